@@ -1,0 +1,51 @@
+// spec/bits.md
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "posewire/result.hpp"
+
+namespace posewire {
+
+using Word = std::uint32_t;
+using Bytes = std::vector<std::uint8_t>;
+
+class BitWriter {
+ public:
+  // Appends the low `bits` (0..32) bits of `value`.
+  void write(Word value, int bits);
+  void write_varint(Word value);
+
+  const Bytes& bytes() const { return bytes_; }
+  std::size_t bits_written() const { return bits_written_; }
+
+ private:
+  Bytes bytes_;
+  std::size_t bits_written_ = 0;
+};
+
+// All input passes through this reader, which makes the library's only bounds check.
+// It does not own the bytes.
+class BitReader {
+ public:
+  explicit BitReader(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
+
+  // Takes the next `bits` (0..32) bits. `field` names them in an error.
+  Result<Word> read(int bits, std::string_view field);
+  Result<Word> read_varint(std::string_view field);
+
+  std::size_t bits_read() const { return bits_read_; }
+  std::size_t bits_left() const { return bytes_.size() * 8 - bits_read_; }
+
+ private:
+  std::span<const std::uint8_t> bytes_;
+  std::size_t bits_read_ = 0;
+};
+
+int varint_bits(Word value);
+
+}  // namespace posewire

@@ -1,0 +1,55 @@
+// spec/snapshot.md: the layout. receiver.hpp and sender.hpp hold the two ends of a connection.
+#pragma once
+
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "posewire/delta.hpp"
+
+namespace posewire {
+
+using Tick = Word;
+using Entity = Word;
+
+inline constexpr int kTickBits = 32;
+inline constexpr int kDistanceBits = 4;
+inline constexpr Word kMaxDistance = 16;
+inline constexpr std::size_t kHistoryLength = 16;
+
+// What both ends of a connection agreed on at the handshake.
+// TAB-7: the table is here, and in no entity.
+struct Replicator {
+  Table table;
+  Word wire_index = 0;
+};
+
+struct BaselineDelta {
+  Word distance = 1;  // 1..16 ticks before this record's capture
+  Delta delta;
+};
+
+struct SnapshotRecord {
+  Entity entity = 0;
+  std::optional<Word> age;
+  std::variant<Record, BaselineDelta> body;
+  std::size_t bit_offset = 0;  // where it was read; the writer ignores this
+};
+
+struct Snapshot {
+  Tick tick = 0;
+  std::vector<Entity> removals;
+  std::vector<SnapshotRecord> records;
+};
+
+bool is_after(Tick a, Tick b);
+Tick capture_tick(const Snapshot& snapshot, const SnapshotRecord& record);
+
+void write_snapshot_record(BitWriter& writer, const Replicator& replicator,
+                           const SnapshotRecord& record);
+void write_snapshot(BitWriter& writer, const Replicator& replicator, const Snapshot& snapshot);
+
+// Poses are the only type that this library reads, so any other wire index is refused.
+Result<Snapshot> read_snapshot(BitReader& reader, const Replicator& replicator);
+
+}  // namespace posewire

@@ -1,0 +1,59 @@
+#include "posewire/bits.hpp"
+
+#include <string>
+
+namespace posewire {
+
+void BitWriter::write(Word value, int bits) {
+  for (int i = 0; i < bits; ++i) {
+    const std::size_t place = bits_written_ % 8;
+    if (place == 0) bytes_.push_back(0);  // BIT-2: what is never written stays zero
+    bytes_.back() |= static_cast<std::uint8_t>(((value >> i) & 1) << place);  // BIT-1
+    ++bits_written_;
+  }
+}
+
+void BitWriter::write_varint(Word value) {
+  while (value > 0x7F) {  // BIT-5
+    write((value & 0x7F) | 0x80, 8);
+    value >>= 7;
+  }
+  write(value, 8);
+}
+
+Result<Word> BitReader::read(int bits, std::string_view field) {
+  if (static_cast<std::size_t>(bits) > bits_left()) {
+    return Error{"BIT-4", std::string(field), bits_read_,
+                 "cut short: " + std::to_string(bits) + " bits wanted, " +
+                     std::to_string(bits_left()) + " left"};
+  }
+  Word value = 0;
+  for (int i = 0; i < bits; ++i) {  // BIT-3: nothing past the field is looked at
+    const Word byte = bytes_[bits_read_ / 8];
+    value |= ((byte >> (bits_read_ % 8)) & 1) << i;  // BIT-1
+    ++bits_read_;
+  }
+  return value;
+}
+
+Result<Word> BitReader::read_varint(std::string_view field) {
+  const std::size_t start = bits_read_;
+  Word value = 0;
+  for (int shift = 0;; shift += 7) {
+    Result<Word> group = read(8, field);
+    if (!group) return group;
+    if (shift == 28 && *group > 0x0F) {
+      return Error{"BIT-7", std::string(field), start, "the varint's fifth group is above 0x0F"};
+    }
+    value |= (*group & 0x7F) << shift;
+    if ((*group & 0x80) == 0) return value;  // BIT-6: a longer spelling is as good
+  }
+}
+
+int varint_bits(Word value) {
+  int bits = 8;
+  for (; value > 0x7F; value >>= 7) bits += 8;
+  return bits;
+}
+
+}  // namespace posewire
