@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+
+#include "protocol/to_json.hpp"
+#include "support/json_reader.hpp"
+
+namespace posewire::suite {
+
+// The most steps in a `send`, or snapshots in a `receive`.
+inline constexpr std::size_t kMaxScriptSteps = 4096;
+
+RequestId read_id(const JsonValue& message);
+
+// Nothing if the operation is unknown. Throws InputError if the request is not a valid one.
+std::optional<Request> read_request(const JsonValue& json);
+
+// A malformed reply comes back as a broken one.
+Reply read_reply(const JsonValue& json, Op op);
+
+}  // namespace posewire::suite

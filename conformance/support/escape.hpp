@@ -1,0 +1,22 @@
+// Text from users and adapters passes through here, so that it stays text.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace posewire::suite {
+
+// One line of valid UTF-8. Control characters, direction overrides and stray bytes are spelt out.
+std::string printable(std::string_view text);
+// printable(), cut to about `limit` bytes.
+std::string excerpt(std::string_view text, std::size_t limit = 80);
+std::string in_quotes(std::string_view text);
+
+// For XML and HTML, in content and in attributes. Line feeds are kept.
+std::string markup_escaped(std::string_view text);
+
+// A command that can be pasted into bash or zsh.
+std::string shell_command(const std::vector<std::string>& words);
+
+}  // namespace posewire::suite
