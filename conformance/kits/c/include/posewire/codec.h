@@ -7,7 +7,8 @@
  * NULL. The caller owns every buffer, and no pointer is valid after the call returns.
  *   - An input is exactly as long as stated: reading past it is a fault.
  *   - An output starts with arbitrary contents: writing past it is a fault.
- *   - Calls come from one thread.
+ *   - After a refusal no output is read, and a receiver is only destroyed.
+ *   - No pointer is NULL, even where its size is 0. Calls come from one thread.
  *   - `widths` is a list as given to For(). Only `table` and `uniform` get invalid ones.
  *
  * The interface grows by adding members to the end of posewire_codec. A host reads no further
@@ -38,25 +39,25 @@ typedef int32_t posewire_status;
 #define POSEWIRE_STALE 2 /* from receiver_receive alone */
 
 typedef struct posewire_widths {
-  const int32_t *values;
+  const int32_t* values;
   size_t count;
 } posewire_widths;
 
 typedef struct posewire_bytes {
-  const uint8_t *data;
+  const uint8_t* data;
   size_t size;
 } posewire_bytes;
 
-/* Valid UTF-8, with no terminator. */
+/* Valid UTF-8, with no terminator. It may hold U+0000. */
 typedef struct posewire_text {
-  const char *data;
+  const char* data;
   size_t size;
 } posewire_text;
 
 /* The caller sets `data` and `capacity`, which is the POSEWIRE_MAX_..._BYTES for what is written.
  * The codec sets `size`, the number of bytes that it wrote. */
 typedef struct posewire_output {
-  uint8_t *data;
+  uint8_t* data;
   size_t capacity;
   size_t size;
 } posewire_output;
@@ -79,7 +80,7 @@ typedef struct posewire_table_info {
   int32_t widths[POSEWIRE_SLOTS];
   int32_t lanes[POSEWIRE_LANES];
   uint32_t type_id;
-  char type_name[POSEWIRE_MAX_TYPE_NAME]; /* terminated by a zero byte */
+  char type_name[POSEWIRE_MAX_TYPE_NAME]; /* ends at its first zero byte */
 } posewire_table_info;
 
 /* A pose replicator with `widths` if `is_pose` is not 0; otherwise the type called `name`. */
@@ -92,66 +93,67 @@ typedef struct posewire_type {
 /* What a receiver or a sender is set up with. */
 typedef struct posewire_connection {
   posewire_widths widths;
-  const posewire_text *names; /* the registry's other types */
+  const posewire_text* names; /* the registry's other types */
   size_t name_count;
-  size_t max_entities; /* no more than this many different entities will ever appear */
+  size_t max_entities; /* no more different entities than this will ever have a pose */
 } posewire_connection;
 
 typedef struct posewire_codec {
   uint32_t abi_version; /* POSEWIRE_ABI_VERSION */
   uint32_t struct_size; /* sizeof(posewire_codec) */
-  const char *name;
-  const char *version;
+  const char* name;
+  const char* version;
 
   /* The `table` operation needs both of these. */
-  posewire_status (*table)(posewire_widths widths, posewire_table_info *info);
-  posewire_status (*uniform)(int32_t width, posewire_table_info *info);
+  posewire_status (*table)(posewire_widths widths, posewire_table_info* info);
+  posewire_status (*uniform)(int32_t width, posewire_table_info* info);
 
-  uint32_t (*pack)(const posewire_quaternion *rotation);
-  void (*unpack)(uint32_t packed, posewire_quaternion *rotation);
+  uint32_t (*pack)(const posewire_quaternion* rotation);
+  void (*unpack)(uint32_t packed, posewire_quaternion* rotation);
   uint32_t (*narrow)(uint32_t packed, int32_t width);
   uint32_t (*widen)(uint32_t narrowed, int32_t width);
 
   /* `bits` receives the number written; for the decoders, the number read. */
-  posewire_status (*encode)(posewire_widths widths, const posewire_pose *pose,
-                            posewire_output *record, uint32_t *bits);
-  posewire_status (*decode)(posewire_widths widths, posewire_bytes record, posewire_pose *pose,
-                            uint32_t *bits);
+  posewire_status (*encode)(posewire_widths widths, const posewire_pose* pose,
+                            posewire_output* record, uint32_t* bits);
+  posewire_status (*decode)(posewire_widths widths, posewire_bytes record, posewire_pose* pose,
+                            uint32_t* bits);
   posewire_status (*delta_encode)(posewire_widths widths, posewire_bytes baseline,
-                                  posewire_bytes current, posewire_output *delta, uint32_t *bits);
+                                  posewire_bytes current, posewire_output* delta, uint32_t* bits);
   posewire_status (*delta_decode)(posewire_widths widths, posewire_bytes baseline,
-                                  posewire_bytes delta, posewire_output *record, uint32_t *bits);
+                                  posewire_bytes delta, posewire_output* record, uint32_t* bits);
 
   uint32_t (*type_id)(posewire_text name);
   /* `type_ids` has room for `count` ids. */
-  posewire_status (*manifest)(const posewire_type *types, size_t count, uint32_t *type_ids,
-                              uint32_t *hash);
+  posewire_status (*manifest)(const posewire_type* types, size_t count, uint32_t* type_ids,
+                              uint32_t* hash);
 
-  void (*capture)(const posewire_quaternion *rig, size_t joints, const int32_t *selection,
-                  size_t selected, posewire_pose *pose);
+  void (*capture)(const posewire_quaternion* rig, size_t joints, const int32_t* selection,
+                  size_t selected, posewire_pose* pose);
   /* Returns 1 on a mismatch, else 0. */
-  int32_t (*apply)(posewire_quaternion *rig, size_t joints, const int32_t *selection,
-                   size_t selected, const posewire_pose *pose);
+  int32_t (*apply)(posewire_quaternion* rig, size_t joints, const int32_t* selection,
+                   size_t selected, const posewire_pose* pose);
 
-  /* `receive` needs the first four of these. The caller provides `state`: as many bytes as
-   * receiver_size asked for, aligned to 16, with arbitrary contents. It does not move. */
+  /* `receive` needs all of these but receiver_destroy. The caller provides `state`: as many bytes
+   * as receiver_size asked for, aligned to 16, with arbitrary contents. It does not move. */
   size_t (*receiver_size)(size_t max_entities);
-  void (*receiver_init)(void *state, const posewire_connection *connection);
-  posewire_status (*receiver_receive)(void *state, posewire_bytes snapshot);
+  void (*receiver_init)(void* state, const posewire_connection* connection);
+  posewire_status (*receiver_receive)(void* state, posewire_bytes snapshot);
   /* Lists the poses held, by ascending entity, and returns how many. There is room for
    * max_entities. */
-  size_t (*receiver_poses)(const void *state, posewire_entity_pose *poses);
-  void (*receiver_destroy)(void *state); /* for codecs that allocate */
+  size_t (*receiver_poses)(const void* state, posewire_entity_pose* poses);
+  void (*receiver_destroy)(void* state); /* for codecs that allocate */
 
-  /* `send` needs the first four of these; `state` is as for the receiver. */
+  /* `send` needs all of these but sender_destroy; `state` is as for the receiver. */
   size_t (*sender_size)(size_t max_entities);
-  void (*sender_init)(void *state, const posewire_connection *connection);
+  void (*sender_init)(void* state, const posewire_connection* connection);
   /* Called only with ticks at which a snapshot was sent. */
-  void (*sender_acknowledge)(void *state, uint32_t tick);
-  /* `world` is in no particular order. A size of 0 means that there is nothing to send. */
-  posewire_status (*sender_send)(void *state, uint32_t tick, const posewire_entity_pose *world,
-                                 size_t count, posewire_output *snapshot);
-  void (*sender_destroy)(void *state);
+  void (*sender_acknowledge)(void* state, uint32_t tick);
+  /* Ticks are consecutive. `world` lists each live entity once, in any order; entities are above 0
+   * and never return. A size of 0 means that there is nothing to send. */
+  posewire_status (*sender_send)(void* state, uint32_t tick, const posewire_entity_pose* world,
+                                 size_t count, posewire_output* snapshot);
+  void (*sender_destroy)(void* state);
 } posewire_codec;
 
 #if defined(_WIN32)
@@ -163,7 +165,7 @@ typedef struct posewire_codec {
 #endif
 
 /* The one symbol that a codec exports. What it returns stays valid for the whole process. */
-POSEWIRE_EXPORT const posewire_codec *posewire_codec_entry(void);
+POSEWIRE_EXPORT const posewire_codec* posewire_codec_entry(void);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,41 @@
+// Where a property gets its input. Behind it is RapidCheck, which shrinks each choice toward its
+// least value and each list toward empty, or the bytes of a fuzzer.
+#pragma once
+
+#include "cases/scripts.hpp"
+#include "protocol/message.hpp"
+
+namespace posewire::suite {
+
+class Draw {
+ public:
+  virtual ~Draw() = default;
+
+  virtual int between(int least, int most) = 0;
+  virtual Word word() = 0;
+  // Up to `most_items` of each of the above.
+  virtual std::vector<int> numbers(std::size_t most_items, int least, int most) = 0;
+  virtual std::vector<Word> words(std::size_t most_items) = 0;
+
+  bool one_in(int times) { return between(1, times) == times; }
+  int width() { return Table::MaxBits - between(0, Table::MaxBits - Table::MinBits); }
+  Widths widths();
+  TableSpelling any_spelling();
+
+  // At least one, each of unit length.
+  std::vector<QuaternionBits> rotations(std::size_t most_items);
+  // Also unnormalised, tied, next to a level boundary, or any bits at all.
+  std::vector<QuaternionBits> any_quaternions(std::size_t most_items);
+
+  Pose any_pose();
+  // `pose` with some of its lanes changed.
+  Pose changed(Pose pose);
+  // Mostly `bytes` as they are, else cut short, lengthened or with a bit flipped.
+  Bytes damaged(Bytes bytes);
+
+  std::string name();
+  std::vector<int> selection(std::size_t joints);
+  ScriptPlan script_plan(int most_entities, std::size_t most_steps);
+};
+
+}  // namespace posewire::suite

@@ -1,0 +1,63 @@
+#include "cases/samples.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "posewire/narrowing.hpp"
+
+namespace posewire::suite {
+
+Widths random_widths(Random& random) {
+  Widths widths(kSlots);
+  for (int& width : widths) width = random.between(Table::MinBits, Table::MaxBits);
+  return widths;
+}
+
+Widths widths_from_suffix(std::string_view suffix) {
+  Widths widths;
+  for (const char c : suffix) widths.push_back(c == 'A' || c == 'a' ? 10 : c - '0');
+  return widths;
+}
+
+QuaternionBits random_rotation(Random& random) {
+  while (true) {
+    std::array<double, 4> point{};
+    double squared_length = 0;
+    for (double& component : point) {
+      component = random.signed_unit();
+      squared_length += component * component;
+    }
+    if (squared_length > 1 || squared_length < 0.01) continue;
+    Quaternion rotation{};
+    for (std::size_t i = 0; i < 4; ++i)
+      rotation[i] = static_cast<float>(point[i] / std::sqrt(squared_length));
+    return to_bits(rotation);
+  }
+}
+
+Pose distinct_pose(Random& random) {
+  const Width narrowest = width_of(Table::MinBits);
+  std::set<Word> lanes = {0};
+  Pose pose{kSlots};
+  for (Word& word : pose.packed) {
+    do {
+      word = random.word();
+    } while (!lanes.insert(narrow(word, narrowest)).second);
+  }
+  return pose;
+}
+
+Word moved(Word word, Random& random) {
+  const Width narrowest = width_of(Table::MinBits);
+  while (true) {
+    const Word other = random.word();
+    if (narrow(other, narrowest) != narrow(word, narrowest)) return other;
+  }
+}
+
+Word nudged(Word word, Width width, Random& random) {
+  const Word run = (Word{1} << (Width::MaxBits - width.bits())) - 1;
+  return word ^ ((random.word() | 4) & join_fields({0, {run, run, run}}, 10));
+}
+
+}  // namespace posewire::suite

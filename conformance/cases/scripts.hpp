@@ -1,0 +1,32 @@
+// Random scripts for senders and receivers. Each step has a seed of its own, so a script shrinks by
+// dropping seeds; the seed 0 makes a plain step.
+#pragma once
+
+#include "protocol/message.hpp"
+
+namespace posewire::suite {
+
+enum class Network {
+  prompt,     // every snapshot is acknowledged in the next step
+  late,       // all after the same delay
+  lossy,      // most never
+  chaotic,    // lost, late, repeated and out of order
+  blackouts,  // prompt, with long gaps
+};
+inline constexpr int kNetworks = 5;
+
+struct ScriptPlan {
+  Widths widths;
+  std::vector<std::string> names;
+  Tick first_tick = 0;
+  int entities = 1;
+  std::vector<Word> step_seeds;
+};
+
+// `quiet_steps` more follow at the end, with no change and prompt acknowledgements.
+Request send_script(const ScriptPlan& plan, Network network, Word seed, int quiet_steps);
+
+// All snapshots are valid or stale; with a `damage` seed other than 0, the last has one fault.
+Request receive_script(const ScriptPlan& plan, Word damage);
+
+}  // namespace posewire::suite

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace posewire::suite {
+
+// Buffers for a codec that we do not trust with them. Each has exactly the size asked for and
+// starts dirty.
+class GuardedMemory {
+ public:
+  enum class Guard {
+    pages,      // it ends at a page that cannot be touched, and has a canary in front
+    sanitiser,  // it is a heap block of its own, for AddressSanitizer to watch
+  };
+
+  explicit GuardedMemory(Guard guard) : guard_(guard) {}
+  ~GuardedMemory();
+  GuardedMemory(const GuardedMemory&) = delete;
+  GuardedMemory& operator=(const GuardedMemory&) = delete;
+
+  // `name` is a literal, for the message when the buffer is overrun.
+  void* allocate(std::size_t size, const char* name);
+  // Ends every buffer's life. Returns the name of one that was written in front of, or null.
+  const char* release_all();
+
+  template <class T>
+  T* output(std::size_t count, const char* name) {
+    return static_cast<T*>(allocate(count * sizeof(T), name));
+  }
+  template <class Range>
+  auto* input(const Range& items, const char* name) {
+    auto* copy = output<typename Range::value_type>(items.size(), name);
+    std::copy(items.begin(), items.end(), copy);
+    return copy;
+  }
+
+  // Makes a touch of a guard page say which buffer was overrun before the process dies.
+  void explain_crashes();
+
+ private:
+  struct Block {
+    std::byte* base = nullptr;
+    std::size_t capacity = 0;  // for pages, the guard follows this
+    std::byte* data = nullptr;
+    const char* name = "";
+  };
+
+  void free_block(Block& block) const;
+
+  Guard guard_;
+  std::vector<Block> blocks_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace posewire::suite

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "protocol/codec.hpp"
+
+namespace posewire::suite {
+
+// Thrown out of a Subject when the user has asked the program to stop.
+struct Interrupted {};
+
+// The codec under test. Whatever it does, each request gets exactly one Reply.
+class Subject {
+ public:
+  // Gets the request's index and its reply, in order. Returns false to stop early.
+  using OnReply = std::function<bool(std::size_t, Reply&)>;
+
+  virtual ~Subject() = default;
+
+  virtual const Reply& hello() const = 0;
+  virtual void ask_each(std::span<const Request* const> requests, const OnReply& on_reply) = 0;
+  // What it is asked next, it answers with no memory of anything before.
+  virtual void restart() = 0;
+  // Ends the conversation. The reply is broken if the codec had more to say.
+  virtual Reply finish() { return {}; }
+
+  Reply ask(const Request& request);
+  bool offers(Op op) const;
+};
+
+// A codec in this process, for tests and fuzzers.
+class LocalSubject : public Subject {
+ public:
+  using Factory = std::function<std::unique_ptr<Codec>()>;
+  explicit LocalSubject(Factory make_codec);
+
+  const Reply& hello() const override { return hello_; }
+  void ask_each(std::span<const Request* const> requests, const OnReply& on_reply) override;
+  void restart() override { codec_ = make_codec_(); }
+
+ private:
+  Factory make_codec_;
+  std::unique_ptr<Codec> codec_;
+  Reply hello_;
+};
+
+}  // namespace posewire::suite
