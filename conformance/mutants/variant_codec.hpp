@@ -1,0 +1,102 @@
+// A second implementation of the format that makes the mistakes it is told to. It is full of
+// branches so that the reference needs none. There is a source file for each group of chapters.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+
+#include "mutants/variant.hpp"
+#include "protocol/codec.hpp"
+
+namespace posewire::suite {
+
+class VariantCodec : public Codec {
+ public:
+  explicit VariantCodec(Variant variant) : quirks_(std::move(variant)) {}
+
+  // The same for every variant: nothing may be diagnosed from a name.
+  std::string name() const override { return "posewire mutant"; }
+
+  Reply table(const Request& request) override;
+  Reply type_id(const Request& request) override;
+  Reply manifest(const Request& request) override;
+  Reply pack(const Request& request) override;
+  Reply unpack(const Request& request) override;
+  Reply narrow(const Request& request) override;
+  Reply widen(const Request& request) override;
+  Reply encode(const Request& request) override;
+  Reply decode(const Request& request) override;
+  Reply delta_encode(const Request& request) override;
+  Reply delta_decode(const Request& request) override;
+  Reply capture(const Request& request) override;
+  Reply apply(const Request& request) override;
+  Reply receive(const Request& request) override;
+  Reply send(const Request& request) override;
+  void sweep_output(const Sweep& sweep, std::span<Word> output) override;
+
+  Word pack_one(const Quaternion& rotation) const;
+  Quaternion unpack_one(Word word) const;
+
+ private:
+  class Writer;
+  class Reader;
+  class Receiver;
+  class Sender;
+  using SlotWidths = std::array<int, kSlots>;
+  using Wide = std::array<double, 4>;
+
+  bool has(Quirk quirk) const { return quirks_.has(quirk, at_); }
+  // Moves to a lane of the table in use, and returns its size.
+  int enter_lane(int lane);
+  void leave_lane() { at_.width = at_.slot = kAnywhere; }
+
+  // variant_identity.cpp
+  std::optional<SlotWidths> make_table(const TableSpelling& spelling);
+  bool use_table(const Widths& widths);
+  std::string name_of_table(const TableSpelling& spelling, const SlotWidths& widths) const;
+  Word hash(const std::vector<Word>& units) const;
+  TypeId id_of(const std::string& name) const;
+  TypeId id_of_table(const std::string& name) const;
+  std::optional<Word> use_connection(const Request& request);
+
+  // variant_rotation.cpp
+  Word join(Fields fields, int level_bits) const;
+  Fields split(Word word, int level_bits) const;
+  double range() const;
+  float sum_of_squares(const Quaternion& q) const;
+  Wide normalised(const Wide& q) const;
+  Word choose_selector(const Wide& q) const;
+  std::array<Word, 3> kept_order(Word selector) const;
+  Word quantise(double component) const;
+  double dequantise(Word level, bool is_top_field) const;
+
+  // variant_narrowing.cpp
+  Word narrow_one(Word word, int width) const;
+  Word widen_one(Word lane, int width) const;
+
+  // variant_record.cpp
+  Record lanes_of(const Pose& pose);
+  Pose pose_of(const Record& record);
+  int record_size();
+  std::array<int, kLanes> lane_order() const;
+  void put_record(Writer& writer, const Record& record);
+  Record get_record(Reader& reader);
+  std::optional<Record> get_whole_record(const Bytes& bytes, bool is_baseline);
+  Delta difference(const Record& baseline, const Record& current);
+  void put_delta(Writer& writer, const Delta& delta);
+  Delta get_delta(Reader& reader);
+  std::optional<Record> rebuilt(const Record& baseline, const Delta& delta);
+  Reply refusal_of_short_input() const;
+
+  QuirkSet quirks_;
+  Place at_;
+  SlotWidths widths_{};
+
+  // What the stateful quirks remember.
+  Bytes reused_buffer_;
+  std::map<std::size_t, SlotWidths> tables_by_length_;
+  std::optional<Record> last_rebuilt_;
+};
+
+}  // namespace posewire::suite

@@ -1,0 +1,168 @@
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <set>
+
+#include "mutants/variant_codec.hpp"
+#include "support/unicode.hpp"
+
+namespace posewire::suite {
+
+std::optional<VariantCodec::SlotWidths> VariantCodec::make_table(const TableSpelling& spelling) {
+  Widths list = spelling.widths;
+  at_.list_length = spelling.uniform ? kAnywhere : static_cast<int>(list.size());
+  if (spelling.uniform) {
+    list.assign(has("uniform-skips-last") ? kSlots - 1 : kSlots, *spelling.uniform);
+  } else {
+    if (has("truncates-long-list") && list.size() > kSlots) list.resize(kSlots);
+    if (list.size() > kSlots || (has("refuses-24-widths") && list.size() == kSlots))
+      return std::nullopt;
+    if (has("refuses-empty-list") && list.empty()) return std::nullopt;
+  }
+
+  const int least = has("accepts-width-3") ? 3 : has("refuses-width-4") ? 5 : 4;
+  const int most = has("accepts-width-11") ? 11 : 10;
+  for (int& width : list) {
+    if (has("width-cast-to-byte")) width &= 0xFF;
+    if (has("zero-means-full") && width == 0) width = 10;
+    if (has("clamps-widths")) width = std::clamp(width, 4, 10);
+    const bool unchecked = (has("uniform-unchecked") && spelling.uniform) ||
+                           (has("checks-first-width-only") && &width != list.data());
+    if (!unchecked && (width < least || width > most)) return std::nullopt;
+  }
+  if (has("sorts-widths")) std::sort(list.begin(), list.end(), std::greater());
+
+  SlotWidths widths{};
+  widths.fill(10);
+  if (!list.empty() && has("short-repeats-last")) widths.fill(list.back());
+  if (!list.empty() && has("short-fills-minimum")) widths.fill(4);
+  std::copy(list.begin(), list.end(), widths.begin());
+  return widths;
+}
+
+bool VariantCodec::use_table(const Widths& widths) {
+  const std::optional<SlotWidths> table = make_table({widths, std::nullopt});
+  if (!table) return false;
+  widths_ =
+      has("caches-table") ? tables_by_length_.emplace(widths.size(), *table).first->second : *table;
+  return true;
+}
+
+std::string VariantCodec::name_of_table(const TableSpelling& spelling,
+                                        const SlotWidths& widths) const {
+  std::string name(has("other-base-name") ? "NetworkBones" : kBareName);
+  bool is_full = std::count(widths.begin(), widths.end(), 10) == kSlots;
+  if (has("full-by-spelling")) is_full = spelling.widths.empty() && !spelling.uniform;
+  if ((is_full && !has("suffix-on-full")) || has("no-suffix")) return name;
+
+  std::size_t spelt = kSlots;
+  if (has("suffix-as-given") && !spelling.uniform) spelt = std::min(spelt, spelling.widths.size());
+  while (has("suffix-trimmed") && spelt > 0 && widths[spelt - 1] == 10) --spelt;
+  const std::string ten = has("suffix-decimal") ? "10" : has("suffix-lower-case") ? "a" : "A";
+  std::string suffix;
+  for (std::size_t slot = 0; slot < spelt; ++slot)
+    suffix += widths[slot] == 10 ? ten : std::to_string(widths[slot]);
+  return name + (has("suffix-no-brackets") ? suffix : '[' + suffix + ']');
+}
+
+Word VariantCodec::hash(const std::vector<Word>& units) const {
+  const bool wide = has("fnv-64-truncated");
+  const Word prime = wide ? 0x1B3 : 16777619;  // for the wide hash, its low halves
+  Word state = wide ? 0x84222325 : 2166136261;
+  for (const Word unit : units) {
+    if (has("fnv-1")) {
+      state = (state * prime) ^ unit;
+    } else if (has("float-multiply")) {  // JavaScript's ((hash ^ unit) * prime) >>> 0
+      const double product = static_cast<double>(static_cast<std::int32_t>(state ^ unit)) * prime;
+      state = static_cast<Word>(static_cast<std::int64_t>(product));
+    } else {
+      state = (state ^ unit) * prime;
+    }
+  }
+  return state;
+}
+
+TypeId VariantCodec::id_of(const std::string& name) const {
+  std::vector<Word> units;
+  if (has("utf8-bytes") || has("signed-utf8-bytes")) {
+    for (const char c : name) {
+      const auto byte = static_cast<std::uint8_t>(c);
+      units.push_back(has("signed-utf8-bytes") && byte >= 0x80 ? byte | ~Word{0xFF} : byte);
+    }
+  } else if (has("code-points")) {
+    for (std::string_view rest = name; !rest.empty();)
+      units.push_back(take_code_point(rest).value_or(0xFFFD));
+  } else {
+    for (const Word unit : to_utf16(name)) {
+      units.push_back(has("low-bytes") || has("utf16-bytes") ? unit & 0xFF : unit);
+      if (has("utf16-bytes")) units.push_back(unit >> 8);
+      if (has("signed-units") && unit >= 0x8000) units.back() |= ~Word{0xFFFF};
+    }
+  }
+  const Word id = hash(units);
+  return id == 0 && !has("zero-id-kept") ? 1 : id;
+}
+
+TypeId VariantCodec::id_of_table(const std::string& name) const {
+  return id_of(has("id-ignores-suffix") ? name.substr(0, name.find('[')) : name);
+}
+
+Reply VariantCodec::table(const Request& request) {
+  if (has("uniform-unsupported") && request.spelling.uniform)
+    return reply_with(Status::unsupported);
+  const std::optional<SlotWidths> widths = make_table(request.spelling);
+  if (!widths) return reply_with(Status::refused, "bad table");
+  Reply reply{.name = name_of_table(request.spelling, *widths),
+              .widths = {widths->begin(), widths->end()},
+              .lanes = {kCountBits}};
+  const Word selector_bits = has("lanes-without-selector") ? 0 : 2;
+  for (const int width : *widths)
+    reply.lanes.push_back(static_cast<int>(selector_bits + 3 * static_cast<Word>(width)));
+  reply.hash = id_of_table(reply.name);
+  return reply;
+}
+
+Reply VariantCodec::type_id(const Request& request) { return {.hash = id_of(request.name)}; }
+
+Reply VariantCodec::manifest(const Request& request) {
+  std::vector<TypeId> ids;
+  std::set<std::string> names;
+  for (const TypeEntry& type : request.types) {
+    std::string name = type.name;
+    if (type.widths) {
+      const TableSpelling spelling{*type.widths, std::nullopt};
+      const std::optional<SlotWidths> widths = make_table(spelling);
+      if (!widths) return reply_with(Status::refused, "bad table");
+      name = name_of_table(spelling, *widths);
+    }
+    ids.push_back(type.widths ? id_of_table(name) : id_of(name));
+    names.insert(name);
+  }
+  const std::size_t distinct =
+      has("duplicates-by-name") ? names.size() : std::set(ids.begin(), ids.end()).size();
+  if (distinct < ids.size() && !has("duplicates-accepted"))
+    return reply_with(Status::refused, "duplicate");
+
+  const Word flip = has("sorts-signed") ? 0x80000000 : has("sorts-descending") ? 0xFFFFFFFF : 0;
+  if (!has("unsorted-registry"))
+    std::sort(ids.begin(), ids.end(), [&](Word a, Word b) { return (a ^ flip) < (b ^ flip); });
+  std::vector<Word> bytes;
+  for (const TypeId id : ids) {
+    for (const int shift : {0, 8, 16, 24})
+      bytes.push_back((id >> (has("manifest-big-endian") ? 24 - shift : shift)) & 0xFF);
+  }
+  Word result = hash(has("manifest-whole-words") ? ids : bytes);
+  if (has("manifest-zero-remapped") && result == 0) result = 1;
+  if (has("empty-manifest-zero") && ids.empty()) result = 0;
+  return {.hash = result, .words = ids};
+}
+
+// Returns the poses' wire index.
+std::optional<Word> VariantCodec::use_connection(const Request& request) {
+  const std::vector<TypeId> ids = manifest({.types = connection_types(request)}).words;
+  if (ids.empty() || !use_table(request.widths)) return std::nullopt;
+  const TypeId id = id_of_table(name_of_table({request.widths, std::nullopt}, widths_));
+  return static_cast<Word>(std::find(ids.begin(), ids.end(), id) - ids.begin());
+}
+
+}  // namespace posewire::suite

@@ -1,0 +1,186 @@
+#include <algorithm>
+#include <set>
+
+#include "mutants/variant_bits.hpp"
+#include "posewire/sender.hpp"
+
+namespace posewire::suite {
+
+class VariantCodec::Sender {
+ public:
+  Sender(VariantCodec& codec, Word wire_index)
+      : codec_(codec), wire_index_(has("sender-wire-index-zero") ? 0 : wire_index) {}
+
+  void acknowledge(Tick tick) {
+    const auto found = removals_listed_.find(tick);
+    if (found == removals_listed_.end()) return;
+    for (const Entity entity : found->second) owed_.erase(entity);
+    if (has("sender-any-ack-clears-removals") ||
+        (has("sender-drops-unlisted-removals") && !found->second.empty())) {
+      std::erase_if(owed_, [&](const auto& entry) {
+        return has("sender-any-ack-clears-removals") || !is_after(entry.second, tick);
+      });
+    }
+    for (auto& [entity, history] : sent_) {
+      for (Sent& sent : history) {
+        if (sent.tick == tick || (has("sender-cumulative-acks") && is_after(tick, sent.tick)))
+          sent.acknowledged = true;
+      }
+    }
+  }
+
+  std::optional<Bytes> send(const SendStep& step) {
+    tick_ = step.tick;
+    const std::map<Entity, Record> world = capture(step);
+    Writer writer(codec_);
+    writer.write(tick_, kTickBits);
+    const std::vector<Entity> listed = put_removals(writer, world);
+    writer.write(0, 1);
+
+    std::vector<std::pair<Word, Entity>> waiting;  // longest first
+    for (const auto& [entity, record] : world) {
+      if (is_due(entity, record))
+        waiting.emplace_back(sent_.contains(entity) ? ~(tick_ - sent_[entity].back().tick) : 0,
+                             entity);
+    }
+    std::sort(waiting.begin(), waiting.end());
+    const std::size_t empty_size = writer.size();
+    // Twice only where that cannot crowd another entity out.
+    const int copies = has("sender-forgets-repeats") && world.size() <= 4 ? 2 : 1;
+    for (const auto& [wait, entity] : waiting) {
+      for (int copy = 0; copy < copies; ++copy)
+        put_entry_if_it_fits(writer, entity, world.at(entity));
+    }
+    if (listed.empty() && writer.size() == empty_size) return std::nullopt;
+    writer.write(0, 1);
+    removals_listed_[tick_] = listed;
+    return writer.finish().bytes;
+  }
+
+ private:
+  struct Sent {
+    Tick tick = 0;
+    Record record{};
+    bool acknowledged = false;
+  };
+
+  bool has(Quirk quirk) const { return codec_.has(quirk); }
+
+  std::map<Entity, Record> capture(const SendStep& step) {
+    std::map<Entity, Record> world;
+    for (const EntityPose& each : step.poses) world[each.entity] = codec_.lanes_of(each.pose);
+    if (!has("sender-previous-pose")) return world;
+    std::map<Entity, Record> lagging = world;
+    for (auto& [entity, record] : lagging) {
+      if (previous_world_.contains(entity)) record = previous_world_[entity];
+    }
+    previous_world_ = world;
+    return lagging;
+  }
+
+  std::vector<Entity> put_removals(Writer& writer, const std::map<Entity, Record>& world) {
+    for (const auto& [entity, history] : sent_) {
+      if (!world.contains(entity)) owed_[entity] = tick_;
+    }
+    std::erase_if(sent_, [&](const auto& entry) { return !world.contains(entry.first); });
+    std::vector<Entity> listed;
+    for (const auto& [entity, since] : owed_) {
+      if (writer.size() + 1 + varint_bits(entity) + 2 > kBudgetBits) break;
+      writer.write(1, 1);
+      writer.write_varint(entity);
+      listed.push_back(entity);
+    }
+    for (const Entity entity : listed) {
+      if (has("sender-removes-once")) owed_.erase(entity);
+    }
+    return listed;
+  }
+
+  bool looks_the_same(const Record& a, const Record& b) {
+    if (has("sender-ignores-count")) return std::equal(a.begin() + 1, a.end(), b.begin() + 1);
+    if (a == b || !has("sender-compares-hashes")) return a == b;
+    const auto hash = [&](const Record& record) {
+      Writer writer(codec_);
+      codec_.put_record(writer, record);
+      const Bytes bytes = writer.finish().bytes;
+      return codec_.hash({bytes.begin(), bytes.end()});
+    };
+    return hash(a) == hash(b);
+  }
+
+  bool is_due(Entity entity, const Record& record) {
+    if (!sent_.contains(entity) || has("sender-resends-unchanged")) return true;
+    const std::vector<Sent>& history = sent_[entity];
+    for (auto sent = history.rbegin(); sent != history.rend(); ++sent) {
+      const bool same = looks_the_same(sent->record, record);
+      if (sent->acknowledged) return !same;
+      if (!same && !has("sender-trusts-old-ack")) break;
+    }
+    if (!looks_the_same(history.back().record, record)) return true;
+    return !has("sender-never-resends") &&
+           (!has("sender-resends-every-21") || tick_ - history.back().tick >= 21);
+  }
+
+  const Sent* choose_baseline(Entity entity, const Record& record) {
+    if (!sent_.contains(entity) || has("sender-never-delta")) return nullptr;
+    const std::vector<Sent>& history = sent_[entity];
+    const Word reach = has("sender-distance-17") ? kMaxDistance + 1 : kMaxDistance;
+    for (auto sent = history.rbegin(); sent != history.rend() && tick_ - sent->tick <= reach;
+         ++sent) {
+      if (sent->tick == tick_ || !(sent->acknowledged || has("sender-unacknowledged-baseline")))
+        continue;
+      Writer trial(codec_);
+      codec_.put_delta(trial, codec_.difference(sent->record, record));
+      int cost = static_cast<int>(trial.size());
+      if (has("sender-counts-distance-bits")) cost += kDistanceBits;
+      if (has("sender-delta-when-equal")) --cost;
+      if (cost < codec_.record_size() || has("sender-always-delta")) return &*sent;
+    }
+    return nullptr;
+  }
+
+  void put_entry(Writer& writer, Entity entity, const Record& record, const Sent* baseline) {
+    writer.write(1, 1);
+    writer.write_varint(entity);
+    writer.write_varint(wire_index_);
+    writer.write(0, 1);
+    writer.write(baseline == nullptr ? 0 : 1, 1);
+    if (baseline == nullptr) {
+      codec_.put_record(writer, record);
+    } else {
+      writer.write((tick_ - baseline->tick - 1) & 15, kDistanceBits);
+      codec_.put_delta(writer, codec_.difference(baseline->record, record));
+    }
+  }
+
+  void put_entry_if_it_fits(Writer& writer, Entity entity, const Record& record) {
+    const Sent* baseline = choose_baseline(entity, record);
+    Writer trial(codec_);
+    put_entry(trial, entity, record, baseline);
+    if (writer.size() + (has("sender-over-budget") ? 0 : trial.size()) + 1 > kBudgetBits) return;
+    put_entry(writer, entity, record, baseline);
+    sent_[entity].push_back({tick_, record});
+  }
+
+  VariantCodec& codec_;
+  Word wire_index_;
+  Tick tick_ = 0;
+  std::map<Entity, std::vector<Sent>> sent_;
+  std::map<Entity, Tick> owed_;  // removals, and when each entity went
+  std::map<Tick, std::vector<Entity>> removals_listed_;
+  std::map<Entity, Record> previous_world_;
+};
+
+Reply VariantCodec::send(const Request& request) {
+  const std::optional<Word> wire_index = use_connection(request);
+  if (!wire_index) return reply_with(Status::refused, "bad table");
+  Sender sender(*this, *wire_index);
+  Reply reply;
+  for (const SendStep& step : request.steps) {
+    for (const Tick tick : step.acks) sender.acknowledge(tick);
+    reply.snapshots.push_back(sender.send(step));
+  }
+  return reply;
+}
+
+}  // namespace posewire::suite
