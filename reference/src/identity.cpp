@@ -21,7 +21,7 @@ std::string table_suffix(const Table& table) {  // IDN-2
 }
 
 std::string type_name(const Table& table) {
-  std::string name(kBareName);  // IDN-1
+  std::string name(kBareName);                                          // IDN-1
   if (table != Table::Full()) name += '[' + table_suffix(table) + ']';  // IDN-10, IDN-11
   return name;
 }

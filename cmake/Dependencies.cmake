@@ -1,0 +1,38 @@
+# The reference needs nothing. The program needs these, and ./dev installs them.
+if(NOT POSEWIRE_BUILD_PROGRAM)
+  return()
+endif()
+
+set(missing)
+foreach(package CLI11 fmt simdjson rapidcheck Threads)
+  find_package(${package} QUIET)
+  if(NOT ${package}_FOUND)
+    list(APPEND missing ${package})
+  endif()
+endforeach()
+find_path(XXHASH_INCLUDE_DIR xxhash.h)
+if(NOT XXHASH_INCLUDE_DIR)
+  list(APPEND missing xxHash)
+endif()
+
+if(missing)
+  list(JOIN missing ", " missing)
+  string(CONCAT advice "The posewire program needs: ${missing}. On Debian and Ubuntu, install "
+    "libcli11-dev libfmt-dev libsimdjson-dev librapidcheck-dev libxxhash-dev.")
+  if(PROJECT_IS_TOP_LEVEL)
+    message(FATAL_ERROR "${advice} ./dev does that for you. "
+      "For the reference library alone, pass -DPOSEWIRE_BUILD_PROGRAM=OFF.")
+  endif()
+  message(STATUS "${advice} Only posewire::reference will be built.")
+  set(POSEWIRE_BUILD_PROGRAM OFF)
+endif()
+
+set(POSEWIRE_SHARED_DEPENDENCIES "")
+foreach(library fmt::fmt simdjson::simdjson)
+  if(TARGET ${library})
+    get_target_property(type ${library} TYPE)
+    if(type STREQUAL "SHARED_LIBRARY")
+      list(APPEND POSEWIRE_SHARED_DEPENDENCIES ${library})
+    endif()
+  endif()
+endforeach()

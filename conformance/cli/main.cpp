@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "cli/command.hpp"
+#include "subject/subject.hpp"
+#include "support/version.hpp"
+
+namespace posewire::suite {
+namespace {
+
+constexpr int kCouldNotRun = 2;
+
+constexpr const char* kExamples = R"(Examples:
+  posewire check -- ./my-adapter          check a codec
+  posewire init python my-port            start an adapter
+  posewire table 10x4,8x4,6x16            see what a table costs
+  posewire check --help                   each command has its own help
+
+Exit status: 0 conforms, 1 does not, 2 could not run.)";
+
+int run(const std::vector<std::string>& arguments) {
+  const std::string version =
+      fmt::format("posewire {} (protocol {}, vectors {}, reports {})", kSuiteVersion,
+                  kProtocolVersion, kVectorFormat, kReportFormat);
+  return run_command_line(
+      arguments, "The conformance suite for the pose wire format", version, kExamples,
+      [](Command& program) {
+        for (const auto add :
+             {add_check_command, add_measure_command, add_serve_command, add_replay_command,
+              add_report_command, add_vectors_command, add_rules_command, add_table_command,
+              add_explain_command, add_init_command}) {
+          add(program);
+        }
+      });
+}
+
+}  // namespace
+}  // namespace posewire::suite
+
+int main(int argc, char** argv) {
+  try {
+    return posewire::suite::run({argv + 1, argv + argc});
+  } catch (const posewire::suite::Interrupted&) {
+    std::fputs("posewire: interrupted\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "posewire: %s\n", error.what());
+  }
+  return posewire::suite::kCouldNotRun;
+}

@@ -1,0 +1,150 @@
+#include "cli/options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "generator/files.hpp"
+#include "report/reports.hpp"
+#include "report/verdict.hpp"
+#include "subject/system.hpp"
+#include "support/escape.hpp"
+
+namespace posewire::suite {
+
+void print(std::string_view text) { write_file("-", text); }
+
+std::vector<std::string> comma_separated(const std::vector<std::string>& values) {
+  std::vector<std::string> items;
+  for (const std::string& value : values) {
+    const std::vector<std::string_view> pieces = split(value, ",");
+    items.insert(items.end(), pieces.begin(), pieces.end());
+    if (pieces.empty())
+      items.emplace_back();  // an empty value is a mistake, not a way to say "all"
+  }
+  return items;
+}
+
+void LevelOption::add_to(Command& command) {
+  command.text("--level", "LEVEL", level_, "behaviour, wire or exact (the default)");
+}
+
+Level LevelOption::level() const {
+  const std::string typed = level_.value_or("exact");
+  const std::optional<Level> level =
+      lower(typed) == "behavior" ? Level::behaviour : find_level(typed);
+  if (!level || level == Level::advisory)
+    throw InputError("--level takes behaviour, wire or exact, not " + in_quotes(typed));
+  return *level;
+}
+
+void JudgingOptions::add_to(Command& command) {
+  level_.add_to(command);
+  command.repeated("--only", "PART|RULE,...", only_, "Check only these, such as rotation,NAR-3");
+  command.flag("--fail-fast", fail_fast_, "Stop at the first failure");
+  command.text("--known-failures", "FILE", known_failures_,
+               "Rules and cases that are expected to fail");
+}
+
+RunOptions JudgingOptions::run_options() const {
+  return {Scope(level_.level(), comma_separated(only_)),
+          known_failures_ ? KnownFailures(TextFile(*known_failures_)) : KnownFailures(),
+          fail_fast_};
+}
+
+void SubjectOptions::add_to(Command& command) {
+  constexpr double kDay = 86'400;
+  command_ = &command.trailing_words();
+  command.text("--plugin", "LIBRARY", plugin_,
+               "A codec behind the C interface, in place of -- COMMAND");
+  command.real("--timeout", "SECONDS", 0.001, kDay, timeout_, "How long to wait for a reply (10)");
+  command.real("--start-timeout", "SECONDS", 0.001, kDay, start_timeout_,
+               "How long the adapter may take to start (6 times --timeout, at least 10)");
+}
+
+AdapterOptions SubjectOptions::adapter_options() const {
+  if (plugin_.has_value() != command_->empty())
+    throw InputError(
+        "give either `-- COMMAND` or --plugin LIBRARY, as in: posewire check -- ./my-adapter");
+  AdapterOptions options{
+      plugin_ ? std::vector<std::string>{own_executable(), "serve", "--plugin=" + *plugin_}
+              : *command_};
+  if (timeout_) options.timeout = Seconds(*timeout_);
+  if (start_timeout_) options.start_timeout = Seconds(*start_timeout_);
+  return options;
+}
+
+std::vector<std::string> SubjectOptions::words() const {
+  std::vector<std::string> words;
+  if (timeout_) words = {"--timeout", fmt::format("{}", *timeout_)};
+  if (start_timeout_)
+    words.insert(words.end(), {"--start-timeout", fmt::format("{}", *start_timeout_)});
+  words.emplace_back(plugin_ ? "--plugin" : "--");
+  if (plugin_) words.push_back(*plugin_);
+  words.insert(words.end(), command_->begin(), command_->end());
+  return words;
+}
+
+OutputFile* Outputs::open(const std::optional<std::string>& path,
+                          const std::vector<std::string>& inputs) {
+  if (!path) return nullptr;
+  const auto same_file = [&](const std::string& other) {
+    std::error_code error;
+    const auto full = [&](const std::string& each) {
+      return std::filesystem::weakly_canonical(std::filesystem::absolute(each, error), error);
+    };
+    return *path != "/dev/null" && full(other) == full(*path);
+  };
+  if (std::any_of(paths_.begin(), paths_.end(), same_file) ||
+      (*path != "-" && std::any_of(inputs.begin(), inputs.end(), same_file))) {
+    throw InputError(
+        fmt::format("{} is named twice; one use would overwrite the other", in_quotes(*path)));
+  }
+  paths_.push_back(*path == "/dev/stdout" ? "-" : *path);
+  return &files_.emplace_back(*path);
+}
+
+bool Outputs::takes_colour() const {
+  return output_takes_colour() && std::count(paths_.begin(), paths_.end(), "-") == 0;
+}
+
+void Outputs::commit_and_print(std::string_view text) {
+  for (OutputFile& file : files_) file.commit();
+  if (std::count(paths_.begin(), paths_.end(), "-") == 0) {
+    print(text);
+  } else {
+    std::fwrite(text.data(), 1, text.size(), stderr);
+  }
+}
+
+void ReportOptions::add_to(Command& command) {
+  command.text("--json", "FILE", paths_[0], "Write a JSON report; - is standard output");
+  command.text("--junit", "FILE", paths_[1], "Write a JUnit XML report");
+  command.text("--html", "FILE", paths_[2], "Write an HTML report");
+  command.text("--write-known-failures", "FILE", paths_[3],
+               "Write what failed, as a file for --known-failures");
+}
+
+void ReportOptions::open(const std::vector<std::string>& inputs) {
+  for (std::size_t i = 0; i < paths_.size(); ++i) files_[i] = outputs_.open(paths_[i], inputs);
+}
+
+int ReportOptions::write(Results results) {
+  constexpr std::array kWriters = {json_report, junit_report, html_report, known_failures_report};
+  if (results.vectors_digest.empty() && (paths_[0] || paths_[2]))
+    results.vectors_digest = vectors_digest();
+  for (std::size_t i = 0; i < files_.size(); ++i) {
+    if (files_[i] == nullptr) continue;
+    // A list from half a run would replace a whole one.
+    if (kWriters[i] == known_failures_report && (results.interrupted || results.stopped_early)) {
+      files_[i]->discard();
+    } else {
+      files_[i]->write(kWriters[i](results));
+    }
+  }
+  outputs_.commit_and_print(terminal_report(results, outputs_.takes_colour()));
+  return verdict_of(results).exit_status;
+}
+
+}  // namespace posewire::suite

@@ -1,0 +1,117 @@
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "cli/options.hpp"
+#include "protocol/to_json.hpp"
+#include "report/progress.hpp"
+#include "run/sweep_digests.hpp"
+#include "run/vector_coverage.hpp"
+#include "run/verify_vectors.hpp"
+#include "subject/system.hpp"
+#include "support/escape.hpp"
+
+namespace posewire::suite {
+namespace {
+
+struct VectorsArguments {
+  std::optional<std::string> given_folder;
+  bool exhaustive = false;
+  std::optional<std::int64_t> jobs;
+
+  std::string folder() const { return given_folder.value_or("vectors"); }
+};
+
+std::vector<VectorFile> computed_sweeps(const VectorsArguments& arguments) {
+  Progress progress(errors_go_to_terminal());
+  return computed_sweep_files(static_cast<int>(arguments.jobs.value_or(processor_count())),
+                              [&](double share) { progress.show(share); });
+}
+
+int generate(const VectorsArguments& arguments) {
+  catch_interrupts();
+  create_folder(arguments.folder());
+  std::vector<VectorFile> files =
+      arguments.exhaustive ? computed_sweeps(arguments) : std::vector<VectorFile>();
+  for (VectorFile& file : vector_files()) files.push_back(std::move(file));
+  write_vector_files(arguments.folder(), files);
+  print(fmt::format("Wrote {} in {} to {}\n", counted(golden_vectors().cases().size(), "case"),
+                    counted(files.size(), "file"), printable(arguments.folder())));
+  return 0;
+}
+
+int verify(const VectorsArguments& arguments) {
+  const std::filesystem::path folder = arguments.folder();
+  std::error_code error;
+  if (!std::filesystem::is_directory(folder, error))
+    throw InputError(in_quotes(arguments.folder()) + " is not a folder");
+  std::vector<std::string> lines = vector_differences(folder, vector_files());
+  const bool has_sweeps = std::filesystem::exists(folder / kSweepsName, error) ||
+                          std::filesystem::exists(folder / kSweepManifestName, error);
+  if (arguments.exhaustive || has_sweeps) {
+    for (std::string& line : vector_differences(
+             folder, arguments.exhaustive ? computed_sweeps(arguments) : committed_sweep_files()))
+      lines.push_back(std::move(line));
+  }
+  if (!lines.empty()) {
+    print(join(lines, "\n") + "\n`posewire vectors generate` writes them afresh.\n");
+    return 1;
+  }
+  print(fmt::format("All {} are up to date. The sweep digests {}.\n",
+                    counted(golden_vectors().cases().size(), "case"),
+                    arguments.exhaustive ? "were recomputed, and agree"
+                    : has_sweeps         ? "equal this program's copy"
+                                         : "are not there"));
+  return 0;
+}
+
+int print_requests(const VectorsArguments& arguments) {
+  const std::deque<VectorCase> read =
+      arguments.given_folder ? read_vector_cases(arguments.folder()) : std::deque<VectorCase>();
+  OutputFile output("-");
+  std::int64_t id = 0;
+  for (const VectorCase& each : arguments.given_folder ? read : golden_vectors().cases())
+    output.write(request_json(each.request, ++id) + '\n');
+  output.commit();
+  return 0;
+}
+
+int print_coverage(const VectorsArguments& arguments) {
+  const Coverage coverage = coverage_of(read_vector_cases(arguments.folder()));
+  print(coverage.markdown);
+  for (const std::string& cell : coverage.empty_cells)
+    fmt::print(stderr, "posewire: no case for {}\n", cell);
+  return coverage.empty_cells.empty() ? 0 : 1;
+}
+
+}  // namespace
+
+void add_vectors_command(Command& program) {
+  Command vectors = program.subcommand(
+      "vectors", "Write, verify or print the golden vectors",
+      "  posewire vectors generate my-port/vectors\n  posewire vectors requests > requests.jsonl");
+  vectors.require_subcommand();
+  const auto arguments = std::make_shared<VectorsArguments>();
+  const auto add = [&](const std::string& name, const char* summary, const char* folder_help,
+                       int (*action)(const VectorsArguments&)) {
+    Command command = vectors.subcommand(name, summary, "  posewire vectors " + name);
+    command.text("DIR", "", arguments->given_folder, folder_help);
+    command.action([arguments, action] { return action(*arguments); });
+    return command;
+  };
+  for (Command command :
+       {add("generate", "Write the vector files", "Where to write them (vectors)", generate),
+        add("verify", "Name each file and case that is stale, edited or missing",
+            "Where they are (vectors)", verify)}) {
+    command.flag("--exhaustive", arguments->exhaustive,
+                 "Compute the sweep digests too, which takes minutes");
+    command.integer("--jobs", 1, 1024, arguments->jobs,
+                    "Threads for that (one for each processor)");
+  }
+  add("requests", "Print the bare requests, to be answered offline",
+      "Take them from these files, not from the program", print_requests);
+  add("coverage", "Print what the files cover, as Markdown", "Where they are (vectors)",
+      print_coverage);
+}
+
+}  // namespace posewire::suite

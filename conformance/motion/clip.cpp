@@ -1,0 +1,95 @@
+#include "motion/clip.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace posewire::suite {
+namespace {
+
+Rotation slerp(const Rotation& from, const Rotation& to, double share) {
+  const double cosine = dot(from, to);
+  const double angle = std::acos(std::min(std::abs(cosine), 1.0));
+  const bool straight = angle < 1e-6;
+  const double from_weight = straight ? 1 - share : std::sin((1 - share) * angle);
+  const double to_weight = std::copysign(straight ? share : std::sin(share * angle), cosine);
+  Rotation between{};
+  for (std::size_t i = 0; i < 4; ++i) between[i] = from_weight * from[i] + to_weight * to[i];
+  return normalised(between);
+}
+
+class Resampled : public Clip {
+ public:
+  Resampled(std::unique_ptr<Clip> source, double rate, double source_frames_per_frame)
+      : source_(std::move(source)),
+        rate_(rate),
+        source_frames_per_frame_(source_frames_per_frame) {}
+
+  const Skeleton& skeleton() const override { return source_->skeleton(); }
+  std::optional<double> rate() const override { return rate_; }
+
+  bool next(Frame& frame) override {
+    if (given_ == kMaxFrames)
+      throw InputError(fmt::format("at this rate the clip has more frames than the limit of {}",
+                                   with_commas(kMaxFrames)));
+    const double wanted = static_cast<double>(given_++) * source_frames_per_frame_;
+    while (static_cast<double>(read_) < wanted + 1 - 1e-9) {
+      std::swap(before_, after_);
+      if (!source_->next(after_)) return false;
+      ++read_;
+    }
+    frame = after_;
+    const double back = static_cast<double>(read_ - 1) - wanted;
+    for (std::size_t joint = 0; back > 1e-9 && joint < frame.rotations.size(); ++joint) {
+      frame.rotations[joint] = slerp(after_.rotations[joint], before_.rotations[joint], back);
+      for (std::size_t axis = 0; axis < 3; ++axis) {
+        frame.offsets[joint][axis] =
+            std::lerp(after_.offsets[joint][axis], before_.offsets[joint][axis], back);
+      }
+    }
+    return true;
+  }
+
+ private:
+  std::unique_ptr<Clip> source_;
+  double rate_;
+  double source_frames_per_frame_;
+  std::uint64_t given_ = 0;
+  std::uint64_t read_ = 0;
+  Frame before_;
+  Frame after_;
+};
+
+}  // namespace
+
+std::unique_ptr<Clip> open_clip(TextFile file) {
+  const std::optional<std::string_view> line = file.next_line();
+  if (!line) throw InputError(file.name() + " is empty");
+  const std::string first(*line);
+  const bool is_json = first.starts_with('[') || first.starts_with('{');
+  return is_json ? open_json_lines(std::move(file), first) : open_bvh(std::move(file), first);
+}
+
+std::unique_ptr<Clip> resampled(std::unique_ptr<Clip> clip, double rate) {
+  // Files round their frame time, as 0.008333 for 120 Hz. Left alone, that would put every sample
+  // a little between two frames, and lose the last.
+  const double ratio = clip->rate().value() / rate;
+  const bool is_whole = std::abs(ratio - std::round(ratio)) < 1e-3 * ratio;
+  return std::make_unique<Resampled>(std::move(clip), rate, is_whole ? std::round(ratio) : ratio);
+}
+
+Rotation composed(const Rotation& a, const Rotation& b) {
+  return {a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
+          a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
+          a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
+          a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2]};
+}
+
+Position rotated(const Rotation& rotation, const Position& position) {
+  const Rotation inverse = {-rotation[0], -rotation[1], -rotation[2], rotation[3]};
+  const Rotation result =
+      composed(composed(rotation, {position[0], position[1], position[2], 0}), inverse);
+  return {result[0], result[1], result[2]};
+}
+
+}  // namespace posewire::suite

@@ -1,0 +1,62 @@
+// Motion, read a frame at a time. Everything here throws InputError with the line and the cause.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "checks/geometry.hpp"
+#include "support/text_file.hpp"
+
+namespace posewire::suite {
+
+inline constexpr std::size_t kMaxJoints = 4096;
+inline constexpr std::size_t kMaxDepth = 512;
+inline constexpr std::uint64_t kMaxFrames = 10'000'000;
+inline constexpr double kMaxCoordinate = 1e12;
+inline constexpr double kMinRate = 0.001;
+inline constexpr double kMaxRate = 100'000;
+
+using Position = std::array<double, 3>;
+
+struct Joint {
+  std::string name;
+  int parent = -1;  // an earlier joint, or -1 for a root
+  Position offset{};
+  std::optional<Position> end_site;
+};
+
+struct Skeleton {
+  std::vector<Joint> joints;
+  bool has_offsets = false;
+};
+
+// For each joint, relative to its parent.
+struct Frame {
+  std::vector<Rotation> rotations;
+  std::vector<Position> offsets;
+};
+
+class Clip {
+ public:
+  virtual ~Clip() = default;
+  virtual const Skeleton& skeleton() const = 0;
+  virtual std::optional<double> rate() const = 0;  // frames a second, if the file says
+  // False after the last frame.
+  virtual bool next(Frame& frame) = 0;
+};
+
+// Tells BVH from JSON Lines by how the file starts.
+std::unique_ptr<Clip> open_clip(TextFile file);
+std::unique_ptr<Clip> open_bvh(TextFile file, const std::string& first_line);
+std::unique_ptr<Clip> open_json_lines(TextFile file, const std::string& first_line);
+
+// The same motion at another rate. `clip` must know its own.
+std::unique_ptr<Clip> resampled(std::unique_ptr<Clip> clip, double rate);
+
+// First `b`, then `a`.
+Rotation composed(const Rotation& a, const Rotation& b);
+Position rotated(const Rotation& rotation, const Position& position);
+
+}  // namespace posewire::suite

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "run/scorer.hpp"
+
+namespace posewire::suite {
+
+inline constexpr std::uint64_t kDefaultSeed = 1;
+inline constexpr std::uint64_t kDefaultCases = 200;
+
+// How much of the exhaustive check is done, from 0 to 1.
+using OnProgress = std::function<void(double)>;
+
+struct CheckOptions {
+  RunOptions run;
+  std::uint64_t seed = kDefaultSeed;
+  std::uint64_t cases = kDefaultCases;  // 0 leaves the properties out
+  Shard shard;
+  // What follows the options in a command that repeats this check, such as {"--", "./adapter"}.
+  std::vector<std::string> subject_words;
+
+  bool exhaustive = false;
+  int jobs = 1;
+  double timeout_seconds = 10;
+  std::function<std::unique_ptr<Subject>()> start_job;
+  OnProgress on_progress;
+};
+
+// Vectors, then properties, then the exhaustive check if it is asked for.
+Results run_check(Subject& subject, CheckOptions options);
+// For a check that was interrupted before the adapter had started.
+Results results_of_nothing(const CheckOptions& options);
+
+// Puts the golden vectors of this shard to the subject.
+void run_vectors(Subject& subject, const Shard& shard, Scorer& scorer);
+bool is_in_scope(const Scope& scope, const Request& request);
+// Tells the known failures which case ids a check can have.
+void note_all_cases(KnownFailures& known);
+
+}  // namespace posewire::suite

@@ -1,0 +1,42 @@
+#include "run/judged_codec.hpp"
+
+#include <fmt/core.h>
+
+#include "protocol/operations.hpp"
+#include "protocol/reference_codec.hpp"
+
+namespace posewire::suite {
+
+JudgedCodec::JudgedCodec(Subject& subject, Level level, std::initializer_list<Op> ops)
+    : subject_(subject), scorer_({Scope(level, {}), {}, false}) {
+  if (level == Level::behaviour)
+    throw InputError(
+        "answers are compared with the reference's, which needs --level wire or exact");
+  for (const Op op : ops) {
+    if (!subject.offers(op))
+      throw InputError(fmt::format(
+          "this needs the `{}` operation, which the adapter does not offer", name_of(op)));
+  }
+  Results& results = scorer_.results();
+  results.is_replay = true;
+  results.codec_name = results.source = subject.hello().name;
+  results.codec_version = subject.hello().version;
+}
+
+Reply JudgedCodec::ask(const Request& request) {
+  const Reply expected = reference_answer(request);
+  Reply reply = subject_.ask(request);
+  scorer_.add_answer(fmt::format("request {}", ++asked_), request, expected, reply);
+  if (!reply.ok() || (expected.ok() && (reply.words.size() != expected.words.size() ||
+                                        reply.quaternions.size() != expected.quaternions.size()))) {
+    scorer_.results().stopped_early = true;
+    throw Unusable();
+  }
+  return reply;
+}
+
+Results JudgedCodec::finish() {
+  return scorer_.finish([](Rule /*rule*/, const Example& /*example*/) { return std::string(); });
+}
+
+}  // namespace posewire::suite

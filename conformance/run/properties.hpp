@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include "run/scorer.hpp"
+
+namespace posewire::suite {
+
+// Runs a property on inputs from RapidCheck, and shrinks the first failure of each rule.
+void run_property(const Property& property, std::uint64_t seed, std::uint64_t cases,
+                  Subject& subject, Scorer& scorer);
+
+}  // namespace posewire::suite
