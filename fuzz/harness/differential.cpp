@@ -1,0 +1,152 @@
+#include "harness/differential.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "checks/judge.hpp"
+#include "generator/vector_set.hpp"
+#include "harness/raw_request.hpp"
+#include "protocol/operations.hpp"
+#include "protocol/requests.hpp"
+#include "protocol/to_json.hpp"
+#include "support/error.hpp"
+#include "support/escape.hpp"
+
+namespace posewire::suite {
+namespace {
+
+constexpr std::size_t kMaxSeedBytes = 2048;
+
+std::vector<Part> parts_of(std::string_view target) {
+  static const std::map<std::string_view, std::vector<Part>> targets = {
+      {"record", {Part::record}},
+      {"delta", {Part::delta}},
+      {"snapshot", {Part::receiver}},
+      {"rotation", {Part::rotation, Part::narrowing}},
+      {"identity", {Part::table, Part::identity}},
+      {"selection", {Part::selection}},
+      {"sender", {Part::sender}},
+      {"all", {kParts.begin(), kParts.end()}}};
+  const auto found = targets.find(target);
+  if (found == targets.end()) {
+    throw InputError(
+        fmt::format("there is no target {}; choose record, delta, snapshot, rotation, identity, "
+                    "selection, sender or all",
+                    in_quotes(target)));
+  }
+  return found->second;
+}
+
+// Whatever was accepted must be written back in the canonical way.
+std::optional<Request> reencoding(const Request& request, const Reply& reply) {
+  if (!reply.ok()) return std::nullopt;
+  if (request.op == Op::decode) return ask::encode(request.widths, reply.pose);
+  if (request.op == Op::delta_decode)
+    return ask::delta_encode(request.widths, request.baseline, reply.bytes);
+  if (request.op == Op::unpack) return ask::pack(reply.quaternions);
+  if (request.op == Op::widen) return ask::narrow(request.width.bits(), reply.words);
+  return std::nullopt;
+}
+
+FuzzFinding finding_of(const Finding& finding, const Trial& trial) {
+  const Rule rule = finding.rule;
+  FuzzFinding found{std::string(rule.id()),
+                    fmt::format("FAIL {} ({})  {}  {}\n  {}\n", rule.id(), name_of(rule.level()),
+                                rule.sentence(), rule.link(), printable(finding.account.where)),
+                    {}};
+  for (const std::string& line : finding.account.lines)
+    found.explanation += "  " + printable(line) + '\n';
+  std::int64_t id = 0;
+  for (const Exchange& exchange : trial.transcript)
+    found.requests += request_json(finding.smaller.value_or(exchange.request), ++id) + '\n';
+  return found;
+}
+
+}  // namespace
+
+Differential::Differential(std::string_view target, Level level, Subject& subject)
+    : level_(level), subject_(subject) {
+  for (const Part part : parts_of(target)) {
+    for (const Operation& each : operations()) {
+      const bool comparable = level >= Level::wire || each.op == Op::table;
+      if (each.part == part && comparable && has_raw_form(each.op) && subject.offers(each.op))
+        ops_.push_back(each.op);
+    }
+    for (const Property& property : all_properties()) {
+      // The rest have no input to vary, restart the codec, or test the adapter's own sweep.
+      const bool suits = property.rarity != 0 && property.name != "repeat-after-restart" &&
+                         property.promise != Rule("PRO-3");
+      if (property.part == part && suits && property.applies_at(level) &&
+          property.can_run(subject, level))
+        properties_.push_back(&property);
+    }
+  }
+}
+
+Trial Differential::run_raw(Op op, FuzzInput input) const {
+  ByteDraw draw(input);
+  std::optional<Request> request = read_raw_request(op, draw);
+  Trial trial;
+  for (; request && subject_.offers(request->op);
+       request = reencoding(*request, trial.transcript[0].reply)) {
+    const Reply reply = subject_.ask(*request);
+    trial = {judge(*request, reply), {{*request, reply}}};
+    const std::vector<Finding>& findings = trial.judgement.findings();
+    if (std::any_of(findings.begin(), findings.end(),
+                    [&](const Finding& each) { return each.rule.applies_at(level_); }))
+      break;
+  }
+  return trial;
+}
+
+std::optional<FuzzFinding> Differential::run(FuzzInput input) const {
+  if (input.empty() || !has_anything_to_run()) return std::nullopt;
+  const std::size_t choice = input[0] % (ops_.size() + properties_.size());
+  ByteDraw draw(input.subspan(1));
+  const Trial trial = choice < ops_.size()
+                          ? run_raw(ops_[choice], input.subspan(1))
+                          : run_trial(*properties_[choice - ops_.size()], draw, subject_);
+  for (const Finding& finding : trial.judgement.findings()) {
+    if (finding.rule.applies_at(level_) && !finding.rule.is_advisory())
+      return finding_of(finding, trial);
+  }
+  return std::nullopt;
+}
+
+std::vector<Bytes> Differential::seeds() const {
+  constexpr int kSeedsPerKind = 120;
+  std::vector<Bytes> seeds;
+  std::map<std::pair<Op, Rule>, int> seen;
+  for (const VectorCase& each : golden_vectors().cases()) {
+    const auto op = std::find(ops_.begin(), ops_.end(), each.request.op);
+    if (op == ops_.end()) continue;
+    // The many shapes differ little to a fuzzer, so they are thinned.
+    const int number = seen[{*op, each.rules[0]}]++;
+    std::optional<Bytes> seed = raw_form_of(each.request);
+    if (!seed || seed->size() >= kMaxSeedBytes ||
+        (number >= kSeedsPerKind / 4 && number % kSeedsPerKind != 0))
+      continue;
+    seed->insert(seed->begin(), static_cast<std::uint8_t>(op - ops_.begin()));
+    seeds.push_back(*seed);
+  }
+  Random random("fuzzing seeds");
+  for (std::size_t number = 0; number < 4 * properties_.size(); ++number) {
+    Bytes seed(256);
+    for (std::uint8_t& byte : seed) byte = static_cast<std::uint8_t>(random.word());
+    seed[0] = static_cast<std::uint8_t>(ops_.size() + number / 4);
+    seeds.push_back(seed);
+  }
+  return seeds;
+}
+
+Level fuzzing_level(const std::vector<std::string>& arguments, std::string_view otherwise) {
+  const std::string name = own_flag(arguments, "level").value_or(std::string(otherwise));
+  const std::optional<Level> level = find_level(name);
+  if (!level || level == Level::advisory)
+    throw InputError("write --level=behaviour, --level=wire or --level=exact, not " +
+                     in_quotes(name));
+  return *level;
+}
+
+}  // namespace posewire::suite

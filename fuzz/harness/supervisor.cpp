@@ -1,0 +1,120 @@
+#include "harness/supervisor.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+
+#include "checks/describe.hpp"
+#include "protocol/to_json.hpp"
+
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+namespace posewire::suite {
+namespace {
+
+constexpr unsigned kSecondsForAnAttempt = 2;
+
+struct SharedText {
+  std::size_t size;
+  std::array<char, std::size_t{1} << 20> data;
+
+  template <class Range>
+  void set(const Range& content) {
+    size = content.size() <= data.size() ? content.size() : 0;
+    std::copy_n(content.begin(), size, data.begin());
+  }
+  std::string text() const { return {data.data(), size}; }
+};
+
+struct Shared {
+  bool running;
+  SharedText input;
+  SharedText request;
+  SharedText where;
+};
+
+Shared* shared = nullptr;
+bool is_attempt = false;
+
+int exit_status_of(pid_t child) {
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
+
+std::optional<FuzzFinding> crash_of(const Attempt& attempt, FuzzInput input) {
+  shared->request.size = shared->where.size = 0;
+  const pid_t child = fork();
+  if (child == 0) {
+    is_attempt = true;
+    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    alarm(kSecondsForAnAttempt);
+    attempt(input);
+    _exit(0);
+  }
+  if (child < 0 || exit_status_of(child) == 0) return std::nullopt;
+  const Rule rule = "PRO-1";
+  return FuzzFinding{
+      {},
+      fmt::format(
+          "FAIL {} ({})  {}  {}\n  {}\n  the codec crashed or hung; the report above says where\n",
+          rule.id(), name_of(rule.level()), rule.sentence(), rule.link(), shared->where.text()),
+      shared->request.text()};
+}
+
+}  // namespace
+
+void supervise(const Attempt& attempt, const std::vector<std::string>& arguments,
+               std::string_view adapter_command) {
+  void* memory =
+      mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) return;
+  shared = static_cast<Shared*>(memory);
+  const pid_t fuzzer = fork();
+  if (fuzzer <= 0) {
+#ifdef __linux__
+    if (fuzzer == 0) prctl(PR_SET_PDEATHSIG, SIGTERM);
+#endif
+    return;
+  }
+  const int status = exit_status_of(fuzzer);
+  if (status != 0 && shared->running) {
+    const std::string text = shared->input.text();
+    const Bytes input(text.begin(), text.end());
+    const Attempt in_a_child = [&](FuzzInput candidate) { return crash_of(attempt, candidate); };
+    if (const std::optional<FuzzFinding> crash = in_a_child(input))
+      report_finding(*crash, input, in_a_child, arguments, adapter_command);
+  }
+  _exit(status);
+}
+
+void note_running(std::optional<FuzzInput> input) {
+  if (shared == nullptr) return;
+  shared->running = input.has_value();
+  if (input) shared->input.set(*input);
+}
+
+void note_request(const Request& request) {
+  if (!is_attempt) return;
+  shared->request.set(request_json(request, 1) + '\n');
+  shared->where.set(describe(request));
+}
+
+}  // namespace posewire::suite
+
+// The sanitisers call these before they write a report, which is slow and of no use in an attempt.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" void __asan_on_error() {
+  if (posewire::suite::is_attempt) _exit(1);
+}
+extern "C" void __ubsan_on_report() { __asan_on_error(); }
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

@@ -1,0 +1,35 @@
+// Stands in for libFuzzer where there is none: runs each file and folder once, and mutates nothing.
+#include <cstdint>
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <vector>
+
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv);
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size);
+
+int main(int argc, char** argv) {
+  namespace fs = std::filesystem;
+  LLVMFuzzerInitialize(&argc, &argv);
+  std::vector<fs::path> inputs;
+  for (const char* argument : std::vector(argv + 1, argv + argc)) {
+    std::error_code error;
+    if (argument[0] == '-') continue;
+    if (!fs::is_directory(argument, error)) inputs.emplace_back(argument);
+    for (const fs::directory_entry& entry : fs::directory_iterator(argument, error))
+      inputs.push_back(entry);
+  }
+  for (const fs::path& path : inputs) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file) {
+      std::fprintf(stderr, "cannot read %s\n", path.c_str());
+      return 2;
+    }
+    const std::vector<std::uint8_t> bytes(std::istreambuf_iterator<char>(file), {});
+    LLVMFuzzerTestOneInput(bytes.data(), bytes.size());
+  }
+  std::printf("replayed %zu inputs; this build has no libFuzzer, so it made none of its own\n",
+              inputs.size());
+  return inputs.empty() ? 2 : 0;
+}
