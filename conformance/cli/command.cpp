@@ -39,6 +39,13 @@ CLI::Option* add(CLI::App& app, const std::string& name, const std::string& type
                                  in_quotes(arguments.front()),
                                  suggestion(arguments.front(), names)));
   }
+  const bool runs_an_adapter = !chosen.empty() && chosen[0]->get_group() == kTakesTrailingWords;
+  const std::vector<std::string> extras = program.remaining(true);
+  if (runs_an_adapter && !extras.empty() && !extras[0].starts_with('-')) {
+    throw InputError(
+        fmt::format("{} was not expected; an adapter's command goes last, after two dashes: -- {}",
+                    in_quotes(extras[0]), shell_command(extras)));
+  }
   throw InputError(fmt::format("{}\n  see `posewire {}--help`", printable(error.what()),
                                chosen.empty() ? "" : chosen[0]->get_name() + ' '));
 }

@@ -34,7 +34,7 @@ struct Item {
   Op op() const { return block ? block->of : Op::table; }
   // Roughly its share of the time.
   double weight() const {
-    return !block ? 1 : block->count / double{kMaxSweepCount} * (is_float_sweep(*block) ? 5 : 1);
+    return !block ? 1 : block->count / double{kMaxSweepCount} * (is_float_sweep(*block) ? 10 : 1);
   }
 };
 

@@ -21,8 +21,8 @@ namespace {
 constexpr Word kFirstPiece = 256;
 constexpr Word kMaxGrowth = 64;
 constexpr std::uint64_t kMaxRawBytes = std::uint64_t{4} << 20;
-// Subnormals and NaNs can be many times slower than the inputs that were timed.
-constexpr double kShareOfTimeout = 0.05;
+// Subnormals and NaNs can be several times slower than the inputs that were timed.
+constexpr double kShareOfTimeout = 0.2;
 
 // The widths below 10 are taken to cost the same; at 10 a codec may have nothing to do.
 std::pair<Op, int> kind_of(const Sweep& sweep) {

@@ -1,0 +1,97 @@
+"""Compares posewire with the engine's recorded answers, which are not part of this repository.
+
+usage: engine.py POSEWIRE FOLDER
+"""
+
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+PROGRAM = sys.argv[1]
+ENGINE = Path(sys.argv[2]) / "engine"
+MOTION = Path(sys.argv[2]) / "motion"
+
+
+def run(status: int, *arguments: object, feed: str = "") -> str:
+    ran = subprocess.run([PROGRAM, *map(str, arguments)], input=feed, capture_output=True, text=True)
+    if ran.returncode != status:
+        sys.exit(f"posewire {arguments}: status {ran.returncode}\n{ran.stdout}{ran.stderr}")
+    return ran.stdout
+
+
+def require(holds: bool, what: str) -> None:
+    print(f"{'ok' if holds else 'FAILED'}: {what}")
+    if not holds:
+        sys.exit(1)
+
+
+def lines_of(name: str) -> list[str]:
+    return (ENGINE / f"{name}.jsonl").read_text().splitlines()
+
+
+def check_replays() -> None:
+    for names in (["tables", "rotations", "records", "deltas", "identity"],
+                  ["selections", "snapshots"], ["sweeps"]):
+        answers = sum(len(lines_of(name)) for name in names)
+        report = run(0, "replay", *(ENGINE / f"{name}.jsonl" for name in names))
+        require(f"exact ({answers:,} answers)" in report and "NOTE" not in report,
+                f"all {answers:,} answers agree: {', '.join(names)}")
+    report = run(0, "replay", ENGINE / "lost-ack.jsonl")
+    require("NOTE SND-9" in report and "tick 3: the pose becomes A; sends nothing" in report,
+            "the lost acknowledgement is told, and fails nothing")
+
+    lines = lines_of("records")
+    changed = json.loads(lines[0])
+    record = bytearray.fromhex(changed["reply"]["bytes"])
+    record[1] ^= 4
+    changed["reply"]["bytes"] = record.hex()
+    with tempfile.NamedTemporaryFile("w") as copy:
+        print(*lines[1:], json.dumps(changed), sep="\n", file=copy, flush=True)
+        report = run(1, "replay", copy.name)
+        require(f"{copy.name}:{len(lines)}" in report and "slot 0, level a" in report,
+                "one changed bit fails, with its line and field")
+
+
+def check_sweep_sample() -> None:
+    sample = [json.loads(line) for line in lines_of("sweeps")[::100]]
+    replies = run(0, "serve", feed="".join(json.dumps(each["request"]) + "\n" for each in sample))
+    require([json.loads(line) for line in replies.splitlines()] == [e["reply"] for e in sample],
+            f"{len(sample)} blocks, computed afresh, have the engine's digests")
+
+
+def check_explain() -> None:
+    read = 0
+    for line in lines_of("records") + lines_of("snapshots"):
+        request, reply = (json.loads(line)[key] for key in ("request", "reply"))
+        table = ["explain", "--table", str(request["widths"])]
+        if request["op"] == "decode" and request["bytes"]:
+            text = run(1 if "refused" in reply else 0, *table, request["bytes"])
+            if "bits" in reply and f"It takes {reply['bits']} bits" not in text:
+                sys.exit(text)
+            read += 1
+        for snapshot in filter(None, reply.get("snapshots", [])):
+            run(0, *table, "--snapshot", snapshot)
+            read += 1
+    require(read > 0, f"explain reads {read} of the engine's records and snapshots")
+
+
+def check_motion() -> None:
+    rows = re.findall(r"^\| ([\w-]+) \| `(.+)` \| (\S+) \| (\S+) \| (\S+) \|$",
+                      (MOTION / "README.md").read_text(), re.MULTILINE)
+    for clip, table, *figures in rows:
+        report = run(0, "measure", MOTION / f"{clip}.bvh", "--table", table, "--json", "-")
+        measured = json.loads(report)["tables"][0]
+        for key, figure in zip(("mean_bits", "mean_error_degrees", "worst_error_degrees"), figures):
+            if f"{measured[key]:.{len(figure.split('.')[1])}f}" != figure:
+                sys.exit(f"{clip}, {table}: {key} is {measured[key]}, and the engine's {figure}")
+    require(len(rows) == 16, f"{len(rows)} rows of figures on real motion, to the last digit")
+
+
+if __name__ == "__main__":
+    check_replays()
+    check_sweep_sample()
+    check_explain()
+    check_motion()

@@ -1,0 +1,58 @@
+name: Nightly
+on:
+  schedule:
+    - cron: '17 3 * * *'
+  workflow_dispatch:
+permissions:
+  contents: read
+jobs:
+  fuzz:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/cache@v4
+        with:
+          path: build/corpus
+          key: corpus-${{ github.run_id }}
+          restore-keys: corpus-
+      - run: ./dev fuzz 600
+      - if: failure()
+        uses: actions/upload-artifact@v4
+        with:
+          name: findings
+          path: build/findings
+
+  exhaustive:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./dev build
+      - run: >
+          build/bin/posewire check --exhaustive --shard ${{ matrix.shard }}/4
+          --json shard-${{ matrix.shard }}.json --plugin build/lib/libexample_codec.so
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: shard-${{ matrix.shard }}
+          path: shard-*.json
+
+  verdict:
+    needs: exhaustive
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          pattern: shard-*
+          merge-multiple: true
+      - run: ./dev run report shard-*.json

@@ -1,0 +1,189 @@
+#include "subject/adapter.hpp"
+
+#include <csignal>
+#include <sstream>
+
+#include "helpers.hpp"
+#include "protocol/requests.hpp"
+#include "report/reports.hpp"
+#include "support/escape.hpp"
+
+namespace posewire::suite {
+
+struct Misbehaviour {
+  std::string how;
+  std::string message;
+  bool waits = false;
+};
+
+class Unruly : public ::testing::TestWithParam<Misbehaviour> {};
+
+namespace {
+
+constexpr std::size_t kTrigger = 13;
+
+std::vector<std::string> unruly(const std::string& how, const std::string& argument = "") {
+  return {POSEWIRE_PYTHON, source_path("conformance/tests/fixtures/unruly_adapter.py"), how,
+          argument};
+}
+
+// Asks for the words 0, 1, 2 and so on, with all requests in flight.
+std::vector<Reply> ask_words(Adapter& adapter, std::size_t count, std::size_t words_each = 1) {
+  std::vector<Request> requests;
+  std::vector<const Request*> pointers;
+  for (Word word = 0; word < count; ++word)
+    requests.push_back(ask::narrow(10, std::vector(words_each, word)));
+  pointers.reserve(count);
+  for (const Request& request : requests) pointers.push_back(&request);
+  std::vector<Reply> replies;
+  adapter.ask_each(pointers, [&](std::size_t /*index*/, const Reply& reply) {
+    replies.push_back(reply);
+    return true;
+  });
+  return replies;
+}
+
+void expect_all_gone(const std::string& file_of_pids) {
+  std::istringstream pids(read_file(file_of_pids));
+  int seen = 0;
+  for (int pid = 0; pids >> pid; ++seen)
+    EXPECT_NE(kill(pid, 0), 0) << "process " << pid << " is left";
+  EXPECT_EQ(seen, 3);
+}
+
+}  // namespace
+
+TEST_P(Unruly, CostsOneCaseAndIsExplained) {
+  Adapter adapter({unruly(GetParam().how), Seconds(GetParam().waits ? 1 : 30)});
+  const std::vector<Reply> replies = ask_words(adapter, 30);
+  ASSERT_EQ(replies.size(), 30U);
+  for (Word word = 0; word < replies.size(); ++word) {
+    if (word == kTrigger) continue;
+    EXPECT_THAT(replies[word].words, ElementsAre(word)) << replies[word].why;
+  }
+  const Reply& reply = replies[kTrigger];
+  EXPECT_THAT(reply.status, ::testing::AnyOf(Status::broken, Status::error));
+  EXPECT_THAT(reply.why, HasSubstr(GetParam().message));
+  EXPECT_EQ(printable(reply.why), reply.why);
+  EXPECT_LE(reply.error_output.size(), 2048U);
+  if (GetParam().how == "crashes" || GetParam().how == "hangs") {
+    EXPECT_THAT(reply.error_output, HasSubstr("last words"));
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , Unruly,
+    ::testing::ValuesIn(std::vector<Misbehaviour>{
+        {"crashes", "crashed with signal 11"},
+        {"buffers-then-crashes", "exited with status 3"},
+        {"exits", "must answer every request"},
+        {"closes-output", "closed its standard output"},
+        {"logs", "send logs to standard error"},
+        {"logs-json", "has no `id`"},
+        {"writes-binary", "\\xff\\x00\\x1b"},
+        {"endless-line", "longer than the limit of 16 MiB"},
+        {"nests-deeply", "deeper than the limit of 64"},
+        {"skips-ahead", "reply to every request, in order"},
+        {"repeats-id", "reply twice"},
+        {"wrong-type", "item 0 of `narrowed` must be an integer from 0 to 4294967295, but is -13"},
+        {"reports-error", "oops"},
+        {"hangs", "no reply in 1 s; does the adapter flush?", true},
+        {"floods-output", "no reply in 1 s", true},
+        {"floods-errors", "no reply in 1 s", true},
+        {"omits-line-feed", "has no line feed", true}}),
+    [](const auto& each) {
+      std::string name = each.param.how;
+      std::replace(name.begin(), name.end(), '-', '_');
+      return name;
+    });
+
+TEST(Adapter, OneThatNeverAnswersHelloCannotBeRun) {
+  const auto error_starting = [](const std::vector<std::string>& command) {
+    return error_of([&] { Adapter({command, Seconds(1), Seconds(2)}); });
+  };
+  EXPECT_THAT(error_starting(unruly("never-flushes")), HasSubstr("does the adapter flush?"));
+  EXPECT_THAT(error_starting(unruly("never-reads")), HasSubstr("not reading its standard input"));
+  EXPECT_THAT(error_starting(unruly("protocol-2")), HasSubstr("speaks protocol 2"));
+  EXPECT_THAT(error_starting({"sh", "-c", "echo no module >&2; exit 1"}),
+              ContainsRegex("exited with status 1.*\\| no module"));
+  EXPECT_THAT(error_starting({"/no/such/adapter"}), HasSubstr("cannot start /no/such/adapter"));
+  EXPECT_THAT(error_starting({source_path("LICENSE")}), HasSubstr("make it executable"));
+  EXPECT_EQ(run_posewire({"check", "--", "true"}).status, 2);
+}
+
+TEST(Adapter, ASlowStartIsNotAHang) {
+  EXPECT_TRUE(Adapter({unruly("starts-slowly"), Seconds(0.5)}).offers(Op::narrow));
+}
+
+TEST(Adapter, TakesAByteOrderMarkCrlfAndBlankLines) {
+  Adapter adapter({unruly("windows")});
+  EXPECT_THAT(ask_words(adapter, 3)[2].words, ElementsAre(2));
+  EXPECT_TRUE(adapter.finish().ok());
+}
+
+TEST(Adapter, MoreThanThePipesHoldDoesNotDeadlock) {
+  Adapter adapter({unruly("behaves")});
+  EXPECT_EQ(ask_words(adapter, 12, 100'000).back().words.size(), 100'000U);
+}
+
+TEST(Adapter, GivesUpQuicklyOnOneThatAlwaysDies) {
+  Adapter adapter({unruly("always-dies")});
+  const std::vector<Reply> replies = ask_words(adapter, 1000);
+  EXPECT_EQ(std::count_if(replies.begin(), replies.end(),
+                          [](const Reply& reply) { return reply.status == Status::broken; }),
+            3);
+  EXPECT_EQ(replies.back().status, Status::skipped);
+}
+
+TEST(Adapter, ACrashThatNeedsEarlierRequestsIsSaidTo) {
+  Adapter adapter({unruly("tires")});
+  const std::vector<Reply> replies = ask_words(adapter, 6);
+  EXPECT_THAT(replies[4].why, HasSubstr("depends on earlier ones"));
+}
+
+TEST(Adapter, OneThatClosesItsInputIsNoticed) {
+  Adapter adapter({unruly("closes-input")});
+  EXPECT_THAT(ask_words(adapter, 1, 100'000)[0].why, HasSubstr("closed its standard input"));
+}
+
+TEST(Adapter, ASecondReplyIsNoticedEvenAtTheEnd) {
+  Adapter adapter({unruly("replies-twice")});
+  EXPECT_THAT(ask_words(adapter, kTrigger + 2).back().why, HasSubstr("reply twice"));
+  ask_words(adapter, kTrigger + 1);
+  EXPECT_THAT(adapter.finish().why, HasSubstr("after its last reply"));
+}
+
+TEST(Adapter, LeavesNoProcessBehind) {
+  const Scratch scratch;
+  {
+    Adapter adapter({unruly("exits-leaving-children", scratch.path("pids"))});
+    EXPECT_THAT(ask_words(adapter, kTrigger + 1).back().why, HasSubstr("exited with status 4"));
+  }
+  expect_all_gone(scratch.path("pids"));
+}
+
+TEST(Adapter, CtrlCWritesTheReportsMarkedIncomplete) {
+  const Scratch scratch;
+  const std::string pids = scratch.path("pids");
+  const Ran ran =
+      run_shell(shell_command({POSEWIRE_PROGRAM, "check", "--timeout", "600", "--json",
+                               scratch.path("json"), "--junit", scratch.path("xml"),
+                               "--write-known-failures", scratch.write("known", "NAR-3\n"), "--"}) +
+                ' ' + shell_command(unruly("hangs-with-children", pids)) + " & until [ -s " + pids +
+                " ]; do sleep 0.05; done; kill -INT $!; wait $!");
+  EXPECT_EQ(ran.status, 2);
+  EXPECT_THAT(ran.out, HasSubstr("INCOMPLETE: interrupted"));
+  EXPECT_THAT(ran.out, Not(HasSubstr("\x1b")));
+  EXPECT_TRUE(read_json_report(TextFile(scratch.path("json"))).interrupted);
+  EXPECT_THAT(read_file(scratch.path("xml")), HasSubstr("<failure message=\"INCOMPLETE"));
+  EXPECT_EQ(read_file(scratch.path("known")), "NAR-3\n");
+  expect_all_gone(pids);
+}
+
+TEST(Adapter, AChildThatTheShellGaveUsIsNotOursToEnd) {
+  const std::string check = shell_command(
+      {POSEWIRE_PROGRAM, "check", "--only", "table", "--", POSEWIRE_PROGRAM, "serve"});
+  EXPECT_THAT(run_shell("(exec " + check + " > >(cat)) | cat").out, HasSubstr("CONFORMS"));
+}
+
+}  // namespace posewire::suite

@@ -1,0 +1,143 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "helpers.hpp"
+#include "mutants/variant_codec.hpp"
+#include "protocol/reference_codec.hpp"
+#include "report/reports.hpp"
+#include "report/verdict.hpp"
+
+namespace posewire::suite {
+
+struct Plant {
+  std::string name;
+  std::string old_text;
+  std::string new_text;
+  std::string rule;
+  std::string mistake;  // empty if no hypothesis describes it
+};
+
+class SlowPlantedInPython : public ::testing::TestWithParam<Plant> {};
+
+namespace {
+
+const std::vector<Plant> kPlants = {
+    {"NoMidpoint", "middle = (1 << dropped) >> 1", "middle = 0", "NAR-3", "no-midpoint"},
+    {"Truncates", "fraction * 1023 + 0.5", "fraction * 1023", "ROT-4", "truncates"},
+    {"TiesGoUp", "abs(components[index]) > abs", "abs(components[index]) >= abs", "ROT-6",
+     "ties-to-last"},
+    {"NoNegation", "components.pop(selector) < 0", "components.pop(selector) < -2", "ROT-3",
+     "no-negate"},
+    {"DividesByLength", "_f32(component * scale)",
+     "_f32(component / _f32(math.sqrt(squared_length)))", "ROT-9", "divides-by-length"},
+    {"HashesUtf8", "_fnv1a(unit for unit, in units)", "_fnv1a(name.encode())", "IDN-4",
+     "utf8-bytes"},
+    {"LowerCaseSuffix", "{width:X}", "{width:x}", "IDN-2", "suffix-lower-case"},
+    {"CountUnclamped", "min(record[0], SLOTS)", "record[0]", "REC-5", "count-unclamped"},
+    {"InvertedFlags", "writer.write(new != old, 1)", "writer.write(new == old, 1)", "DEL-1",
+     "flags-inverted"},
+    {"BigEndianManifest", "f\"<{len(type_ids)}I\"", "f\">{len(type_ids)}I\"", "IDN-8",
+     "manifest-big-endian"},
+    {"WrongPrime", "16777619", "16777691", "IDN-3", ""},
+    {"CountLoweredTo23", "min(record[0], SLOTS)", "min(record[0], 23)", "REC-5", ""},
+};
+
+// Mirror's layout with its own constant, no normalising, and other edge cases.
+class MirrorLike : public ReferenceCodec {
+ public:
+  bool offers(Op op) const override { return op == Op::pack; }
+  Reply pack(const Request& request) override {
+    Reply reply;
+    for (const QuaternionBits& bits : request.quaternions) {
+      const Quaternion q = to_floats(bits);
+      const auto* largest = std::max_element(
+          q.begin(), q.end(), [](float a, float b) { return std::abs(a) < std::abs(b); });
+      Word word = static_cast<Word>(largest - q.begin());
+      for (const float& component : q) {
+        const float share = ((*largest < 0 ? -component : component) + 0.707107F) / 1.414214F;
+        if (&component != largest)
+          word = word << 10 | (share > 0 ? static_cast<Word>(std::min(share, 1.0F) * 1023) : 0);
+      }
+      reply.words.push_back(word);
+    }
+    return reply;
+  }
+};
+
+}  // namespace
+
+TEST_P(SlowPlantedInPython, FailsOnItsRuleWithItsCauseOrNone) {
+  const Plant& plant = GetParam();
+  const Scratch scratch;
+  std::filesystem::copy(source_path("conformance/kits/python"), scratch.path());
+  scratch.write("example_codec.py", replaced(read_file(scratch.path("example_codec.py")),
+                                             plant.old_text, plant.new_text));
+  const Ran ran = run_posewire({"check", "--cases", "20", "--json", scratch.path("report"), "--",
+                                POSEWIRE_PYTHON, scratch.path("example_adapter.py")});
+  ASSERT_EQ(ran.status, 1) << ran.errors;
+
+  const Results results = read_json_report(TextFile(scratch.path("report")));
+  EXPECT_THAT(failed_rules(results), Contains(plant.rule));
+  if (plant.mistake.empty()) {
+    EXPECT_THAT(ran.out, Not(HasSubstr("likely")));
+    return;
+  }
+  EXPECT_EQ(failure_groups(results)[0].lead->rule.id(), plant.rule) << ran.out;
+  ASSERT_EQ(results.causes.size(), 1U) << ran.out;
+  EXPECT_THAT(results.causes[0].mistakes, ElementsAre(plant.mistake));
+}
+
+INSTANTIATE_TEST_SUITE_P(, SlowPlantedInPython, ::testing::ValuesIn(kPlants),
+                         [](const auto& each) { return each.param.name; });
+
+TEST(Diagnosis, AWrongBitOrderIsOneFailure) {
+  const Results results = check_mutant("msb-first");
+  EXPECT_GT(results.failures.size(), 10U);
+  ASSERT_EQ(failure_groups(results).size(), 1U);
+  EXPECT_EQ(failure_groups(results)[0].lead->rule.id(), "BIT-1");
+}
+
+TEST(Diagnosis, TwoMistakesGetTwoCauses) {
+  const Results results = check_codec(
+      [] {
+        return std::make_unique<VariantCodec>(Variant{{"no-midpoint"}, {"fnv-1"}});
+      },
+      scoped(Level::exact, {"narrowing", "identity"}));
+  ASSERT_EQ(results.causes.size(), 2U);
+  EXPECT_THAT(results.causes[0].mistakes, ElementsAre("fnv-1"));
+  EXPECT_THAT(results.causes[1].mistakes, ElementsAre("no-midpoint"));
+}
+
+TEST(Diagnosis, TheDialectsGiveTheirPublishedWords) {
+  const std::map<std::string_view, std::pair<Word, Word>> published = {
+      {"mirror", {0xDFF7FDFF, 0xEA02FB91}},     {"unity-netcode", {0xC0000000, 0xCA1D0591}},
+      {"fishnet", {0xC0000000, 0xCA1AFD91}},    {"mirage", {0x00000000, 0x0A1AFD91}},
+      {"playcanvas", {0x20080200, 0x2A02FB91}}, {"godot-addon", {0xE0080200, 0xF912FAA0}}};
+  for (const Dialect& dialect : dialects()) {
+    const VariantCodec codec(dialect.variant);
+    EXPECT_EQ(std::pair(codec.pack_one(kIdentity), codec.pack_one({2, -4, 5, 6})),
+              published.at(dialect.name))
+        << dialect.name;
+    const Results results =
+        check_mutant("dialect-" + std::string(dialect.name), scoped(Level::wire, {"rotation"}));
+    EXPECT_THAT(terminal_report(results, false),
+                HasSubstr(fmt::format("dialect of {}:", dialect.used_by)));
+  }
+}
+
+TEST(Diagnosis, ANearMatchOfADialectIsRecognised) {
+  const std::string report =
+      terminal_report(check_codec([] { return std::make_unique<MirrorLike>(); }), false);
+  EXPECT_THAT(report, ContainsRegex("dialect of Mirror.*a near match"));
+}
+
+TEST(Diagnosis, SaysWhenAFailureDependsOnEarlierRequests) {
+  const std::string report =
+      terminal_report(check_mutant("caches-table", scoped(Level::exact, {"record"})), false);
+  EXPECT_THAT(report, HasSubstr("this depends on earlier requests"));
+  EXPECT_THAT(terminal_report(check_mutant("count-last", scoped(Level::exact, {"record"})), false),
+              Not(HasSubstr("depends on earlier")));
+}
+
+}  // namespace posewire::suite

@@ -1,0 +1,101 @@
+#include "helpers.hpp"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "mutants/variant_codec.hpp"
+#include "support/escape.hpp"
+
+namespace posewire::suite {
+
+std::string source_path(const std::string& relative) { return POSEWIRE_SOURCE_DIR "/" + relative; }
+
+std::string read_file(const std::string& path) {
+  const std::ifstream file(path, std::ios::binary);
+  EXPECT_TRUE(file) << path;
+  std::ostringstream content;
+  content << file.rdbuf();
+  return content.str();
+}
+
+std::string replaced(std::string text, const std::string& old_text, const std::string& new_text) {
+  const std::size_t at = text.find(old_text);
+  EXPECT_NE(at, std::string::npos) << old_text;
+  return at == std::string::npos ? text : text.replace(at, old_text.size(), new_text);
+}
+
+Scratch::Scratch() {
+  std::string pattern = (std::filesystem::temp_directory_path() / "posewire-test-XXXXXX").string();
+  folder_ = mkdtemp(pattern.data());
+}
+
+Scratch::~Scratch() { std::filesystem::remove_all(folder_); }
+
+std::string Scratch::write(const std::string& name, const std::string& content) const {
+  std::ofstream(path(name), std::ios::binary) << content;
+  return path(name);
+}
+
+std::vector<std::string> Scratch::names() const {
+  std::vector<std::string> found;
+  for (const auto& entry : std::filesystem::directory_iterator(folder_))
+    found.push_back(entry.path().filename());
+  std::sort(found.begin(), found.end());
+  return found;
+}
+
+Ran run_shell(const std::string& command, const std::string& input) {
+  const Scratch scratch;
+  const std::string script = "(" + command + ") <" + scratch.write("in", input) + " >" +
+                             scratch.path("out") + " 2>" + scratch.path("errors");
+  const int status = std::system(("bash " + scratch.write("script", script)).c_str());
+  return {WEXITSTATUS(status), read_file(scratch.path("out")), read_file(scratch.path("errors"))};
+}
+
+Ran run_posewire(std::vector<std::string> arguments, const std::string& input) {
+  arguments.insert(arguments.begin(), POSEWIRE_PROGRAM);
+  return run_shell(shell_command(arguments), input);
+}
+
+std::vector<std::string> check_of_mutant(const std::string& mutant,
+                                         std::vector<std::string> options) {
+  options.insert(options.begin(), "check");
+  options.insert(options.end(), {"--", POSEWIRE_PROGRAM, "serve", "--mutant", mutant});
+  return options;
+}
+
+Results check_codec(const LocalSubject::Factory& make_codec, CheckOptions options) {
+  LocalSubject subject(make_codec);
+  options.start_job = [&] { return std::make_unique<LocalSubject>(make_codec); };
+  return run_check(subject, options);
+}
+
+Results check_mutant(const std::string& name, CheckOptions options) {
+  return check_codec([&] { return std::make_unique<VariantCodec>(find_mutant(name).variant); },
+                     std::move(options));
+}
+
+CheckOptions scoped(Level level, const std::vector<std::string>& only) {
+  return {{Scope(level, only)}};
+}
+
+std::vector<std::string> failed_rules(const Results& results) {
+  std::vector<std::string> ids;
+  ids.reserve(results.failures.size());
+  for (const Failure& failure : results.failures) ids.emplace_back(failure.rule.id());
+  return ids;
+}
+
+std::string error_of(const std::function<void()>& call) {
+  try {
+    call();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return {};
+}
+
+}  // namespace posewire::suite

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "run/check.hpp"
+
+namespace posewire::suite {
+
+using ::testing::Contains;
+using ::testing::ContainsRegex;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+
+std::string source_path(const std::string& relative);
+std::string read_file(const std::string& path);
+std::string replaced(std::string text, const std::string& old_text, const std::string& new_text);
+
+// A folder that goes when the test ends.
+class Scratch {
+ public:
+  Scratch();
+  ~Scratch();
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  std::string path(const std::string& name = ".") const { return (folder_ / name).string(); }
+  std::string write(const std::string& name, const std::string& content) const;
+  std::vector<std::string> names() const;
+
+ private:
+  std::filesystem::path folder_;
+};
+
+struct Ran {
+  int status = -1;
+  std::string out;
+  std::string errors;
+};
+Ran run_shell(const std::string& command, const std::string& input = "");
+Ran run_posewire(std::vector<std::string> arguments, const std::string& input = "");
+// The program's arguments for checking a mutant, after `options`.
+std::vector<std::string> check_of_mutant(const std::string& mutant,
+                                         std::vector<std::string> options);
+
+// Checks a codec in this process.
+Results check_codec(const LocalSubject::Factory& make_codec, CheckOptions options = {});
+Results check_mutant(const std::string& name, CheckOptions options = {});
+CheckOptions scoped(Level level, const std::vector<std::string>& only = {});
+std::vector<std::string> failed_rules(const Results& results);
+
+// The message of the InputError that `call` throws; empty if it throws none.
+std::string error_of(const std::function<void()>& call);
+
+}  // namespace posewire::suite

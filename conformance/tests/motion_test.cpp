@@ -1,0 +1,169 @@
+#include <cmath>
+
+#include "helpers.hpp"
+#include "motion/measure.hpp"
+#include "protocol/reference_codec.hpp"
+#include "support/json_reader.hpp"
+
+namespace posewire::suite {
+namespace {
+
+const std::string kArm = R"(HIERARCHY
+ROOT rig:Upper Arm
+{
+  OFFSET 0 0 0
+  CHANNELS 6 Xposition Yposition Zposition Zrotation Xrotation Yrotation
+  JOINT rig:Hand
+  {
+    OFFSET 10 0 0
+    CHANNELS 2 Xrotation Zrotation
+    End Site
+    {
+      OFFSET 5 0 0
+    }
+  }
+}
+MOTION
+Frames: 3
+Frame Time: 0.5
+0 0 0 90 90 0 90 90
+0 0 0 90 90 0 90 90
+1 2 3 0 0 0 0 60
+)";
+
+std::unique_ptr<Clip> clip_of(const std::string& text) {
+  return open_clip(TextFile::from_memory("clip", text));
+}
+
+Measurement measured(const std::string& text, const std::vector<std::string>& joints = {},
+                     int width = 4) {
+  const std::unique_ptr<Clip> clip = clip_of(text);
+  Measurement measurement{.rate = 20, .tables = {{"table", *Table::Uniform(width)}}};
+  measure_clip(*clip, select_joints(clip->skeleton(), joints), reference_answer, measurement);
+  return measurement;
+}
+
+std::string with_all(std::string text, const std::string& old_text, const std::string& new_text) {
+  for (std::size_t at = text.find(old_text); at != std::string::npos;
+       at = text.find(old_text, at + new_text.size())) {
+    text.replace(at, old_text.size(), new_text);
+  }
+  return text;
+}
+
+}  // namespace
+
+TEST(Bvh, MultipliesChannelsInTheOrderListed) {
+  Frame frame;
+  ASSERT_TRUE(clip_of(kArm)->next(frame));
+  EXPECT_LT(degrees_between(frame.rotations[0], {0.5, 0.5, 0.5, 0.5}), 1e-6);   // z, then x
+  EXPECT_LT(degrees_between(frame.rotations[1], {0.5, -0.5, 0.5, 0.5}), 1e-6);  // x, then z
+}
+
+TEST(Bvh, LoadsAsItIsReallySaved) {
+  const std::string clean = measurement_json(measured(kArm));
+  std::string utf16 = "\xFF\xFE";
+  for (const char c : kArm) utf16 += {c, '\0'};
+  for (const std::string& text :
+       {with_all(kArm, "\n", "\r\n"), with_all(kArm, "\n", "\r"), with_all(kArm, "\n", " \n\n"),
+        "\xEF\xBB\xBF" + kArm, utf16, kArm.substr(0, kArm.size() - 1),
+        with_all(kArm, "0 0", "0\t0"), with_all(kArm, "90", "+9.0E+01"),
+        with_all(kArm, "\n  {", "{"), with_all(kArm, "Frame Time: 0.5", "frame time : 0,5"),
+        with_all(kArm, "CHANNELS 2 Xrotation", "channels 2 XROTATION")}) {
+    EXPECT_EQ(measurement_json(measured(text)), clean) << text;
+  }
+}
+
+TEST(Bvh, ADamagedFileGetsItsLineAndTheCause) {
+  const std::vector<std::array<std::string, 3>> cases = {
+      {"OFFSET 10 0 0", "OFFSET 10 0 zero", "clip:8: expected a number"},
+      {"2 Xrotation", "2 Wrotation", "clip:9: expected a channel"},
+      {"  }\n}", "}",
+       "clip:15: expected OFFSET, CHANNELS, JOINT, End Site or the } of \"rig:Upper Arm\""},
+      {" 0 60", " 60", "clip:21: frame 3 has 7 values, but the joints have 8 channels"},
+      {" 60", " nan", "clip:21: expected a number"},
+      {"Frames: 3", "Frames: 4", "ends after 3 of the 4 frames"},
+      {"Frames: 3", "Frames: 2", "clip:21: there are more frames than the 2"},
+      {"Frames: 3", "Frames: 99999999999", "the limit of 10,000,000"},
+      {"Time: 0.5", "Time: 0", "clip:18: the frame time"},
+      {"HIERARCHY", "glTF", "clip:1: expected HIERARCHY"}};
+  for (const auto& each : cases)
+    EXPECT_THAT(error_of([&] { measured(replaced(kArm, each[0], each[1])); }), HasSubstr(each[2]));
+
+  std::string deep = "HIERARCHY ROOT r {";
+  std::string wide = deep;
+  for (std::size_t i = 0; i < kMaxJoints; ++i) {
+    deep += " JOINT j {";
+    wide += " JOINT j { }";
+  }
+  EXPECT_THAT(error_of([&] { clip_of(deep); }), HasSubstr("deeper than the limit of 512"));
+  EXPECT_THAT(error_of([&] { clip_of(wide); }), HasSubstr("more joints than the limit of 4,096"));
+}
+
+TEST(Measure, CountsTheFirstFrameWholeAndThenTheShorterForm) {
+  const TableCost cost = measured(kArm).tables[0];
+  EXPECT_DOUBLE_EQ(cost.bits.mean(), (344 + 25 + 25 + 2 * 14) / 3.0);
+  EXPECT_EQ(cost.bits.worst(), 344);
+  EXPECT_EQ(cost.still.mean(), 0.5);
+}
+
+TEST(Measure, TheEndOfAChainMissesByTheChordOfItsError) {
+  const std::string rest =
+      R"({"joints":["root","tip"],"parents":[-1,0],"offsets":[[0,0,0],[1,-1,0]]})"
+      "\n[[0,0,0,1],[0,0,0,1]]\n";
+  const Measurement measurement = measured(rest, {"root"});
+  ASSERT_THAT(measurement.ends, ElementsAre("tip"));
+  // The identity comes back turned about (1, 1, 1), which is at right angles to the bone.
+  const double half_angle = measurement.tables[0].error.mean() * M_PI / 360;
+  EXPECT_NEAR(measurement.tables[0].miss_by_end[0].mean(), 2 * std::sqrt(2) * std::sin(half_angle),
+              1e-6);
+}
+
+TEST(Measure, SelectsJointsByName) {
+  EXPECT_THAT(measured(kArm, {"hand", "rig:Upper Arm"}).slots,
+              ElementsAre("rig:Hand", "rig:Upper Arm"));
+  EXPECT_THAT(error_of([] { measured(kArm, {"rig:Hnd"}); }), HasSubstr("did you mean rig:Hand?"));
+  EXPECT_THAT(error_of([] { measured(kArm, {"hand", "Hand"}); }), HasSubstr("named twice"));
+}
+
+TEST(Measure, ResamplesBetweenFrames) {
+  const std::unique_ptr<Clip> clip =
+      resampled(clip_of("{\"rate\":1}\n[[0,0,0,1]]\n[[0,0,-1,0]]\n"), 4);
+  std::vector<double> angles;
+  for (Frame frame; clip->next(frame);)
+    angles.push_back(std::round(degrees_between(frame.rotations[0], {0, 0, 0, 1})));
+  EXPECT_THAT(angles, ElementsAre(0, 45, 90, 135, 180));
+}
+
+TEST(JsonLinesClip, TakesArraysAndObjectsAndNamesABadLine) {
+  EXPECT_EQ(measurement_json(measured(R"({"rotations":[{"x":0.6,"y":0,"z":0,"w":0.8}],"time":0})")),
+            measurement_json(measured("[[0.6,0,0,0.8]]")));
+  EXPECT_THAT(error_of([] { measured("[[0,0,0,1]]\n[[0,0,0,1],[0,0,0,1]]"); }),
+              HasSubstr("clip:2: this list has 2 items, but the clip has 1 joint"));
+  EXPECT_THAT(error_of([] { measured("[[0,0,0,1065353216]]"); }), HasSubstr("not bit patterns"));
+  EXPECT_THAT(error_of([] { measured("{\"rate\":30}"); }), HasSubstr("there is no frame"));
+}
+
+TEST(MeasureCommand, ReportsTablesInOrderAndJudgesAnAdapter) {
+  const Scratch scratch;
+  const std::string clip = source_path("conformance/motion/wave.bvh");
+  const Ran own = run_posewire({"measure", "--table", "uniform:4", clip, "--table", "Full",
+                                "--json", "-", "--html", scratch.path("html")});
+  JsonParser parser;
+  const std::vector<JsonValue> tables = parser.parse(own.out)["tables"].items();
+  EXPECT_EQ(tables.at(1)["table"].text(), "Full");
+  EXPECT_LT(tables[0]["mean_bits"].real(), tables[1]["mean_bits"].real());
+  EXPECT_GT(tables[0]["mean_error_degrees"].real(), tables[1]["worst_error_degrees"].real());
+  EXPECT_THAT(read_file(scratch.path("html")), HasSubstr("aria-label=\"Error by slot\""));
+
+  const auto through = [&](const std::string& mutant) {
+    return run_posewire({"measure", clip, "--", POSEWIRE_PROGRAM, "serve", "--mutant", mutant});
+  };
+  EXPECT_EQ(through("fnv-1").status, 0);  // its mistake plays no part here
+  const Ran wrong = through("no-midpoint");
+  EXPECT_EQ(wrong.status, 1);
+  EXPECT_THAT(wrong.out, ContainsRegex("mean bits.*FAIL REC-4"));
+  EXPECT_THAT(through("needs-spare-bit").out, HasSubstr("could not be played to its end"));
+}
+
+}  // namespace posewire::suite

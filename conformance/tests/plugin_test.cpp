@@ -1,0 +1,69 @@
+#include "helpers.hpp"
+#include "protocol/requests.hpp"
+#include "run/sweeper.hpp"
+#include "subject/adapter.hpp"
+
+namespace posewire::suite {
+namespace {
+
+Adapter faulty(const std::string& fault) {
+  return Adapter({{"env", "FAULT=" + fault, POSEWIRE_PROGRAM, "serve", "--plugin",
+                   POSEWIRE_LIBRARY_DIR "/libfaulty_codec.so"}});
+}
+
+}  // namespace
+
+TEST(Plugin, TheCExampleConforms) {
+  const Ran ran = run_posewire({"check", "--plugin", POSEWIRE_LIBRARY_DIR "/libexample_codec.so"});
+  EXPECT_EQ(ran.status, 0) << ran.out << ran.errors;
+  EXPECT_THAT(ran.out, HasSubstr("CONFORMS at level exact: core, selection, receiver, sender"));
+}
+
+TEST(Plugin, AnOverReadOrOverrunCostsOneCaseAndNamesTheBuffer) {
+  Adapter reader = faulty("over-read");
+  EXPECT_THAT(reader.ask(ask::decode({}, {1})).error_output, HasSubstr("past the end of `record`"));
+  EXPECT_TRUE(reader.ask(ask::decode({}, {1, 2})).ok());
+  EXPECT_THAT(faulty("overrun").ask(ask::encode({}, {})).error_output,
+              HasSubstr("past the end of `record`"));
+  EXPECT_THAT(faulty("underrun").ask(ask::encode({}, {})).why,
+              HasSubstr("wrote in front of `record`"));
+}
+
+TEST(Plugin, OutputsStartDirty) {
+  EXPECT_THAT(faulty("none").ask(ask::encode({}, {})).bytes, ElementsAre(0xA7));
+  EXPECT_THAT(faulty("leaves-pose").ask(ask::decode({}, {})).why, HasSubstr("left a count"));
+  EXPECT_THAT(faulty("leaves-size").ask(ask::encode({}, {})).why,
+              HasSubstr("did not set the output's `size`"));
+}
+
+TEST(Plugin, AStrangeStatusIsAnErrorAndPrintingIsHarmless) {
+  EXPECT_EQ(faulty("bad-status").ask(ask::decode({}, {})).status, Status::error);
+  Adapter printer = faulty("prints");
+  EXPECT_TRUE(printer.ask(ask::decode({}, {})).ok());
+  EXPECT_TRUE(printer.finish().ok());
+}
+
+TEST(Plugin, OneBuiltWithAnOlderHeaderOffersWhatThatHad) {
+  EXPECT_THAT(faulty("older").hello().ops, ElementsAre("narrow", "encode", "sweep"));
+}
+
+TEST(Plugin, OneThatCannotBeLoadedSaysWhy) {
+  EXPECT_THAT(error_of([] { faulty("version"); }), HasSubstr("abi_version is 99"));
+  EXPECT_THAT(error_of([] { faulty("no-size"); }), HasSubstr("struct_size is 0"));
+  EXPECT_THAT(error_of([] { faulty("null"); }), HasSubstr("returned NULL"));
+  const Ran misspelt = run_posewire({"check", "--plugin", POSEWIRE_LIBRARY_DIR "/libno_codec.so"});
+  EXPECT_EQ(misspelt.status, 2);
+  EXPECT_THAT(misspelt.errors, HasSubstr("does not export posewire_codec_entry"));
+  EXPECT_THAT(run_posewire({"check", "--plugin", "absent.so"}).errors,
+              HasSubstr("cannot load the plugin"));
+}
+
+TEST(Plugin, TheHostsSweepFindsTheOneWrongInput) {
+  Adapter adapter = faulty("none");
+  Sweeper sweeper(adapter, 10);
+  const Trial trial =
+      sweeper.bisect(sweeper.first_wrong_piece({Op::narrow, 10, 0, Word{1} << 24}).value());
+  EXPECT_EQ(trial.judgement.findings().at(0).account.where, "width 10, packed word 0x00BADA55");
+}
+
+}  // namespace posewire::suite

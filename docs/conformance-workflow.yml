@@ -1,0 +1,36 @@
+# Copy this to .github/workflows/ in your codec's repository. It expects posewire as a submodule in
+# third_party/posewire. Replace `python3 adapter.py` with your adapter's command.
+name: Pose format
+on: [push, pull_request]
+permissions:
+  contents: read
+jobs:
+  conformance:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - run: apt-get update && apt-get install -y git ca-certificates python3 clang libclang-rt-14-dev
+      - uses: actions/checkout@v4
+        with:
+          submodules: true
+      - run: third_party/posewire/dev build
+      - name: Check
+        run: >
+          third_party/posewire/build/bin/posewire check
+          --junit posewire.xml --html posewire.html -- python3 adapter.py
+      - uses: actions/cache@v4
+        with:
+          path: corpus
+          key: corpus-${{ github.run_id }}
+          restore-keys: corpus-
+      - name: Fuzz
+        run: |
+          third_party/posewire/build/bin/posewire-fuzz --write-seeds=corpus -- python3 adapter.py
+          third_party/posewire/build/bin/posewire-fuzz -max_total_time=120 corpus -- python3 adapter.py
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v4
+        with:
+          name: posewire
+          path: |
+            posewire.*
+            finding-*.jsonl

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Generates the vectors on other platforms and with hostile flags, and compares them with ours.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+# shellcheck source=scripts/setup.sh
+source "$root/scripts/setup.sh"
+cd "$root"
+
+need g++-aarch64-linux-gnu g++-s390x-linux-gnu qemu-user libfmt-dev libxxhash-dev
+work=build/cross
+mkdir -p "$work/include"
+# Both libraries work as headers alone, so they need no build for the other platform.
+ln -sfn /usr/include/fmt /usr/include/xxhash.h "$work/include/"
+printf '#include "%s"\n' reference/src/*.cpp >"$work/reference.cpp"
+printf '#include "%s"\n' conformance/support/{text,unicode,escape,json_writer,output_file,digest}.cpp \
+  conformance/protocol/{message,requests,operations,codec,sweep,reference_codec,to_json}.cpp \
+  conformance/cases/{samples,snapshot_writer,send_script}.cpp conformance/checks/rules.cpp \
+  vectors/generator/*.cpp | grep -v search.cpp >"$work/generator.cpp"
+flags=(-std=c++20 -DFMT_HEADER_ONLY -I. -Ireference/include -Iconformance -Ivectors "-I$work/include")
+
+generate_on() {
+  local out=$work/$1 compiler=$1-linux-gnu-g++
+  # The reference is left to fuse wherever it can: its source must hold without our flags.
+  "$compiler" "${flags[@]}" -O2 -ffp-contract=fast -c "$work/reference.cpp" -o "$out-reference.o"
+  "$compiler" "${flags[@]}" -ffp-contract=off -static "$work/generator.cpp" "$out-reference.o" -o "$out-generate"
+  "qemu-$1" "$out-generate" "$out"
+  for file in "$out"/*; do cmp "$file" "vectors/$(basename "$file")"; done
+  echo "$1: the same vectors"
+}
+generate_on aarch64 &
+generate_on s390x
+wait $!
+
+if g++ "${flags[@]}" -ffast-math -fsyntax-only reference/src/rotation.cpp 2>"$work/fast-math.log"; then
+  say "the reference compiled with -ffast-math"
+  exit 1
+fi
+grep -q 'needs IEEE-754 arithmetic' "$work/fast-math.log"
+echo "-ffast-math without our CMake flags: stops with a clear message"

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Formatting and linters on all code; mypy on the Python that is not a test.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+# shellcheck source=scripts/setup.sh
+source "$root/scripts/setup.sh"
+cd "$root"
+
+need git clang-format clang-tidy flake8 mypy shellcheck
+build_with_tests default
+tracked() { git ls-files -z --cached --others --exclude-standard "$@"; }
+
+say "clang-format, flake8, mypy, shellcheck"
+tracked '*.cpp' '*.hpp' '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
+tracked '*.py' | xargs -0 flake8 --max-line-length 100
+tracked '*.py' ':!conformance/tests' | xargs -0 mypy --strict --cache-dir build/mypy --ignore-missing-imports
+tracked '*.sh' dev .ci/run | xargs -0 shellcheck -x
+
+say "clang-tidy"
+# The build's own units, so that the headers of a folder are parsed once. The largest go first.
+python3 -c '
+import json, os
+units = {each["file"] for each in json.load(open("build/compile_commands.json"))}
+units = [unit for unit in units if "embedded_files" not in unit and "fuzz_reference" not in unit]
+print(*sorted(units, key=lambda unit: ("Unity" not in unit, -os.path.getsize(unit))), sep="\n")
+' | xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy --quiet -p build --config-file=.clang-tidy \
+  --extra-arg=-Wno-unknown-warning-option 2>&1 | sed '/ warnings\? generated\.$/d'
