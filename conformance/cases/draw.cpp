@@ -65,9 +65,10 @@ QuaternionBits awkward_quaternion(Word seed, int style) {
 }  // namespace
 
 Widths Draw::widths() {
-  if (one_in(8)) return Widths(kSlots, width());
   Widths widths = numbers(kSlots, 0, Table::MaxBits - Table::MinBits);
   for (int& width : widths) width = Table::MaxBits - width;
+  // Drawn last, so that a uniform table can shrink to one slot of its width.
+  if (one_in(8) && !widths.empty()) widths = Widths(kSlots, widths[0]);
   return widths;
 }
 

@@ -1,6 +1,8 @@
 #include <fmt/core.h>
 
+#include "cases/samples.hpp"
 #include "checks/describe.hpp"
+#include "checks/geometry.hpp"
 #include "checks/property.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/requests.hpp"
@@ -14,17 +16,29 @@ struct Change {
   Pose after;
 };
 
+// A bone either turns to anywhere, or a little about one axis, which may change a single level.
 Change some_change(Draw& draw, Probe& probe) {
-  Change change{draw.widths(), probe.some_pose(draw), {}};
-  const Pose other = probe.some_pose(draw);
-  change.after = change.before;
-  for (const int lane : draw.numbers(draw.one_in(4) ? 4 * kLanes : 6, 0, kSlots)) {
-    if (lane == kSlots) {
-      change.after.count = other.count;
-    } else {
-      change.after.packed[lane] = other.packed[(lane * 7) % kSlots];
+  Change change{draw.widths(), {kSlots}, {kSlots}};
+  std::vector<QuaternionBits> rotations = draw.rotations(kSlots);
+  rotations.resize(kSlots, to_bits(kIdentity));
+  std::vector<QuaternionBits> moved = rotations;
+  const bool a_little = draw.one_in(2);
+  for (const Word word : draw.words(draw.one_in(4) ? 4 * kLanes : 6)) {
+    Random random(word);
+    const std::size_t slot = word % kLanes;
+    if (slot == kSlots) {
+      change.after.count = static_cast<std::uint8_t>(random.below(kSlots));
+      continue;
     }
+    Rotation turned = to_doubles(rotations[slot]);
+    const int axis = random.below(4);
+    turned[axis] += random.signed_unit() / (1 << random.between(2, 8));
+    moved[slot] = a_little ? to_bits(normalised(turned)) : random_rotation(random);
   }
+  rotations.insert(rotations.end(), moved.begin(), moved.end());
+  const std::vector<Word> words = probe.packed(rotations);
+  std::copy_n(words.begin(), kSlots, change.before.packed.begin());
+  std::copy_n(words.begin() + kSlots, kSlots, change.after.packed.begin());
   return change;
 }
 

@@ -25,6 +25,7 @@ class ClauseFinder {
   Clauses next(const Bytes& bytes, StepOutcome outcome) {
     clauses_.clear();
     const Tick tick = bits_at(bytes, 0, kTickBits);
+    clauses_["RCV-2"] = "no snapshot has been applied yet";
     if (last_applied_ && bytes.size() >= 4) {
       const std::string remark = fmt::format("the last tick applied was {}", *last_applied_);
       const Word gap = tick - *last_applied_;
@@ -44,7 +45,6 @@ class ClauseFinder {
       clauses_[own_rule ? Rule::find(rule).value() : Rule("RCV-9")] = describe(snapshot.error());
       return clauses_;
     }
-    clauses_["RCV-1"] = "";
     note_spelling(bytes, reader.bits_read(), *snapshot);
     for (const Entity entity : snapshot->removals) {
       clauses_["RCV-4"] = fmt::format("it removes entity {}", entity);
@@ -75,6 +75,10 @@ class ClauseFinder {
     Arrivals& arrivals = arrivals_[record.entity];
     const Tick captured = capture_tick(snapshot, record);
     const bool held = arrivals.captured.size() > arrivals.removed_before;
+    if (std::count(snapshot.removals.begin(), snapshot.removals.end(), record.entity) > 0) {
+      clauses_["RCV-1"] =
+          fmt::format("it removes entity {}, and then has a record for it", record.entity);
+    }
     if (record.entity == 0) clauses_["RCV-5"] = "it has a record for entity 0";
     if (held && !is_after(captured, arrivals.captured.back())) {
       clauses_["RCV-5"] =
@@ -133,7 +137,7 @@ std::vector<Rule> candidates(StepOutcome expected, StepOutcome got) {
     return {"BIT-7", "RCV-10", "RCV-9", "RCV-7", "RCV-4", "RCV-11"};
   if (got == StepOutcome::refused)
     return {"BIT-6", "BIT-3", "RCV-7", "RCV-8", "RCV-6", "RCV-4", "RCV-5"};
-  return {"RCV-8", "RCV-7", "RCV-4", "RCV-5", "RCV-6"};
+  return {"RCV-1", "RCV-8", "RCV-7", "RCV-4", "RCV-5", "RCV-6"};
 }
 
 void compare_steps(Account& account, const ReceiveStep& expected, const ReceiveStep& got) {
@@ -170,6 +174,7 @@ void judge_receive(const Answered& answered, Judgement& judgement) {
   ClauseFinder finder(replicator_of(request));
   for (std::size_t i = 0; i < expected.steps.size() && i < got.steps.size(); ++i) {
     Clauses clauses = finder.next(request.snapshots[i], expected.steps[i].outcome);
+    judgement.cover_if(expected.steps[i].outcome == StepOutcome::applied, "RCV-1");
     for (const auto& [rule, remark] : clauses) judgement.cover(rule);
     if (got.steps[i] == expected.steps[i]) continue;
 

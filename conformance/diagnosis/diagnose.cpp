@@ -79,12 +79,24 @@ class Diagnosis {
                            "the codec keeps something from one request to the next, such as a "
                            "reused buffer or a cache",
                            Rule("REC-7")});
-    } else if (symptoms.suspects && !symptoms.suspects->empty()) {
+    } else if (symptoms.suspects && !symptoms.suspects->empty() && is_a_root(failure)) {
       failure.cause = add(cause_of({{Quirk::find(symptoms.suspects->front()).value()}}, {}));
     }
   }
 
  private:
+  // A sender's suspects go by its snapshots alone. They mislead if it builds on wrong records or
+  // deltas, and an advisory rule is often missed only because another rule is broken.
+  bool is_a_root(const Failure& failure) const {
+    if (!evidence_.of(Op::encode).wrong.empty() || !evidence_.of(Op::delta_encode).wrong.empty())
+      return false;
+    return !failure.rule.is_advisory() ||
+           std::none_of(results_.failures.begin(), results_.failures.end(),
+                        [](const Failure& other) {
+                          return other.rule.id().starts_with("SND") && !other.rule.is_advisory();
+                        });
+  }
+
   std::size_t add(Cause cause) {
     std::vector<Cause>& causes = results_.causes;
     const auto same = std::find_if(causes.begin(), causes.end(),

@@ -11,7 +11,7 @@ namespace posewire::suite {
 
 // What the failures of one rule have in common.
 struct Symptoms {
-  OpSet wrong_ops;
+  OpSet wrong_ops;  // with a wrong answer in some failure; in the end, in the one that is shown
   bool has_other_failures = false;  // some show in no answer that a hypothesis can be tested on
   std::optional<std::vector<std::string_view>> suspects;  // those of every finding
 };

@@ -5,7 +5,10 @@
 namespace posewire::suite {
 namespace {
 
+// Once the total is reached, only lists that are still very short may grow.
 constexpr std::size_t kMaxBytesPerList = std::size_t{4} << 20;
+constexpr std::size_t kMaxBytesInAll = std::size_t{20} << 20;
+constexpr std::size_t kAssuredBytesPerList = std::size_t{1} << 18;
 
 template <class... Lists>
 std::size_t bytes_in(const Lists&... lists) {
@@ -45,8 +48,10 @@ bool Evidence::keep(const Request& request, const Reply& expected, const Reply& 
   const bool wrong = !same_answer(expected, got);
   OfOperation& kept = operations_[index_of(request.op)];
   std::size_t& bytes = kept.bytes[wrong ? 1 : 0];
-  if (bytes < kMaxBytesPerList) {
-    bytes += size_of(request, got);
+  if (bytes < (bytes_in_all_ < kMaxBytesInAll ? kMaxBytesPerList : kAssuredBytesPerList)) {
+    const std::size_t size = size_of(request, got);
+    bytes += size;
+    bytes_in_all_ += size;
     (wrong ? kept.wrong : kept.right).push_back({request, got});
   }
   return wrong;

@@ -29,6 +29,7 @@ class Evidence {
   bool keep(const Request& request, const Reply& expected, const Reply& got);
 
   std::array<OfOperation, kOps> operations_;
+  std::size_t bytes_in_all_ = 0;
 };
 
 }  // namespace posewire::suite

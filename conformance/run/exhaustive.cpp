@@ -65,6 +65,9 @@ class Exhaustive {
       items_.push_back(all[number]);
       total_weight_ += all[number].weight();
     }
+    // With the short ones last, all jobs end at about the same time.
+    std::stable_sort(items_.begin(), items_.end(),
+                     [](const Item& a, const Item& b) { return a.weight() > b.weight(); });
   }
 
   void run() {

@@ -221,11 +221,14 @@ void Scorer::confirm(Specimen& specimen, Subject& subject) {
 Results Scorer::finish(const std::function<std::string(Rule, const Example&)>& again) {
   for (const auto& [rule, specimen] : specimens_) {
     Example example{specimen.case_id, specimen.finding.account};
+    OpSet asked;
     for (const auto& [request, reply] : specimen.transcript) {
       const auto id = static_cast<std::int64_t>(example.requests.size() + 1);
       example.requests.push_back(request_json(specimen.finding.smaller.value_or(request), id));
+      asked.set(index_of(request.op));
       example.reply = specimen.finding.smaller ? "" : reply_json(request.op, reply, id);
     }
+    symptoms_[rule].wrong_ops &= asked;
     example.depends_on_earlier_requests = specimen.needs_history;
     example.again = again(rule, example);
     results_.failures.push_back({rule, case_ids_[rule], std::move(example), std::nullopt});

@@ -18,7 +18,7 @@
 namespace posewire::suite {
 namespace {
 
-constexpr Word kFirstPiece = 256;
+constexpr Word kFirstPiece = 64;
 constexpr Word kMaxGrowth = 64;
 constexpr std::uint64_t kMaxRawBytes = std::uint64_t{4} << 20;
 // Subnormals and NaNs can be several times slower than the inputs that were timed.
@@ -52,7 +52,17 @@ Reply Sweeper::ask_timed(const Sweep& piece) {
   return reply;
 }
 
+// Trial requests are not judged. That way a fast adapter gets even its first block whole, and the
+// reference need not compute it too.
+void Sweeper::learn_speed(const Sweep& block) {
+  for (Word size = 0; piece_size(block) > 2 * size && piece_size(block) < block.count;) {
+    size = piece_size(block);
+    if (!ask_timed({block.of, block.width, block.start, size}).ok()) return;
+  }
+}
+
 std::optional<Exchange> Sweeper::first_wrong_piece(const Sweep& block) {
+  if (!piece_sizes_.contains(kind_of(block))) learn_speed(block);
   const std::uint64_t committed = committed_digest(block).value();
   ReferenceCodec reference;
   Xxh3 whole;

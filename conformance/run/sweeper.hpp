@@ -20,6 +20,7 @@ class Sweeper {
 
  private:
   Word piece_size(const Sweep& block) const;
+  void learn_speed(const Sweep& block);
   Reply ask_timed(const Sweep& piece);
 
   Subject& subject_;

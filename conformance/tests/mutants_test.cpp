@@ -56,10 +56,17 @@ TEST(SlowMutants, TheVectorsAloneCatchEveryStatelessOne) {
   }
 }
 
-TEST(SlowMutants, EachFailsOnItsRuleAndNoneGetsAWrongCause) {
+// In shares, so that they can run side by side.
+constexpr int kMutantShares = 4;
+class SlowMutantShare : public ::testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(, SlowMutantShare, ::testing::Range(0, kMutantShares));
+
+TEST_P(SlowMutantShare, EachFailsOnItsRuleAndNoneGetsAWrongCause) {
+  std::size_t tried = 0;
   std::size_t right = 0;
   std::vector<std::string> silent;
-  for (const Mutant& mutant : all_mutants()) {
+  for (std::size_t i = GetParam(); i < all_mutants().size(); i += kMutantShares, ++tried) {
+    const Mutant& mutant = all_mutants()[i];
     const Results results = check_mutant(mutant.name);
     EXPECT_THAT(failed_rules(results), Contains(mutant.rule.id())) << mutant.name;
     EXPECT_EQ(verdict_of(results).exit_status, mutant.rule.is_advisory() ? 0 : 1) << mutant.name;
@@ -71,9 +78,9 @@ TEST(SlowMutants, EachFailsOnItsRuleAndNoneGetsAWrongCause) {
     right += diagnosed == Diagnosed::right ? 1 : 0;
     if (diagnosed == Diagnosed::silent) silent.push_back(mutant.name);
   }
-  fmt::print("{} mutants, {} with the right cause; none for: {}\n", all_mutants().size(), right,
+  fmt::print("{} mutants, {} with the right cause; none for: {}\n", tried, right,
              join(silent, ", "));
-  EXPECT_GE(right * 100, all_mutants().size() * 80);
+  EXPECT_GE(right * 100, tried * 80);
 }
 
 }  // namespace posewire::suite
