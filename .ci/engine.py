@@ -16,7 +16,8 @@ MOTION = Path(sys.argv[2]) / "motion"
 
 
 def run(status: int, *arguments: object, feed: str = "") -> str:
-    ran = subprocess.run([PROGRAM, *map(str, arguments)], input=feed, capture_output=True, text=True)
+    command = [PROGRAM, *map(str, arguments)]
+    ran = subprocess.run(command, input=feed, capture_output=True, text=True)
     if ran.returncode != status:
         sys.exit(f"posewire {arguments}: status {ran.returncode}\n{ran.stdout}{ran.stderr}")
     return ran.stdout
@@ -72,7 +73,7 @@ def check_explain() -> None:
             if "bits" in reply and f"It takes {reply['bits']} bits" not in text:
                 sys.exit(text)
             read += 1
-        for snapshot in filter(None, reply.get("snapshots", [])):
+        for snapshot in [each for each in reply.get("snapshots", []) if each]:
             run(0, *table, "--snapshot", snapshot)
             read += 1
     require(read > 0, f"explain reads {read} of the engine's records and snapshots")

@@ -185,7 +185,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc,
   for (const auto& [name, run] : targets) {
     if (std::filesystem::path(arguments[0]).filename() != "fuzz_" + name) continue;
     chosen = run;
-    write_seeds_if_asked(arguments, seeds_for(name));
+    if (own_flag(arguments, "write-seeds")) write_seeds_if_asked(arguments, seeds_for(name));
   }
   if (chosen == nullptr)
     exit_with_error("start this program through one of its links, such as fuzz_clip");

@@ -64,7 +64,7 @@ int run_check_command(CheckArguments& arguments) {
   } catch (const Interrupted&) {
     results = results_of_nothing(options);
   }
-  results.source = shell_command(options.subject_words);
+  results.source = shell_command(adapter_options.command);
   return arguments.reports.write(std::move(results));
 }
 

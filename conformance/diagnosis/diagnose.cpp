@@ -79,12 +79,22 @@ class Diagnosis {
                            "the codec keeps something from one request to the next, such as a "
                            "reused buffer or a cache",
                            Rule("REC-7")});
-    } else if (symptoms.suspects && !symptoms.suspects->empty() && is_a_root(failure)) {
+    } else if (symptoms.suspects && !symptoms.suspects->empty() && is_a_root(failure) &&
+               is_frequent_enough(symptoms.suspects->front(), failure.rule)) {
       failure.cause = add(cause_of({{Quirk::find(symptoms.suspects->front()).value()}}, {}));
     }
   }
 
  private:
+  // These suspects fit any single failure of their rule, but a sender that really had one would
+  // fail most scripts.
+  bool is_frequent_enough(std::string_view suspect, Rule rule) const {
+    const Tally tally = results_.tally_of(rule);
+    const bool is_habit = suspect == "sender-unacknowledged-baseline" ||
+                          suspect == "sender-resends-unchanged" || suspect == "sender-never-delta";
+    return !is_habit || 2 * (tally.failed + tally.known) > tally.cases;
+  }
+
   // A sender's suspects go by its snapshots alone. They mislead if it builds on wrong records or
   // deltas, and an advisory rule is often missed only because another rule is broken.
   bool is_a_root(const Failure& failure) const {

@@ -88,8 +88,8 @@ class Lab:
             (work / "mutant.cpp").write_text("\n".join(lines))
             if not succeeds([*COMPILE, work / "mutant.cpp", "-o", work / "mutant.o"]):
                 return "does not compile"
-            link = ["c++", "-o", work / "program", work / "mutant.o",
-                    *(self.folder / f"{each.stem}.o" for each in SOURCES if each != mutation.source)]
+            rest = [self.folder / f"{each.stem}.o" for each in SOURCES if each != mutation.source]
+            link = ["c++", "-o", work / "program", work / "mutant.o", *rest]
             subprocess.run([*map(str, link), self.folder / "server.o",
                             self.build / "conformance/libposewire_suite.a", "-lfmt", "-lsimdjson"],
                            check=True)

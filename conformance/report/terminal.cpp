@@ -63,6 +63,9 @@ class Terminal {
         if (level <= results_.level && result.judged())
           row += paint(cell.mark, fmt::format("{:<18} ", cell.text));
       }
+      const Cell advisory = cell_of(result.levels[index_of(Level::advisory)], true);
+      if (advisory.mark != Mark::none)
+        row += paint(advisory.mark, "advisory: " + advisory.text + ' ');
       line(row + printable(remark_on(results_, result)));
     }
     line();

@@ -69,11 +69,10 @@ Verdict verdict_of(const Results& results) {
   }
   if (total.failed > 0) return failing(results);
   if (const std::vector<std::string> lacking = lacking_parts(results); !lacking.empty()) {
-    return {
-        "incomplete", "INCOMPLETE",
-        fmt::format("operations are still to do in: {}. To check only what is there, use --only",
-                    join(lacking, ", ")),
-        1};
+    return {"incomplete", "INCOMPLETE",
+            "operations are still to do in: " + join(lacking, ", ") +
+                (results.only.empty() ? ". To check only what is there, use --only" : ""),
+            1};
   }
   if (!results.ran_to_the_end())
     return {"incomplete", "INCOMPLETE", "cases were skipped because the adapter kept breaking", 1};
@@ -95,6 +94,10 @@ Verdict verdict_of(const Results& results) {
             fmt::format("but {} known to fail, so this is no claim of conformance",
                         counted(total.known, "case")),
             0};
+  }
+  if (results.only.size() == 1 &&
+      Rule::find(results.only[0]).value_or(Rule("PRO-1")).is_advisory()) {
+    return {"advisory", "ADVISORY ONLY", "this rule fails no codec, and supports no claim", 0};
   }
   if (results.is_replay) {
     return {"agrees", "ANSWERS AGREE",
@@ -190,8 +193,13 @@ std::vector<FailureGroup> failure_groups(const Results& results) {
   }
   const auto rank = [&](const FailureGroup& group) {
     const Failure& lead = *group.lead;
+    // Random snapshots have long varints and trailing bytes beside whatever else is wrong with
+    // them.
+    const Tally tally = results.tally_of(lead.rule);
+    const bool is_bystander = (lead.rule == Rule("BIT-3") || lead.rule == Rule("BIT-6")) &&
+                              2 * tally.failed < tally.cases;
     return std::tuple(mark_of(results, lead), lead.rule != Rule("PRO-1"),
-                      lead.cause.value_or(SIZE_MAX));
+                      lead.cause.value_or(SIZE_MAX), is_bystander);
   };
   std::stable_sort(groups.begin(), groups.end(),
                    [&](const FailureGroup& a, const FailureGroup& b) { return rank(a) < rank(b); });

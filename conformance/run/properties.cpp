@@ -3,7 +3,12 @@
 #include <rapidcheck.h>
 
 #include <exception>
+#include <map>
 #include <set>
+
+#include "checks/judge.hpp"
+#include "protocol/operations.hpp"
+#include "protocol/reference_codec.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -59,46 +64,126 @@ bool hung(const Trial& trial) {
   return !trial.transcript.empty() && trial.transcript.back().reply.timed_out;
 }
 
+class PropertyRun {
+ public:
+  PropertyRun(const Property& property, Subject& subject, Scorer& scorer)
+      : property_(property), id_(property.id()), subject_(subject), scorer_(scorer) {}
+
+  void run(const std::vector<std::uint64_t>& seeds) {
+    // The other properties are heavy or restart the codec, and at `behaviour` it may differ.
+    if (property_.rarity == 1 && scorer_.scope().level() >= Level::wire && all_as_rehearsed_) {
+      run_rehearsed(seeds);
+      return;
+    }
+    for (const std::uint64_t seed : seeds) {
+      if (!scorer_.should_stop()) run_live(seed);
+    }
+  }
+
+ private:
+  rc::Shrinkable<Attempt> attempt(std::uint64_t seed, Subject& subject) {
+    const rc::Gen<Attempt> attempts = rc::gen::exec([this, &subject] {
+      Attempt result;
+      if (shrinking_ && spent_ > kShrinkBudget) return result;
+      try {
+        RapidDraw draw;
+        result.trial = std::make_shared<Trial>(run_trial(property_, draw, subject));
+        if (shrinking_) spent_ += cost_of(property_, *result.trial);
+      } catch (...) {
+        result.escaped = std::current_exception();
+      }
+      return result;
+    });
+    shrinking_ = false;
+    return attempts(rc::Random(seed), rc::kNominalSize);
+  }
+
+  // Returns whether it failed.
+  bool run_live(std::uint64_t seed) {
+    const rc::Shrinkable<Attempt> shrinkable = attempt(seed, subject_);
+    const Attempt first = shrinkable.value();
+    const Trial& trial = first.get();
+    scorer_.add_trial(id_, property_.part, trial);
+
+    const Finding* finding = scorer_.first_counted(property_.part, trial);
+    if (finding == nullptr) return false;
+    if (hung(trial) || !shrunk_.insert(finding->rule).second) return true;
+    shrinking_ = true;
+    const auto still_fails = [&](const Attempt& smaller) {
+      return smaller.get().judgement.broke(finding->rule);
+    };
+    scorer_.add_example(id_, property_.part,
+                        rc::shrinkable::findLocalMin(shrinkable, still_fails).first.get());
+    return true;
+  }
+
+  // A trial's requests depend on the replies so far, and waiting for each is slow. So the trials
+  // are rehearsed on the reference, and all their requests pipelined. A codec that gives the same
+  // replies has had the same trial; where it differs, the trial is run again, live.
+  void run_rehearsed(const std::vector<std::uint64_t>& seeds) {
+    LocalSubject reference([] { return std::make_unique<ReferenceCodec>(); });
+    std::vector<Attempt> rehearsals;
+    std::vector<const Request*> requests;
+    std::vector<std::pair<std::size_t, const Exchange*>> origins;
+    for (const std::uint64_t seed : seeds) {
+      for (const Exchange& exchange :
+           rehearsals.emplace_back(attempt(seed, reference).value()).get().transcript) {
+        if (!subject_.offers(exchange.request.op)) continue;
+        requests.push_back(&exchange.request);
+        origins.emplace_back(rehearsals.size() - 1, &exchange);
+      }
+    }
+    std::map<std::size_t, std::pair<const Exchange*, Reply>> first_differences;
+    subject_.ask_each(requests, [&](std::size_t index, const Reply& reply) {
+      const auto [trial, exchange] = origins[index];
+      if (!same_answer(reply, exchange->reply))
+        first_differences.try_emplace(trial, exchange, reply);
+      return true;
+    });
+    all_as_rehearsed_ = first_differences.empty();
+
+    for (std::size_t trial = 0; trial < seeds.size() && !scorer_.should_stop(); ++trial) {
+      const auto differing = first_differences.find(trial);
+      if (differing == first_differences.end()) {
+        scorer_.add_trial(id_, property_.part, rehearsals[trial].get());
+      } else if (!run_live(seeds[trial])) {
+        note_if_wrong(*differing->second.first, differing->second.second);
+      }
+    }
+  }
+
+  // A wrong answer counts even if it does not come again.
+  void note_if_wrong(const Exchange& rehearsed, const Reply& got) {
+    if (got.status == Status::skipped) return;
+    const Trial alone{judge(rehearsed.request, rehearsed.reply, got), {{rehearsed.request, got}}};
+    const Part part = part_of(rehearsed.request);
+    if (scorer_.first_counted(part, alone) != nullptr) scorer_.add_trial(id_, part, alone);
+  }
+
+  const Property& property_;
+  std::string id_;
+  Subject& subject_;
+  Scorer& scorer_;
+  bool all_as_rehearsed_ = true;
+  bool shrinking_ = false;
+  std::size_t spent_ = 0;
+  std::set<Rule> shrunk_;
+};
+
 }  // namespace
 
 void run_property(const Property& property, std::uint64_t seed, std::uint64_t cases,
                   Subject& subject, Scorer& scorer) {
-  const std::string id = property.id();
-  std::size_t spent = 0;
-  bool shrinking = false;
-  const rc::Gen<Attempt> attempts = rc::gen::exec([&] {
-    Attempt attempt;
-    if (shrinking && spent > kShrinkBudget) return attempt;
-    try {
-      RapidDraw draw;
-      attempt.trial = std::make_shared<Trial>(run_trial(property, draw, subject));
-      if (shrinking) spent += cost_of(property, *attempt.trial);
-    } catch (...) {
-      attempt.escaped = std::current_exception();
-    }
-    return attempt;
-  });
-
-  // A seed for each property, so that --only changes no input.
-  Random seeds(id, seed);
-  std::set<Rule> shrunk;
-  const std::uint64_t runs =
-      property.rarity == 0 ? 1 : (cases + property.rarity - 1) / property.rarity;
-  for (std::uint64_t run = 0; run < runs && !scorer.should_stop(); ++run) {
-    shrinking = false;
-    const rc::Shrinkable<Attempt> shrinkable = attempts(rc::Random(seeds.next()), rc::kNominalSize);
-    const Attempt attempt = shrinkable.value();
-    const Trial& trial = attempt.get();
-    scorer.add_trial(id, property.part, trial);
-
-    const Finding* finding = scorer.first_counted(property.part, trial);
-    if (finding == nullptr || hung(trial) || !shrunk.insert(finding->rule).second) continue;
-    shrinking = true;
-    const auto still_fails = [&](const Attempt& smaller) {
-      return smaller.get().judgement.broke(finding->rule);
-    };
-    scorer.add_example(id, property.part,
-                       rc::shrinkable::findLocalMin(shrinkable, still_fails).first.get());
+  constexpr std::uint64_t kBatch = 50;
+  // A stream of seeds for each property, so that --only changes no input.
+  Random random(property.id(), seed);
+  PropertyRun run(property, subject, scorer);
+  std::uint64_t left = property.rarity == 0 ? 1 : (cases + property.rarity - 1) / property.rarity;
+  while (left > 0 && !scorer.should_stop()) {
+    std::vector<std::uint64_t> seeds(std::min(left, kBatch));
+    for (std::uint64_t& each : seeds) each = random.next();
+    left -= seeds.size();
+    run.run(seeds);
   }
 }
 

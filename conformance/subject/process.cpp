@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <spawn.h>
 #include <sys/ioctl.h>
 #include <sys/wait.h>
@@ -14,7 +15,6 @@
 #include <filesystem>
 
 #include "subject/orphans.hpp"
-#include "subject/polling.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -131,7 +131,7 @@ std::string_view Process::pump(std::string& input, std::chrono::milliseconds wai
   write_some(input);
   std::array<pollfd, 3> streams = {
       {{output_, POLLIN, 0}, {errors_, POLLIN, 0}, {input.empty() ? -1 : input_, POLLOUT, 0}}};
-  if (poll_eagerly(streams, static_cast<int>(wait.count())) <= 0) return {};
+  if (poll(streams.data(), streams.size(), static_cast<int>(wait.count())) <= 0) return {};
   if (streams[1].revents != 0) read_errors();
   return streams[0].revents != 0 ? read_some(output_) : std::string_view();
 }

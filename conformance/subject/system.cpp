@@ -13,7 +13,6 @@
 #include <thread>
 
 #include "protocol/server.hpp"
-#include "subject/polling.hpp"
 #include "subject/subject.hpp"
 
 namespace posewire::suite {
@@ -81,8 +80,6 @@ void serve_standard_input(Codec& codec, int output) {
   std::string input(std::size_t{1} << 15, '\0');
   std::string replies;
   for (bool more = true; more;) {
-    pollfd requests{STDIN_FILENO, POLLIN, 0};
-    poll_eagerly({&requests, 1}, -1);
     const ssize_t size = read(STDIN_FILENO, input.data(), input.size());
     if (size < 0 && errno == EINTR) continue;
     if (size < 0) throw InputError(std::string("cannot read a request: ") + std::strerror(errno));

@@ -91,7 +91,7 @@ TEST_P(SlowPlantedInPython, FailsOnItsRuleWithItsCauseOrNone) {
 INSTANTIATE_TEST_SUITE_P(, SlowPlantedInPython, ::testing::ValuesIn(kPlants),
                          [](const auto& each) { return each.param.name; });
 
-TEST(Diagnosis, AWrongBitOrderIsOneFailure) {
+TEST(SlowDiagnosis, AWrongBitOrderIsOneFailure) {
   const Results results = check_mutant("msb-first");
   EXPECT_GT(results.failures.size(), 10U);
   ASSERT_EQ(failure_groups(results).size(), 1U);
@@ -109,7 +109,7 @@ TEST(Diagnosis, TwoMistakesGetTwoCauses) {
   EXPECT_THAT(results.causes[1].mistakes, ElementsAre("no-midpoint"));
 }
 
-TEST(Diagnosis, TheDialectsGiveTheirPublishedWords) {
+TEST(SlowDiagnosis, TheDialectsGiveTheirPublishedWords) {
   const std::map<std::string_view, std::pair<Word, Word>> published = {
       {"mirror", {0xDFF7FDFF, 0xEA02FB91}},     {"unity-netcode", {0xC0000000, 0xCA1D0591}},
       {"fishnet", {0xC0000000, 0xCA1AFD91}},    {"mirage", {0x00000000, 0x0A1AFD91}},
@@ -132,7 +132,7 @@ TEST(Diagnosis, ANearMatchOfADialectIsRecognised) {
   EXPECT_THAT(report, ContainsRegex("dialect of Mirror.*a near match"));
 }
 
-TEST(Diagnosis, SaysWhenAFailureDependsOnEarlierRequests) {
+TEST(SlowDiagnosis, SaysWhenAFailureDependsOnEarlierRequests) {
   const std::string report =
       terminal_report(check_mutant("caches-table", scoped(Level::exact, {"record"})), false);
   EXPECT_THAT(report, HasSubstr("this depends on earlier requests"));

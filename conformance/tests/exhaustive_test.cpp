@@ -83,7 +83,7 @@ TEST(Exhaustive, BlamesTheSweepIfTheOperationIsRight) {
   EXPECT_THAT(results.failures[0].example.account.lines[0], HasSubstr("0x9E3779B9"));
 }
 
-TEST(Exhaustive, AtWireFloatsAreSampledAndSaidToBe) {
+TEST(SlowExhaustive, AtWireFloatsAreSampledAndSaidToBe) {
   const Results results =
       check_mutant("binary64", just_the_block("sweep/unpack/40000000", Level::wire));
   EXPECT_EQ(results.total.failed, 0U);
@@ -132,7 +132,7 @@ TEST(Exhaustive, ProgressShowsTheTimeLeft) {
   EXPECT_EQ(progress_line(0.25, 3600, false), " 25 %, 3 h 0 min left");
 }
 
-TEST(Shards, MergeToTheWholeRunAndNeedEveryShard) {
+TEST(SlowShards, MergeToTheWholeRunAndNeedEveryShard) {
   const auto shard = [](int index, int count, std::uint64_t seed = kDefaultSeed) {
     CheckOptions options = scoped(Level::exact, {"narrowing", "record"});
     options.shard = {index, count};

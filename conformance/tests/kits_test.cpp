@@ -3,7 +3,7 @@
 
 namespace posewire::suite {
 
-TEST(Kits, ThePythonExampleConforms) {
+TEST(SlowKits, ThePythonExampleConforms) {
   const Ran ran = run_posewire({"check", "--", POSEWIRE_PYTHON, "-B",
                                 source_path("conformance/kits/python/example_adapter.py")});
   EXPECT_EQ(ran.status, 0) << ran.out << ran.errors;

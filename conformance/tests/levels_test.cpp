@@ -33,14 +33,14 @@ std::optional<Level> level_broken(const Request& request, const Reply& reply) {
 
 }  // namespace
 
-TEST(Levels, AFormatOfItsOwnPassesBehaviourAndFailsWire) {
+TEST(SlowLevels, AFormatOfItsOwnPassesBehaviourAndFailsWire) {
   EXPECT_EQ(verdict_of(check_mutant("own-format", scoped(Level::behaviour))).code, "conforms");
   const Verdict wire = verdict_of(check_mutant("own-format", scoped(Level::wire)));
   EXPECT_EQ(wire.code, "fails");
   EXPECT_THAT(wire.detail, HasSubstr("nothing failed at behaviour"));
 }
 
-TEST(Levels, OtherDialectsKeepThePromisesUnlessTheyTruncate) {
+TEST(SlowLevels, OtherDialectsKeepThePromisesUnlessTheyTruncate) {
   for (const std::string name : {"dialect-unity-netcode", "dialect-fishnet", "dialect-mirage",
                                  "dialect-playcanvas", "no-normalise"}) {
     EXPECT_THAT(
@@ -52,7 +52,7 @@ TEST(Levels, OtherDialectsKeepThePromisesUnlessTheyTruncate) {
               ElementsAre("ROT-14"));
 }
 
-TEST(Levels, OtherArithmeticPassesWireAndFailsExact) {
+TEST(SlowLevels, OtherArithmeticPassesWireAndFailsExact) {
   for (const std::string name :
        {"binary64", "fused", "quantise-binary32", "ties-to-last", "nan-to-identity"}) {
     const std::vector<std::string> only = name == "binary64"
@@ -127,7 +127,7 @@ TEST(Scopes, TableAndIdentityAreJudgedApartThoughOneReplyHoldsBoth) {
               ElementsAre("IDN-2"));
 }
 
-TEST(Scopes, EveryObservableRuleCanBeCheckedAlone) {
+TEST(SlowScopes, EveryObservableRuleCanBeCheckedAlone) {
   for (const Rule rule : Rule::all()) {
     if (!rule.observable()) continue;
     CheckOptions options = scoped(Level::exact, {std::string(rule.id())});
@@ -159,7 +159,24 @@ TEST(Properties, AFailureShrinksToASmallestTableAndPose) {
               HasSubstr(R"("quaternions":[[0,0,0,1065353216],[0,0,0,1065353216]])"));
 }
 
-TEST(Properties, TheSeedDecidesTheInputs) {
+TEST(Properties, AWrongAnswerCountsEvenIfItDoesNotComeAgain) {
+  class WrongOnce : public ReferenceCodec {
+   public:
+    Reply type_id(const Request& request) override {
+      return {.hash = ReferenceCodec::type_id(request).hash + (++calls_ == 100 ? 1 : 0)};
+    }
+
+   private:
+    int calls_ = 0;
+  };
+  const Results results =
+      check_codec([] { return std::make_unique<WrongOnce>(); }, scoped(Level::exact, {"identity"}));
+  ASSERT_THAT(failed_rules(results), ElementsAre("IDN-3"));
+  EXPECT_THAT(results.failures[0].example.case_id, HasSubstr("property/"));
+  EXPECT_TRUE(results.failures[0].example.depends_on_earlier_requests);
+}
+
+TEST(SlowProperties, TheSeedDecidesTheInputs) {
   const auto failures_with = [](std::uint64_t seed) {
     CheckOptions options = scoped(Level::behaviour, {"ROT-14"});
     options.seed = seed;

@@ -55,7 +55,7 @@ TEST(Replay, AnErrorIsNeverARefusal) {
               HasSubstr("malformed reply: `widths` is missing"));
 }
 
-TEST(Replay, JudgesWhatCheckRecorded) {
+TEST(SlowReplay, JudgesWhatCheckRecorded) {
   const Scratch scratch;
   const std::string recording = scratch.path("run.jsonl");
   EXPECT_EQ(

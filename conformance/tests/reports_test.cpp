@@ -16,7 +16,7 @@ Results with_known(const std::string& list, const std::string& mutant = "zero-id
 
 }  // namespace
 
-TEST(Reports, AFailureNamesItsRuleFieldCauseAndACommandThatRepeatsIt) {
+TEST(SlowReports, AFailureNamesItsRuleFieldCauseAndACommandThatRepeatsIt) {
   const Ran ran = run_posewire(check_of_mutant("no-midpoint-at-width-9", {"--seed", "41"}));
   EXPECT_EQ(ran.status, 1);
   for (const char* text :
@@ -34,13 +34,20 @@ TEST(Reports, AFailureNamesItsRuleFieldCauseAndACommandThatRepeatsIt) {
               HasSubstr("smallest: width 9, lane value 0x00000000"));
 }
 
-TEST(Reports, StayShortWhenNothingIsRightAndHaveNoColourInAPipe) {
+TEST(SlowReports, StayShortWhenNothingIsRightAndHaveNoColourInAPipe) {
   Results results = check_mutant("own-format");
   for (Failure& failure : results.failures) failure.cause.reset();
   const std::string report = terminal_report(results, false);
   EXPECT_LT(split(report, "\n").size(), 150U);
   EXPECT_THAT(report, Not(HasSubstr("\x1b")));
   EXPECT_THAT(terminal_report(results, true), HasSubstr("\x1b[1;31mFAIL"));
+}
+
+TEST(Reports, AnAdvisoryRuleAloneSupportsNoClaim) {
+  CheckOptions options = scoped(Level::exact, {"SND-9"});
+  options.cases = 0;
+  const std::string report = terminal_report(check_mutant("sender-trusts-old-ack", options), false);
+  EXPECT_THAT(report, ContainsRegex("advisory: missed 1/.*NOTE SND-9.*ADVISORY ONLY"));
 }
 
 TEST(Reports, FailFastStopsAtTheFirstFailure) {
@@ -112,7 +119,7 @@ TEST(KnownFailures, AnEntryThatPassesOrMatchesNothingIsAnError) {
   EXPECT_EQ(verdict_of(results).exit_status, 1);
 }
 
-TEST(KnownFailures, TheWrittenListIsAcceptedByTheSameRun) {
+TEST(SlowKnownFailures, TheWrittenListIsAcceptedByTheSameRun) {
   for (const auto& [mutant, part] :
        {std::pair{"zero-id-kept", "identity"}, std::pair{"msb-first", "delta"}}) {
     const std::string list = known_failures_report(with_known("", mutant, part));

@@ -89,7 +89,7 @@ TEST(Spec, TheCostTableIsRight) {
   }
 }
 
-TEST(Spec, TheErrorTableIsRight) {
+TEST(SlowSpec, TheErrorTableIsRight) {
   const std::string text = chapter_text("narrowing");
   EXPECT_THAT(text, HasSubstr(row_by_width("bound, degrees", error_bound_degrees)));
   EXPECT_THAT(text, HasSubstr(row_by_width("identity, degrees", [](Width width) {
@@ -119,7 +119,7 @@ TEST(Spec, TheBoundHoldsNearAFourWayTie) {
   }
 }
 
-TEST(Spec, TheCollisionsAreAsStated) {
+TEST(SlowSpec, TheCollisionsAreAsStated) {
   std::map<TypeId, int> tables_by_id;
   int tables = 0;
   int pairs = 0;

@@ -57,6 +57,8 @@ void add_registries(VectorSet& set) {
       {full, named(found::name_with_hash_zero())});
   add("unicode", {"IDN-6", "IDN-8"}, "names outside ASCII",
       {named("Caf\u00E9"), full, named("Game.\U0001F9B4")});
+  add("close-ids", {"IDN-6"}, "ids only 27 apart, which a binary32 cannot tell",
+      {named("Game.T26500"), named("Game.T32818")});
   add("two-tables", {"IDN-6", "IDN-8"}, "two pose replicators", {pose(tiered_widths()), full});
 
   // Their ids lie on both sides of 2^31, and in another order than their names.

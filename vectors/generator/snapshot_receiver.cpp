@@ -33,6 +33,9 @@ class Receptions {
     SnapshotWriter large = at(1);
     for (Entity entity = 1; entity <= 30; ++entity) large.whole(entity, record(entity));
     add("large", "RCV-1", "the sender's budget does not bind a receiver", {large});
+    SnapshotWriter crowd = at(1);
+    for (Entity entity = 1; entity <= 300; ++entity) crowd.whole(entity, record(entity));
+    add("crowd", "RCV-1", "more entities than a byte can count", {crowd});
   }
 
   void add_ticks() {
@@ -84,6 +87,8 @@ class Receptions {
         {at(1).whole(1, a()).whole(2, b()), at(2).remove(1), at(3).delta(2, 2, change())});
     add("entity/zero", "RCV-5", "entity 0 is an entity",
         {at(1).whole(0, a()), at(2).delta(0, 1, change()), at(3).remove(0)});
+    add("entity/high-bits", "RCV-4", "entities that differ only in their top byte are different",
+        {at(1).whole(1, a()).whole(0x1000001, b()), at(2).remove(0x1000001)});
     add("entity/twice", "RCV-5", "the later entry wins", {at(1).whole(1, a()).whole(1, b())});
     add("entity/older-capture", "RCV-5", "arrival decides, not capture",
         {at(10).whole(1, a()), at(11).whole(1, b(), 5)});
@@ -121,6 +126,10 @@ class Receptions {
         {at(100).whole(1, a(), 0xFFFFFFFF), at(102).delta(1, 1, change())});
     add("age/old-baseline", "RCV-6", "the history has no time limit",
         {at(100).whole(1, a()), at(1100).whole(1, b()), at(1101).delta(1, 1, change(), 1000)});
+    add("age/beyond-16-bits", "RCV-6", "an age takes all of a word",
+        {at(100).whole(1, a(), 0x10000), at(101).delta(1, 1, change(), 0x10000)});
+    add("age/beyond-16-bits-differs", "RCV-11", "a record 2^16 ticks older is not the one wanted",
+        {at(100).whole(1, a(), 0x10000), at(101).delta(1, 1, change())});
     add("chain", "RCV-6", "a rebuilt record is a baseline too",
         {at(1).whole(1, a()), at(2).delta(1, 1, change()), at(3).delta(1, 1, change(9)),
          at(4).delta(1, 2, Delta())});
@@ -195,8 +204,10 @@ class Receptions {
 
   void add_wire_indices(const std::string& registry) {
     const auto types = static_cast<Word>(request_.names.size() + 1);
-    for (const Word index : std::set<Word>{0, replicator_.wire_index, replicator_.wire_index + 256,
-                                           types - 1, types, 0xFFFFFFFF}) {
+    for (const Word index :
+         std::set<Word>{0, replicator_.wire_index, replicator_.wire_index + 256,
+                        replicator_.wire_index + 0x10000, replicator_.wire_index + 0x80000000,
+                        types - 1, types, 0xFFFFFFFF}) {
       const bool right = index == replicator_.wire_index;
       add(fmt::format("wire-index/{}/{}", registry, index), right ? Rule("RCV-1") : Rule("RCV-10"),
           right           ? "the poses' wire index"

@@ -106,6 +106,20 @@ void add_basics(VectorSet& set) {
       .add_to(set, "long-rest", "SND-7", "nothing is sent again, however long it rests");
 }
 
+void add_cancelling_changes(VectorSet& set) {
+  Script script({});
+  std::array<Word, kSlots>& packed = script.add(1).prompt().world[0].pose.packed;
+  std::swap(packed[2], packed[9]);
+  script.prompt();
+  packed[0] ^= 0x01000000;
+  packed[1] ^= 0x01000000;
+  script.prompt();
+  packed[4] += 4;
+  packed[5] -= 4;
+  script.prompt().add_to(set, "cancelling-changes", "SND-7",
+                         "changes that a sum or an xor of the lanes would miss");
+}
+
 void add_baselines(VectorSet& set) {
   Script(narrowest())
       .add(1)
@@ -194,6 +208,11 @@ void add_baselines(VectorSet& set) {
 }
 
 void add_losses(VectorSet& set) {
+  Script outage(narrowest());
+  outage.add(1).add(2).step().keep(1).silence(254).move().step().move().step().move().step({1});
+  outage.move().step({2}).add_to(set, "long-outage", "SND-6",
+                                 "no limit on retries; then acknowledgements come 257 ticks late");
+
   Script(narrowest())
       .add(1)
       .silence(45)
@@ -302,6 +321,7 @@ void add_random(VectorSet& set) {
 
 void add_sender_vectors(VectorSet& set) {
   add_basics(set);
+  add_cancelling_changes(set);
   add_baselines(set);
   add_losses(set);
   add_crowds(set);
