@@ -174,8 +174,8 @@ void (*chosen)(std::string_view) = nullptr;
 }  // namespace
 
 // One program serves all these targets, by the name that it is started under.
-extern "C" int LLVMFuzzerInitialize(int* argc,
-                                    char*** argv) {  // NOLINT(readability-non-const-parameter)
+// NOLINTNEXTLINE(readability-non-const-parameter): the signature is libFuzzer's
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   const std::map<std::string, void (*)(std::string_view)> targets = {
       {"table_text", table_text}, {"pasted_hex", pasted_hex},
       {"replies", replies},       {"requests", requests},

@@ -40,7 +40,7 @@ std::string describe_types(const std::vector<TypeEntry>& types) {
 }
 
 std::string describe_input(const Request& request) {
-  const std::string table = "table " + describe(request.widths);
+  std::string table = "table " + describe(request.widths);
   switch (request.op) {
     case Op::table:
       if (request.spelling.uniform) return fmt::format("Uniform({})", *request.spelling.uniform);

@@ -41,7 +41,7 @@ class Rule {
     return (is_advisory() ? Level::wire : level()) <= checked;
   }
 
-  auto operator<=>(const Rule&) const = default;
+  auto operator<=>(const Rule&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 
  private:
   Rule() = default;

@@ -106,7 +106,7 @@ Word VariantCodec::quantise(double component) const {
   if (std::isnan(unit)) return has("nan-to-top-level") ? kTopLevel : 0;
   unit = std::clamp(unit, 0.0, 1.0);
 
-  if (has("scale-1024")) return static_cast<Word>(unit * 1024 + 0.5) & kTopLevel;
+  if (has("scale-1024")) return static_cast<Word>(std::floor(unit * 1024 + 0.5)) & kTopLevel;
   if (has("equal-bins")) return std::min(static_cast<Word>(unit * 1024), kTopLevel);
   if (has("rounds-twice"))
     return std::min(static_cast<Word>(std::ceil(unit * kTopLevel + 0.5)), kTopLevel);

@@ -44,8 +44,8 @@ Reply Sweeper::ask_timed(const Sweep& piece) {
     return reply;  // a block's short end says little
 
   double most = std::min<double>(kMaxSweepCount, double{kMaxGrowth} * piece.count);
-  if (reply.digest.raw_bytes)
-    most = std::min(most, static_cast<double>(kMaxRawBytes / 4 / words_per_input(piece)));
+  const std::uint64_t most_raw = kMaxRawBytes / 4 / words_per_input(piece);
+  if (reply.digest.raw_bytes) most = std::min(most, static_cast<double>(most_raw));
   const double affordable =
       piece.count * timeout_seconds_ * kShareOfTimeout / std::max(taken.count(), 1e-6);
   piece_sizes_[kind_of(piece)] = static_cast<Word>(std::clamp(affordable, 1.0, most));

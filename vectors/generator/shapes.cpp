@@ -108,6 +108,12 @@ class Shapes {
 
 }  // namespace
 
+std::vector<std::string> two_hundred_names() {
+  std::vector<std::string> names(200);
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = fmt::format("T{}", i);
+  return names;
+}
+
 Widths tiered_widths() { return widths_from_suffix("AAAA88886666666666666666"); }
 
 const std::vector<ShapedTable>& shaped_tables() {

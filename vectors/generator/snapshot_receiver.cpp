@@ -264,9 +264,7 @@ void add_receiver_vectors(VectorSet& set) {
   receptions.add_truncations();
   receptions.add_wire_indices("alone");
   Receptions(set, {}, {"a", "Game.Health", "Caf\u00E9"}).add_wire_indices("among-three");
-  std::vector<std::string> many;
-  for (int i = 0; i < 200; ++i) many.push_back(fmt::format("T{}", i));
-  Receptions(set, {8, 6}, many).add_wire_indices("among-200");
+  Receptions(set, {8, 6}, two_hundred_names()).add_wire_indices("among-200");
   for (const ShapedTable& table : plain_tables())
     Receptions(set, table.widths, {}).add_plain(table.name);
 }

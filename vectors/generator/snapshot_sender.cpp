@@ -80,9 +80,7 @@ void add_basics(VectorSet& set) {
       .add(1)
       .prompt()
       .add_to(set, "wire-index", "SND-1", "poses are not the first type");
-  std::vector<std::string> many;
-  for (int i = 0; i < 200; ++i) many.push_back(fmt::format("T{}", i));
-  Script({8, 6}, many)
+  Script({8, 6}, two_hundred_names())
       .add(1)
       .prompt()
       .add_to(set, "wire-index-of-two-groups", "SND-1", "the wire index is above 127");
