@@ -44,7 +44,7 @@ BUGS = [
         "history->newest + HISTORY_LENGTH - (back < 15 ? back : 0)", "FAIL RCV-"),
 ]
 PYTHON_BUG = Bug("python_unclamped_count", "all", "example_codec.py", "min(record[0], SLOTS)",
-                 "record[0]", "FAIL REC-5")
+                 "record[0]", "count   expected 24")
 PROJECT = """cmake_minimum_required(VERSION 3.22)
 project(planted C)
 find_package(posewire REQUIRED)
