@@ -2,6 +2,11 @@
 # Replays the corpora that `./dev fuzz` kept, and reports the branches of the reference they reach.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
+# shellcheck source=scripts/setup.sh
+source "$root/scripts/setup.sh"
+[[ -d $root/build/corpus ]] || { say "there is no corpus yet; run ./dev fuzz first"; exit 2; }
+need_clang
+build_program all
 cd "$root/build"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

@@ -22,7 +22,7 @@ class TableText {
   explicit TableText(std::string_view typed) : typed_(typed) {}
 
   Table parse() const {
-    const std::string lowered = lower(trim(typed_));
+    const std::string lowered = lower(trim(with_plain_spaces(typed_)));
     std::string_view text = lowered;
     const bool named = text.starts_with(lower(kBareName));
     if (named) text.remove_prefix(kBareName.size());
@@ -113,7 +113,7 @@ std::string spelling_of(const Table& table) {
 
 Bytes parse_pasted_hex(std::string_view text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  const std::string lowered = lower(text);
+  const std::string lowered = lower(with_plain_spaces(text));
   Bytes bytes;
   for (const std::string_view token : split(lowered, " \t\r\n,;:-_\\[]{}\"'")) {
     const std::size_t prefix = token.starts_with("0x") ? 2 : token.starts_with('x') ? 1 : 0;

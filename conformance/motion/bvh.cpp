@@ -22,8 +22,8 @@ struct Channel {
 
 class Bvh : public Clip {
  public:
-  Bvh(TextFile file, std::string first_line)
-      : file_(std::move(file)), line_(std::move(first_line)) {
+  Bvh(TextFile file, const std::string& first_line)
+      : file_(std::move(file)), line_(with_plain_spaces(first_line)) {
     skeleton_.has_offsets = true;
     if (!take("hierarchy"))
       file_.fail(
@@ -45,7 +45,8 @@ class Bvh : public Clip {
     if (frames_read_++ == frames_)
       file_.fail(fmt::format("there are more frames than the {} that Frames: announces", frames_));
 
-    const std::vector<std::string_view> values = split(*line, kSpace);
+    line_ = with_plain_spaces(*line);
+    const std::vector<std::string_view> values = split(line_, kSpace);
     if (values.size() != channels_.size()) {
       file_.fail(fmt::format("frame {} has {}, but the joints have {}", frames_read_,
                              counted(values.size(), "value"),
@@ -74,7 +75,7 @@ class Bvh : public Clip {
   std::string_view peek() {
     position_ = std::min(line_.find_first_not_of(kSpace, position_), line_.size());
     if (position_ == line_.size()) {
-      line_ = file_.next_line().value_or("");
+      line_ = trim(with_plain_spaces(file_.next_line().value_or("")));
       position_ = 0;
     }
     const std::string_view rest = rest_of_line();

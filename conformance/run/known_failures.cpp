@@ -9,7 +9,7 @@ namespace posewire::suite {
 KnownFailures::KnownFailures(TextFile file) {
   constexpr std::size_t kMaxPatternBytes = 1000;
   while (const std::optional<std::string_view> line = file.next_line()) {
-    const std::string pattern(trim(line->substr(0, line->find('#'))));
+    const std::string pattern(trim(with_plain_spaces(line->substr(0, line->find('#')))));
     if (pattern.empty()) continue;
     if (pattern.size() > kMaxPatternBytes)
       file.fail("an entry is longer than the limit of 1,000 bytes");

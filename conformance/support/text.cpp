@@ -122,6 +122,18 @@ std::string lower(std::string_view text) {
   return lowered;
 }
 
+std::string with_plain_spaces(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
+  std::string plain;
+  while (!text.empty()) {
+    const std::size_t length = std::min(text.find(kNoBreakSpace), text.size());
+    plain += text.substr(0, length);
+    if (length < text.size()) plain += ' ';
+    text.remove_prefix(std::min(length + kNoBreakSpace.size(), text.size()));
+  }
+  return plain;
+}
+
 std::optional<std::int64_t> parse_integer(std::string_view text) {
   return parse_number<std::int64_t>(text);
 }

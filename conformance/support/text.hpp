@@ -23,6 +23,8 @@ std::string join(const std::vector<std::string>& items, std::string_view separat
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);
+// Text that is pasted from a web page has no-break spaces.
+std::string with_plain_spaces(std::string_view text);
 
 // The whole of `text` as a number, with an optional sign. A real must be finite.
 std::optional<std::int64_t> parse_integer(std::string_view text);

@@ -42,7 +42,7 @@ TEST(TableText, ABadOneNamesTheSlotAndTheRange) {
 
 TEST(PastedHex, TakesWhatPeoplePaste) {
   for (const char* text : {"0aFF10", "0A-ff-10", "0x0a, 0XFF, 0x10,", "{0xa,0xff,0x10}",
-                           "0x0aff10\r\n", "\\x0a\\xff\\x10", "0a:ff:10"}) {
+                           "0x0aff10\r\n", "\\x0a\\xff\\x10", "0a:ff:10", "0a\u00A0ff\u00A010"}) {
     EXPECT_EQ(parse_pasted_hex(text), (Bytes{0x0A, 0xFF, 0x10})) << text;
   }
   EXPECT_THAT(error_of([] { parse_pasted_hex("0a fg"); }), HasSubstr("character 5"));

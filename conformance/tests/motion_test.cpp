@@ -67,8 +67,9 @@ TEST(Bvh, LoadsAsItIsReallySaved) {
   for (const std::string& text :
        {with_all(kArm, "\n", "\r\n"), with_all(kArm, "\n", "\r"), with_all(kArm, "\n", " \n\n"),
         "\xEF\xBB\xBF" + kArm, utf16, kArm.substr(0, kArm.size() - 1),
-        with_all(kArm, "0 0", "0\t0"), with_all(kArm, "90", "+9.0E+01"),
-        with_all(kArm, "\n  {", "{"), with_all(kArm, "Frame Time: 0.5", "frame time : 0,5"),
+        with_all(kArm, "0 0", "0\t0"), with_all(kArm, " ", "\u00A0"),
+        with_all(kArm, "90", "+9.0E+01"), with_all(kArm, "\n  {", "{"),
+        with_all(kArm, "Frame Time: 0.5", "frame time : 0,5"),
         with_all(kArm, "CHANNELS 2 Xrotation", "channels 2 XROTATION")}) {
     EXPECT_EQ(measurement_json(measured(text)), clean) << text;
   }
