@@ -9,7 +9,7 @@ if(POSEWIRE_CLANG)
 endif()
 if(NOT POSEWIRE_LIBFUZZER)
   message(STATUS "posewire: Clang and its libFuzzer were not found, so posewire-fuzz is left out. "
-    "`./dev fuzz` installs them.")
+    "For it, install clang and libclang-rt-dev, and run `./dev build`.")
   return()
 endif()
 

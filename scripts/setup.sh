@@ -19,7 +19,7 @@ need() {
   ((EUID == 0)) || as_root=(sudo)
   "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the lists that are here"
   if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2; then
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null; then
     say "could not install them; as root, run: apt-get install ${missing[*]}"
     exit 2
   fi
@@ -37,14 +37,12 @@ need_clang() {
   compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" >/dev/null || need "$runtime"
 }
 
-# Configures a preset's folder, unless it is already configured with tests or none are wanted.
+# Configures a preset's folder, unless that would change nothing. Tests, once on, stay on.
 configure() {
-  local preset=$1 folder=$2 tests=$3
-  if [[ -f $folder/cmake_install.cmake ]]; then
-    if [[ $tests == OFF ]] || grep -q '^POSEWIRE_BUILD_TESTS:BOOL=ON' "$folder/CMakeCache.txt"; then
-      [[ -z ${POSEWIRE_CMAKE_ARGS:-} ]] && return
-    fi
-  fi
+  local preset=$1 folder=$2 tests=$3 had=
+  [[ ! -f $folder/cmake_install.cmake ]] || had=$(sed -n 's/^POSEWIRE_BUILD_TESTS:BOOL=//p' "$folder/CMakeCache.txt")
+  [[ $had != ON ]] || tests=ON
+  [[ $had != "$tests" || -n ${POSEWIRE_CMAKE_ARGS:-} ]] || return 0
   local extra
   read -ra extra <<<"${POSEWIRE_CMAKE_ARGS:-}"
   (cd "$root" && cmake --preset "$preset" "-DPOSEWIRE_BUILD_TESTS=$tests" "${extra[@]}") |
@@ -53,7 +51,7 @@ configure() {
 
 # Shows the compiler's output only if there is something to compile.
 compile() {
-  cmake --build "$1" --target "$2" -j "$(nproc)" |
+  cmake --build "$1" --target "$2" -j "$(nproc)" </dev/null |
     sed -u '/Built target/d; /no work to do/d; /Re-checking globbed/d; /Consolidate compiler/d' >&2
 }
 

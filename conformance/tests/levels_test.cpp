@@ -133,7 +133,7 @@ TEST(SlowScopes, EveryObservableRuleCanBeCheckedAlone) {
     CheckOptions options = scoped(Level::exact, {std::string(rule.id())});
     options.cases = 1;
     const Results results = check_codec([] { return std::make_unique<ReferenceCodec>(); }, options);
-    EXPECT_EQ(verdict_of(results).code, "conforms") << rule.id();
+    EXPECT_EQ(verdict_of(results).code, rule.is_advisory() ? "advisory" : "conforms") << rule.id();
     EXPECT_GT(results.tally_of(rule).cases, 0U) << rule.id();
   }
 }
