@@ -16,7 +16,9 @@ need() {
   done
   ((${#missing[@]} > 0)) || return 0
   say "installing ${missing[*]}"
-  ((EUID == 0)) || as_root=(sudo)
+  # Two of these may run at once, and apt does not wait for its own locks.
+  as_root=(flock "$root/dev")
+  ((EUID == 0)) || as_root+=(sudo)
   "${as_root[@]}" apt-get update -qq >&2 || say "apt-get update failed; trying the lists that are here"
   if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null; then
