@@ -3,8 +3,6 @@ add_library(posewire_fuzz_harness STATIC ${sources})
 add_library(posewire::fuzz_harness ALIAS posewire_fuzz_harness)
 set_target_properties(posewire_fuzz_harness PROPERTIES EXPORT_NAME fuzz_harness
   UNITY_BUILD ${POSEWIRE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-# It needs a codec to be linked in, which posewire-fuzz and the parsers' targets do not have.
-set_source_files_properties(harness/codec_fuzzer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(posewire_fuzz_harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
 target_link_libraries(posewire_fuzz_harness PUBLIC posewire_suite)
 

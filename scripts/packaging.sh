@@ -34,7 +34,10 @@ try_downstream() {
   fi
   echo "$name: $(grep 'tests passed' "$name.log")"
 }
-CC=clang CXX=clang++ try_downstream find_package "-DCMAKE_PREFIX_PATH=$work/deb/usr"
+clang -O1 -fPIC -ffp-contract=off -Ideb/usr/include -c project/codec/*.c
+ar rcs libprebuilt.a ./*.o
+CC=clang CXX=clang++ try_downstream find_package "-DCMAKE_PREFIX_PATH=$work/deb/usr" \
+  "-DPREBUILT_CODEC=$work/libprebuilt.a"
 python3 -B "$root/fuzz/planted_bugs.py" "$work/deb/usr"
 
 # What is committed is fetched. A game's own -ffast-math must not reach our code.

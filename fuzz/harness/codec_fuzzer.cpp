@@ -39,10 +39,10 @@ CodecFuzzer* fuzzer = nullptr;
 
 }  // namespace
 
-extern "C" void posewire_start_fuzzing(int argc, char** argv, const char* target,
-                                       const char* level) {
+extern "C" void posewire_start_fuzzing(int argc, char** argv, const posewire_codec* codec,
+                                       const char* target, const char* level) {
   try {
-    fuzzer = new CodecFuzzer({argv, argv + argc}, target, level, posewire_codec_entry());
+    fuzzer = new CodecFuzzer({argv, argv + argc}, target, level, codec);
   } catch (const InputError& error) {
     exit_with_error(error.what());
   }

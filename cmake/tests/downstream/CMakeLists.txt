@@ -20,6 +20,13 @@ posewire_add_conformance_test(NAME conformance PLUGIN codec OPTIONS --cases 20)
 posewire_add_conformance_test(NAME adapter COMMAND posewire::posewire serve OPTIONS --only rotation)
 posewire_add_fuzzers(codec RUNS 1000)
 
+# A codec that another tool has built, as Cargo would.
+if(PREBUILT_CODEC)
+  add_library(prebuilt STATIC IMPORTED)
+  set_target_properties(prebuilt PROPERTIES IMPORTED_LOCATION ${PREBUILT_CODEC})
+  posewire_add_fuzzers(prebuilt RUNS 100)
+endif()
+
 add_executable(game game.cpp)
 target_link_libraries(game PRIVATE posewire::reference)
 add_test(NAME reference COMMAND game)
