@@ -48,13 +48,16 @@ int verify(const VectorsArguments& arguments) {
   std::vector<std::string> lines = vector_differences(folder, vector_files());
   const bool has_sweeps = std::filesystem::exists(folder / kSweepsName, error) ||
                           std::filesystem::exists(folder / kSweepManifestName, error);
+  std::vector<std::string> cure = {"posewire", "vectors", "generate"};
+  if (arguments.given_folder) cure.push_back(arguments.folder());
   if (arguments.exhaustive || has_sweeps) {
-    for (std::string& line : vector_differences(
-             folder, arguments.exhaustive ? computed_sweeps(arguments) : committed_sweep_files()))
-      lines.push_back(std::move(line));
+    const std::vector<std::string> in_sweeps = vector_differences(
+        folder, arguments.exhaustive ? computed_sweeps(arguments) : committed_sweep_files());
+    lines.insert(lines.end(), in_sweeps.begin(), in_sweeps.end());
+    if (!in_sweeps.empty()) cure.emplace_back("--exhaustive");
   }
   if (!lines.empty()) {
-    print(join(lines, "\n") + "\n`posewire vectors generate` writes them afresh.\n");
+    print(fmt::format("{}\nTo write them afresh: {}\n", join(lines, "\n"), shell_command(cure)));
     return 1;
   }
   print(fmt::format("All {} are up to date. The sweep digests {}.\n",

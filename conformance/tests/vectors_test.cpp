@@ -72,6 +72,15 @@ TEST(Vectors, VerifyNamesWhatIsEditedStaleOrMissing) {
               HasSubstr("case table/full/empty is stale"));
 }
 
+TEST(Vectors, VerifyPrintsTheCommandThatMendsWhatItFound) {
+  const Scratch scratch;
+  const std::string cure = "posewire vectors generate " + scratch.path();
+  EXPECT_THAT(run_posewire({"vectors", "verify", scratch.path()}).out, HasSubstr(cure + '\n'));
+  scratch.write("sweeps.json", "{}");
+  EXPECT_THAT(run_posewire({"vectors", "verify", scratch.path()}).out,
+              HasSubstr(cure + " --exhaustive\n"));
+}
+
 TEST(Vectors, GenerateWritesAllFilesOrNone) {
   const Scratch scratch;
   scratch.write("bits.json", "old");
