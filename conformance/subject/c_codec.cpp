@@ -35,8 +35,12 @@ posewire_pose to_c(const Pose& pose) {
 }
 
 Bytes taken(const posewire_output& output, const std::uint8_t* data, std::size_t capacity) {
+  if (output.size == SIZE_MAX) throw Breach{"the codec did not set the output's `size`"};
   if (output.size > capacity) {
-    throw Breach{"the codec did not set the output's `size`, or set it above `capacity`"};
+    throw Breach{
+        fmt::format("the codec gave its output a `size` of {}, but the most that the "
+                    "format allows, and so its `capacity`, is {} bytes",
+                    output.size, capacity)};
   }
   return {data, data + output.size};
 }

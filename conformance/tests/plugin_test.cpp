@@ -36,6 +36,10 @@ TEST(Plugin, OutputsStartDirty) {
               HasSubstr("did not set the output's `size`"));
 }
 
+TEST(Plugin, AnOutputThatIsTooLongGetsItsSizeAndTheLimit) {
+  EXPECT_THAT(faulty("too-long").ask(ask::encode({}, {})).why, ContainsRegex("of 98.*is 97 bytes"));
+}
+
 TEST(Plugin, AStrangeStatusIsAnErrorAndPrintingIsHarmless) {
   EXPECT_EQ(faulty("bad-status").ask(ask::decode({}, {})).status, Status::error);
   Adapter printer = faulty("prints");
