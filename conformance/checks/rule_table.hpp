@@ -133,7 +133,7 @@ inline constexpr auto kRows = std::to_array<RuleInfo>({
      "Poses that differ only below each slot's width give the same record."},
     {"REC-10", Level::behaviour, "record", in(Part::record),
      "Changing one slot of a pose changes no other slot of what is decoded."},
-    {"DEL-1", Level::wire, "delta", in(Part::delta),
+    {"DEL-1", Level::wire, "delta", in(Part::delta, Part::sender),
      "For each of the 25 lanes in order, a delta holds a 0 bit if the lane is equal, or else a 1 "
      "bit followed at once by the whole new lane."},
     {"DEL-2", Level::wire, "delta", in(Part::delta),

@@ -87,7 +87,10 @@ void judge_apply(const Answered& answered, Judgement& judgement) {
     if (const std::optional<std::size_t> slot = slot_of[joint]) {
       compare_components(account, fmt::format("joint {} (slot {}), ", joint, *slot), right, wrong);
       const Rule fault = unpacking_fault(request.pose.packed[*slot], right, wrong).value();
-      judgement.fail(rotation_or("SEL-5", fault, to_doubles(right), to_doubles(wrong)), account);
+      const bool left_alone = wrong == request.quaternions[joint] && fault.level() != Level::exact;
+      judgement.fail(left_alone ? Rule("SEL-5")
+                                : rotation_or("SEL-5", fault, to_doubles(right), to_doubles(wrong)),
+                     account);
     } else {
       compare_components(account, fmt::format("joint {} (not posed), ", joint), right, wrong);
       const auto unused = request.selection.begin() + static_cast<std::ptrdiff_t>(slots);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "posewire/sender.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {
@@ -29,6 +30,20 @@ std::string tell_sent(const SentRecord& sent, const LoggedStep& step, RecordName
   return step.acknowledged ? text : text + " (not acknowledged)";
 }
 
+// By how much a delta that SND-4 allows could be longer than the record, with its distance.
+int worst_delta_excess(const SenderLog& log, const Table& table, Entity entity) {
+  const std::size_t now = log.steps.size() - 1;
+  int excess = 0;
+  for (std::size_t back = 1; back <= kMaxDistance && back <= now; ++back) {
+    const Record* before = log.record_at(now - back, entity);
+    if (before == nullptr) continue;
+    const Delta delta = make_delta(*before, log.steps[now].world.at(entity));
+    const int saved = record_bits(table) - delta_bits(table, delta);
+    if (saved > 0) excess = std::max(excess, kDistanceBits - saved);
+  }
+  return excess;
+}
+
 }  // namespace
 
 std::optional<std::size_t> SenderLog::step_at(Tick tick) const {
@@ -39,6 +54,18 @@ std::optional<std::size_t> SenderLog::step_at(Tick tick) const {
 const Record* SenderLog::record_at(std::size_t step, Entity entity) const {
   const auto found = steps[step].world.find(entity);
   return found == steps[step].world.end() ? nullptr : &found->second;
+}
+
+bool SenderLog::world_fits_after(std::size_t bits, const Replicator& replicator) const {
+  const std::map<Entity, Record>& world = steps.back().world;
+  for (const auto& [entity, record] : world)
+    bits += 3 + varint_bits(entity) + varint_bits(replicator.wire_index) +
+            record_bits(replicator.table);
+  if (bits <= kBudgetBits && bits + kDistanceBits * world.size() > kBudgetBits) {
+    for (const auto& [entity, record] : world)
+      bits += worst_delta_excess(*this, replicator.table, entity);
+  }
+  return bits <= kBudgetBits;
 }
 
 std::vector<std::string> SenderLog::story_of(Entity entity) const {

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "posewire/snapshot.hpp"
 #include "protocol/message.hpp"
 
 namespace posewire::suite {
@@ -34,6 +35,8 @@ struct SenderLog {
   std::optional<std::size_t> step_at(Tick tick) const;
   // Null if the entity was not live at that step.
   const Record* record_at(std::size_t step, Entity entity) const;
+  // Whether a record of every entity of the last step fits the budget, after this many bits.
+  bool world_fits_after(std::size_t bits, const Replicator& replicator) const;
 
   // One entity's side of it, a line for each step at which something happened.
   std::vector<std::string> story_of(Entity entity) const;

@@ -66,10 +66,6 @@ class SenderJudge {
     return a == b || hash(a) == hash(b);
   }
 
-  std::size_t entry_bits(Entity entity) const {
-    return 3 + varint_bits(entity) + varint_bits(replicator_.wire_index) + record_bits(table());
-  }
-
   void begin(const SendStep& next) {
     LoggedStep logged{next.tick};
     for (const Tick tick : next.acks) {
@@ -94,31 +90,11 @@ class SenderJudge {
         if (!step().world.contains(entity) && log_.sent.contains(entity)) owed_[entity] = now();
       }
     }
-    measure_fit();
-    good_connection_ = good_connection_ && prompt && everything_fits_;
-  }
-
-  // By how much a delta that SND-4 allows could be longer than the record, with its distance.
-  int worst_delta_excess(Entity entity, const Record& record) const {
-    int excess = 0;
-    for (std::size_t back = 1; back <= kMaxDistance && back <= now(); ++back) {
-      const Record* before = log_.record_at(now() - back, entity);
-      if (before == nullptr) continue;
-      const int saved = record_bits(table()) - delta_bits(table(), make_delta(*before, record));
-      if (saved > 0) excess = std::max(excess, kDistanceBits - saved);
-    }
-    return excess;
-  }
-
-  void measure_fit() {
     std::size_t bits = kEmptySnapshotBits;
     for (const auto& [entity, since] : owed_) bits += 1 + varint_bits(entity);
     if (bits > kBudgetBits) last_overflow_ = now();
-    for (const auto& [entity, record] : step().world) bits += entry_bits(entity);
-    if (bits <= kBudgetBits && bits + kDistanceBits * step().world.size() > kBudgetBits) {
-      for (const auto& [entity, record] : step().world) bits += worst_delta_excess(entity, record);
-    }
-    everything_fits_ = bits <= kBudgetBits;
+    everything_fits_ = log_.world_fits_after(bits, replicator_);
+    good_connection_ = good_connection_ && prompt && everything_fits_;
   }
 
   bool judge_snapshot(const Bytes& bytes) {
@@ -126,8 +102,9 @@ class SenderJudge {
     BitReader reader(bytes);
     const Result<Snapshot> snapshot = read_snapshot(reader, replicator_);
     if (!snapshot) {
-      const bool zero =
-          snapshot.error().rule == "RCV-10" && snapshot.error().reason.starts_with("it is 0,");
+      // An index that is cut to a byte can come out as 0 too.
+      const bool zero = snapshot.error().rule == "RCV-10" && replicator_.wire_index % 256 != 0 &&
+                        snapshot.error().reason.starts_with("it is 0,");
       fail("SND-1", {}, "it does not parse: " + describe(snapshot.error()),
            zero ? Suspects{"sender-wire-index-zero"} : Suspects{});
       return false;
@@ -138,25 +115,29 @@ class SenderJudge {
     }
     step().bits = reader.bits_read();
     if (bytes.size() > kMaxSnapshotBytes) {
+      Suspects suspects = {"sender-over-budget"};
+      if (step().bits == kMaxSnapshotBytes * 8 + 1)
+        suspects.insert(suspects.begin(), "sender-budget-9609");
       fail("SND-1", {}, difference("bytes", "at most 1201", std::to_string(bytes.size())),
-           {"sender-over-budget"});
+           suspects);
     }
     for (const std::string& fault : padding_faults(bytes, step().bits)) fail("BIT-2", {}, fault);
+    for (const Entity entity : snapshot->removals) {
+      step().removals.insert(entity);
+      held_.erase(entity);
+      if (step().world.contains(entity)) fail("SND-2", entity, "it is live, but listed as removed");
+    }
+    for (const SnapshotRecord& record : snapshot->records) {
+      if (!judge_record(record, capture_tick(*snapshot, record))) return false;
+    }
+    // Last, because a varint with a wrong value may look like a long spelling.
     BitWriter shortest;
     write_snapshot(shortest, replicator_, *snapshot);
     if (shortest.bits_written() != step().bits) {
       fail("BIT-5", {}, difference("bits", shortest.bits_written(), step().bits),
            {"sender-long-varints"});
     }
-    for (const Entity entity : snapshot->removals) {
-      step().removals.insert(entity);
-      held_.erase(entity);
-      if (step().world.contains(entity)) fail("SND-2", entity, "it is live, but listed as removed");
-    }
-    return std::all_of(snapshot->records.begin(), snapshot->records.end(),
-                       [&](const SnapshotRecord& record) {
-                         return judge_record(record, capture_tick(*snapshot, record));
-                       });
+    return true;
   }
 
   bool judge_record(const SnapshotRecord& entry, Tick captured) {
@@ -165,6 +146,7 @@ class SenderJudge {
     const Record* truth = at ? log_.record_at(*at, entity) : nullptr;
     std::vector<SentRecord>& history = log_.sent[entity];
     SentRecord sent{now(), captured};
+    Delta least;
     const auto* against = std::get_if<BaselineDelta>(&entry.body);
     if (against == nullptr) {
       sent.record = std::get<Record>(entry.body);
@@ -179,12 +161,14 @@ class SenderJudge {
         return false;
       }
       sent.record = apply_delta(baseline->record, against->delta);
+      least = make_delta(baseline->record, sent.record);
     }
     history.push_back(sent);
     held_[entity] = sent.record;
 
     const bool right = truth != nullptr && *truth == sent.record;
     if (against != nullptr) judge_delta(entity, against->delta, right);
+    if (against != nullptr && right) judge_flags(entity, against->delta, least);
     if (!step().world.contains(entity)) {
       fail("SND-2", entity, "it is not live, but gets a record");
     } else if (truth == nullptr) {
@@ -237,6 +221,15 @@ class SenderJudge {
     }
   }
 
+  void judge_flags(Entity entity, const Delta& sent, const Delta& least) {
+    judgement_.cover("DEL-1");
+    const auto lane = std::mismatch(sent.begin(), sent.end(), least.begin()).first - sent.begin();
+    if (lane == kLanes) return;
+    fail("DEL-1", entity,
+         fmt::format("its delta flags {}, which is as in the baseline",
+                     lane == 0 ? "the count" : fmt::format("slot {}", lane - 1)));
+  }
+
   // SND-5, for the record just logged.
   void judge_choice(Entity entity) {
     const std::vector<SentRecord>& history = log_.sent[entity];
@@ -277,6 +270,7 @@ class SenderJudge {
       Suspects suspects;
       if (now() == since + 1 && log_.steps[since].removals.contains(entity))
         suspects.emplace_back("sender-removes-once");
+      if (step().removals.size() == 256) suspects.emplace_back("sender-256-removals");
       fail("SND-6", entity, "its removal is owed, but not listed", suspects);
     }
   }
@@ -304,8 +298,11 @@ class SenderJudge {
   void judge_good_connection() {
     if (!good_connection_) return;
     judgement_.cover("SND-7");
-    if (const auto entity = first_wrong(true))
-      fail("SND-7", entity, "the receiver does not hold what the sender has");
+    if (const auto entity = first_wrong(true)) {
+      const bool unsent_zeros = !held_.contains(*entity) && step().world.at(*entity) == Record();
+      fail("SND-7", entity, "the receiver does not hold what the sender has",
+           unsent_zeros ? Suspects{"sender-starts-from-zeros"} : Suspects{});
+    }
     for (const auto& [entity, record] : step().world) {
       const Record* before = now() == 0 ? nullptr : log_.record_at(now() - 1, entity);
       if (before != nullptr && *before == record && sent_now(entity)) {
@@ -346,7 +343,8 @@ class SenderJudge {
     const auto found = log_.sent.find(*entity);
     Suspects suspects;
     if (record == nullptr) {
-      if (last_overflow_) suspects.emplace_back("sender-drops-unlisted-removals");
+      if (last_overflow_ && !log_.steps[*last_overflow_].removals.empty())
+        suspects.emplace_back("sender-drops-unlisted-removals");
     } else if (found != log_.sent.end()) {
       const auto is_old_news = [&](const SentRecord& sent) {
         return sent.record == *record && log_.steps[sent.step].acknowledged;

@@ -9,6 +9,8 @@ namespace posewire::suite {
 namespace {
 
 constexpr std::size_t kMaxAlternatives = 1;
+// Many mistakes give the same answer to one or two requests.
+constexpr std::size_t kLeastAnswers = 5;
 
 bool reproduces(const Variant& variant, const std::deque<Exchange>& exchanges) {
   VariantCodec codec(variant);
@@ -52,7 +54,8 @@ class Search {
 
   std::optional<Explanation> run() {
     if (auto found = among_known()) return found;
-    if (op_ == Op::send) return std::nullopt;
+    const std::size_t answers = evidence_.of(op_).wrong.size() + evidence_.of(op_).right.size();
+    if (op_ == Op::send || answers < kLeastAnswers) return std::nullopt;
     const std::vector<Mistake> singles = relevant_mistakes();
     if (auto found = best_of(singles)) return found;
     if (auto found = best_of(confined(singles))) return found;

@@ -35,7 +35,7 @@ class VariantCodec::Receiver {
   bool has(Quirk quirk) const { return codec_.has(quirk); }
 
   bool is_stale(Tick tick) const {
-    if (!last_tick_) return false;
+    if (!last_tick_ || (has("last-word-means-no-tick") && last_tick_ == ~Tick{0})) return false;
     if (has("same-tick-applied") && tick == *last_tick_) return false;
     if (has("half-range-is-after") && tick - *last_tick_ == 0x80000000) return false;
     return has("unsigned-ticks") ? tick <= *last_tick_ : !is_after(tick, *last_tick_);

@@ -177,7 +177,7 @@ Delta VariantCodec::get_delta(Reader& reader) {
 std::optional<Record> VariantCodec::rebuilt(const Record& baseline, const Delta& delta) {
   Record record = has("unchanged-is-zero") ? Record() : baseline;
   for (int lane = 0; lane < kLanes; ++lane) {
-    if (!delta[lane]) continue;
+    if (!delta[lane] || (has("all-ones-means-unchanged") && delta[lane] == ~Word{0})) continue;
     record[lane] = has("xor-lanes") ? baseline[lane] ^ *delta[lane] : *delta[lane];
     if (has("refuses-redundant-lane") && record[lane] == baseline[lane]) return std::nullopt;
   }
@@ -189,8 +189,12 @@ Reply VariantCodec::delta_encode(const Request& request) {
   if (!use_table(request.widths)) return bad_table();
   const std::optional<Record> baseline = get_whole_record(request.baseline, true);
   const std::optional<Record> current = get_whole_record(request.bytes, false);
-  if (!baseline || !current) return refusal_of_short_input();
   Writer writer(*this);
+  if (has("equal-inputs-unchecked") && request.baseline == request.bytes) {
+    put_delta(writer, {});
+    return writer.finish();
+  }
+  if (!baseline || !current) return refusal_of_short_input();
   put_delta(writer, difference(*baseline, *current));
   if (!has("falls-back-to-record") || writer.size() < static_cast<std::size_t>(record_size()))
     return writer.finish();
@@ -212,7 +216,11 @@ Reply VariantCodec::delta_decode(const Request& request) {
   last_rebuilt_ = record;
   Writer writer(*this);
   put_record(writer, *record);
-  return {.bytes = writer.finish().bytes, .bits = reader.bits_read()};
+  Bytes bytes = writer.finish().bytes;
+  if (has("empty-delta-copies-baseline") && delta == Delta())
+    std::copy_n(request.baseline.begin(), std::min(bytes.size(), request.baseline.size()),
+                bytes.begin());
+  return {.bytes = bytes, .bits = reader.bits_read()};
 }
 
 }  // namespace posewire::suite

@@ -46,8 +46,10 @@ Reply VariantCodec::apply(const Request& request) {
     const int slot = has("first-slot-wins") ? used - 1 - i : i;
     int joint = has("slot-is-joint") ? slot : selection[slot];
     if (has("negative-index-wraps") && joint < 0) joint += joints;
-    if (joint >= 0 && joint < joints)
-      reply.quaternions[joint] = to_bits(unpack_one(request.pose.packed[slot]));
+    if (joint < 0 || joint >= joints) continue;
+    const Word word = request.pose.packed[slot];
+    if (!has("apply-skips-still-joints") || pack_one(to_floats(reply.quaternions[joint])) != word)
+      reply.quaternions[joint] = to_bits(unpack_one(word));
   }
   return reply;
 }

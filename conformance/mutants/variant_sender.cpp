@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 #include "mutants/variant_bits.hpp"
@@ -86,6 +87,7 @@ class VariantCodec::Sender {
     std::vector<Entity> listed;
     for (const auto& [entity, since] : owed_) {
       if (writer.size() + 1 + varint_bits(entity) + 2 > kBudgetBits) break;
+      if (has("sender-256-removals") && listed.size() == 256) break;
       writer.write(1, 1);
       writer.write_varint(entity);
       listed.push_back(entity);
@@ -96,20 +98,27 @@ class VariantCodec::Sender {
     return listed;
   }
 
+  Bytes bytes_of(const Record& record) {
+    Writer writer(codec_);
+    codec_.put_record(writer, record);
+    return writer.finish().bytes;
+  }
+
   bool looks_the_same(const Record& a, const Record& b) {
+    if (has("sender-compares-whole-bytes"))
+      return std::memcmp(bytes_of(a).data(), bytes_of(b).data(), codec_.record_size() / 8) == 0;
     if (has("sender-ignores-count")) return std::equal(a.begin() + 1, a.end(), b.begin() + 1);
     if (a == b || !has("sender-compares-hashes")) return a == b;
     const auto hash = [&](const Record& record) {
-      Writer writer(codec_);
-      codec_.put_record(writer, record);
-      const Bytes bytes = writer.finish().bytes;
+      const Bytes bytes = bytes_of(record);
       return codec_.hash({bytes.begin(), bytes.end()});
     };
     return hash(a) == hash(b);
   }
 
   bool is_due(Entity entity, const Record& record) {
-    if (!sent_.contains(entity) || has("sender-resends-unchanged")) return true;
+    if (!sent_.contains(entity)) return !has("sender-starts-from-zeros") || record != Record();
+    if (has("sender-resends-unchanged")) return true;
     const std::vector<Sent>& history = sent_[entity];
     for (auto sent = history.rbegin(); sent != history.rend(); ++sent) {
       const bool same = looks_the_same(sent->record, record);
@@ -121,16 +130,23 @@ class VariantCodec::Sender {
            (!has("sender-resends-every-21") || tick_ - history.back().tick >= 21);
   }
 
+  Delta difference(const Record& baseline, const Record& record) {
+    Delta delta = codec_.difference(baseline, record);
+    if (has("sender-flags-count")) delta[0] = record[0];
+    return delta;
+  }
+
   const Sent* choose_baseline(Entity entity, const Record& record) {
     if (!sent_.contains(entity) || has("sender-never-delta")) return nullptr;
     const std::vector<Sent>& history = sent_[entity];
     const Word reach = has("sender-distance-17") ? kMaxDistance + 1 : kMaxDistance;
-    for (auto sent = history.rbegin(); sent != history.rend() && tick_ - sent->tick <= reach;
-         ++sent) {
+    const Word mask = has("sender-distance-byte") ? 0xFF : ~Word{0};
+    for (auto sent = history.rbegin();
+         sent != history.rend() && ((tick_ - sent->tick) & mask) <= reach; ++sent) {
       if (sent->tick == tick_ || !(sent->acknowledged || has("sender-unacknowledged-baseline")))
         continue;
       Writer trial(codec_);
-      codec_.put_delta(trial, codec_.difference(sent->record, record));
+      codec_.put_delta(trial, difference(sent->record, record));
       int cost = static_cast<int>(trial.size());
       if (has("sender-counts-distance-bits")) cost += kDistanceBits;
       if (has("sender-delta-when-equal")) --cost;
@@ -149,7 +165,7 @@ class VariantCodec::Sender {
       codec_.put_record(writer, record);
     } else {
       writer.write((tick_ - baseline->tick - 1) & 15, kDistanceBits);
-      codec_.put_delta(writer, codec_.difference(baseline->record, record));
+      codec_.put_delta(writer, difference(baseline->record, record));
     }
   }
 
@@ -157,7 +173,8 @@ class VariantCodec::Sender {
     const Sent* baseline = choose_baseline(entity, record);
     Writer trial(codec_);
     put_entry(trial, entity, record, baseline);
-    if (writer.size() + (has("sender-over-budget") ? 0 : trial.size()) + 1 > kBudgetBits) return;
+    const std::size_t budget = has("sender-budget-9609") ? 9609 : kBudgetBits;
+    if (writer.size() + (has("sender-over-budget") ? 0 : trial.size()) + 1 > budget) return;
     put_entry(writer, entity, record, baseline);
     sent_[entity].push_back({tick_, record});
   }

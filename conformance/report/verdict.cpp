@@ -145,6 +145,7 @@ std::string remark_on(const Results& results, const PartResult& part) {
     return counted(part.skipped, "case") + " skipped: the adapter kept breaking";
   if (part.judged()) return results.interrupted || results.stopped_early ? "may be unfinished" : "";
   if (!results.ran_to_the_end()) return "not reached";
+  if (results.shard.is_partial()) return "nothing in this shard";
   return results.is_replay ? "not in the recording" : "nothing to check at this level";
 }
 
@@ -177,6 +178,12 @@ std::string_view label_of(Mark mark) {
 }
 
 std::vector<FailureGroup> failure_groups(const Results& results) {
+  // Random snapshots have long varints and trailing bytes beside whatever else is wrong with them.
+  const auto is_bystander = [&](const Failure& failure) {
+    const Tally tally = results.tally_of(failure.rule);
+    return (failure.rule == Rule("BIT-3") || failure.rule == Rule("BIT-6")) &&
+           2 * tally.failed < tally.cases;
+  };
   std::vector<FailureGroup> groups;
   for (const Failure& failure : results.failures) {
     const auto same = std::find_if(groups.begin(), groups.end(), [&](const FailureGroup& group) {
@@ -185,7 +192,8 @@ std::vector<FailureGroup> failure_groups(const Results& results) {
     });
     if (same == groups.end()) {
       groups.push_back({&failure, {}});
-    } else if (results.causes[*failure.cause].rule == failure.rule) {
+    } else if (const auto root = results.causes[*failure.cause].rule;
+               root == failure.rule || (root != same->lead->rule && is_bystander(*same->lead))) {
       same->consequences.insert(same->consequences.begin(), std::exchange(same->lead, &failure));
     } else {
       same->consequences.push_back(&failure);
@@ -193,13 +201,8 @@ std::vector<FailureGroup> failure_groups(const Results& results) {
   }
   const auto rank = [&](const FailureGroup& group) {
     const Failure& lead = *group.lead;
-    // Random snapshots have long varints and trailing bytes beside whatever else is wrong with
-    // them.
-    const Tally tally = results.tally_of(lead.rule);
-    const bool is_bystander = (lead.rule == Rule("BIT-3") || lead.rule == Rule("BIT-6")) &&
-                              2 * tally.failed < tally.cases;
     return std::tuple(mark_of(results, lead), lead.rule != Rule("PRO-1"),
-                      lead.cause.value_or(SIZE_MAX), is_bystander);
+                      lead.cause.value_or(SIZE_MAX), is_bystander(lead));
   };
   std::stable_sort(groups.begin(), groups.end(),
                    [&](const FailureGroup& a, const FailureGroup& b) { return rank(a) < rank(b); });

@@ -5,6 +5,7 @@
 #include "helpers.hpp"
 #include "mutants/variant_codec.hpp"
 #include "protocol/reference_codec.hpp"
+#include "protocol/requests.hpp"
 #include "report/reports.hpp"
 #include "report/verdict.hpp"
 
@@ -96,6 +97,33 @@ TEST(SlowDiagnosis, AWrongBitOrderIsOneFailure) {
   EXPECT_GT(results.failures.size(), 10U);
   ASSERT_EQ(failure_groups(results).size(), 1U);
   EXPECT_EQ(failure_groups(results)[0].lead->rule.id(), "BIT-1");
+}
+
+TEST(SlowDiagnosis, TheFailureInTheReadmeIsRealOutput) {
+  const std::string readme = read_file(source_path("README.md"));
+  const std::size_t start = readme.find("FAIL NAR-3");
+  EXPECT_THAT(terminal_report(check_mutant("no-midpoint"), false),
+              HasSubstr(readme.substr(start, readme.find(" -- ./my-adapter", start) - start)));
+}
+
+TEST(Diagnosis, OneAnswerIsTooLittleToGoOn) {
+  const auto causes_from = [](Word answers) {
+    VariantCodec codec(Variant{{"fnv-1"}});
+    Scorer scorer({});
+    for (Word i = 0; i < answers; ++i) {
+      const Request request = ask::type_id(fmt::format("Type{}", i));
+      scorer.add_answer("case", request, reference_answer(request), codec.answer(request));
+    }
+    return scorer.finish([](Rule /*rule*/, const Example& /*example*/) { return ""; }).causes;
+  };
+  EXPECT_THAT(causes_from(1), IsEmpty());
+  EXPECT_EQ(causes_from(5).size(), 1U);
+}
+
+TEST(Diagnosis, ARuleThatFailsByChanceDoesNotLead) {
+  const Results results = check_mutant("sorts-signed", scoped(Level::exact, {"receiver"}));
+  EXPECT_THAT(failed_rules(results), Contains("BIT-3"));
+  EXPECT_EQ(failure_groups(results)[0].lead->rule.id(), "RCV-1");
 }
 
 TEST(Diagnosis, TwoMistakesGetTwoCauses) {

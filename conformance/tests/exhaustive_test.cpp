@@ -76,6 +76,13 @@ TEST(Exhaustive, NamesTheOneInputThatACodecGetsWrong) {
   EXPECT_THAT(results.failures[0].example.again, ContainsRegex("--exhaustive --shard [0-9]+/2745"));
 }
 
+TEST(Shards, OneThatMissesAPartDoesNotSayThatThereIsNothingToCheck) {
+  CheckOptions options = scoped(Level::exact);
+  options.shard = {100'000, 100'000};
+  const Results results = check_codec([] { return std::make_unique<ReferenceCodec>(); }, options);
+  EXPECT_THAT(terminal_report(results, false), ContainsRegex("sender +nothing in this shard"));
+}
+
 TEST(Exhaustive, BlamesTheSweepIfTheOperationIsRight) {
   const Results results = check_codec([] { return std::make_unique<WrongOnOneInput>(true); },
                                       just_the_block("sweep/narrow/w7/9e000000"));

@@ -79,6 +79,12 @@ TEST(SenderJudge, TheBaselineMayBeTheSixteenthRecordBackAndNoMore) {
   }
 }
 
+TEST(SenderJudge, ADeltaMayNotFlagALaneThatIsEqual) {
+  const SnapshotWriter delta = Resting::at(2).delta(1, 2, {kResting[0]});
+  EXPECT_THAT(Resting(3).sends(0, whole_at(0)).acknowledged(0, 2).sends(2, delta).broken(),
+              ElementsAre("DEL-1"));
+}
+
 TEST(SenderJudge, ASnapshotMayHave1201BytesAndNoMore) {
   for (const Entity removals : {974U, 975U}) {  // 34 + 795 + 9 * 975 is 9,604 bits
     SnapshotWriter snapshot = Resting::at(0);

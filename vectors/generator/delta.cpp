@@ -47,6 +47,10 @@ class Deltas {
     add_both(named("everything"), "longer than the record, and still a delta", pose_, all);
     add_both(named("to-zero"), "lanes that become 0 are still sent", pose_, Pose());
     add_both(named("from-zero"), "a baseline of zeros is a baseline like any other", Pose(), pose_);
+    Pose ones{255};
+    ones.packed.fill(~Word{0});
+    add_both(named("to-ones"), "no lane value can stand for unchanged", pose_, ones);
+    add_both(named("from-ones"), "no lane value can stand for no baseline", ones, pose_);
 
     // Each slot differs in one bit, and between them every bit of a lane is tried.
     const auto lane_bits = table_.lane_bits();
@@ -114,8 +118,25 @@ class Deltas {
              [&](const Bytes& cut) { return ask::delta_decode(widths, cut, delta); });
     each_cut("delta", delta, "cut short",
              [&](const Bytes& cut) { return ask::delta_decode(widths, baseline, cut); });
+    set_.add("delta/" + named("cut", "both-alike"), {"DEL-5"}, "equal, but both cut short",
+             ask::delta_encode(widths, {current.begin(), current.end() - 1},
+                               {current.begin(), current.end() - 1}));
     each_cut("flags", delta_bytes(table_, {}), "only flags are missing",
              [&](const Bytes& cut) { return ask::delta_decode(widths, baseline, cut); });
+  }
+
+  // Shortcuts that compare or copy bytes go wrong on what follows a record.
+  void add_still_with_trailing_data() {
+    const Bytes clean = record_bytes(table_, to_record(table_, pose_));
+    Bytes dirty = clean;
+    if (const int used = record_bits(table_) % 8; used != 0)
+      dirty.back() |= static_cast<std::uint8_t>(0xFF << used);
+    dirty.push_back(0xA5);
+    const char* about = "nothing changes, and what follows the baseline is no part of it";
+    set_.add("delta/" + named("trailing", "encode"), {"BIT-3"}, about,
+             ask::delta_encode(shaped_.widths, dirty, clean));
+    set_.add("delta/" + named("trailing", "decode"), {"BIT-2", "BIT-3"}, about,
+             ask::delta_decode(shaped_.widths, dirty, delta_bytes(table_, {})));
   }
 
  private:
@@ -155,6 +176,7 @@ void add_delta_vectors(VectorSet& set) {
     Deltas deltas(set, table);
     deltas.add_changes();
     deltas.add_counts();
+    deltas.add_still_with_trailing_data();
     deltas.add_truncations(table.name == "w4" || table.name == "padded");
   }
 }

@@ -37,6 +37,7 @@ void add_names(VectorSet& set) {
       "\u59FF\u52E2.\u9AA8");
   add("around-surrogates", "IDN-4", "the units on both sides of the surrogates",
       "\uD7FF\uE000\uFFFD");
+  add("u-ffff", "IDN-4", "the last code point that is one unit", "\xEF\xBF\xBF");
   add("byte-order-mark", "IDN-4", "U+FEFF is part of the name", "\uFEFFGame");
   add("emoji", "IDN-4", "one character, but two units", "Game.\U0001F9B4");
   add("planes", "IDN-4", "characters from the first and the last plane above the BMP",

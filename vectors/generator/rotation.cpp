@@ -123,9 +123,9 @@ void add_boundaries(VectorSet& set) {
     }
   }
   Inputs tiny;
-  for (Word exponent = 60; exponent < 120; exponent += 2) {
-    for (const Word sign : {0U, 0x80000000U})
-      tiny.push_back({sign | exponent << 23, 0, 0, 0x3F800000});
+  for (Word exponent = 60; exponent < 120; ++exponent) {
+    for (const Word sign_and_half : {0U, 0x00400000U, 0x80000000U, 0x80400000U})
+      tiny.push_back({sign_and_half | exponent << 23, 0, 0, 0x3F800000});
   }
   add_pack(set, "boundaries/zero", {"ROT-9"},
            "ever closer to the boundary at 0, until binary64 cannot tell", tiny);
@@ -150,6 +150,15 @@ void add_lengths(VectorSet& set) {
   add_pack(set, "length/drifted", {"ROT-1"},
            "nearly of unit length, which is no reason to skip normalising",
            scaled({0.9F, 1.1F, 0.99F, 1.01F, 0.998F, 1.002F, 0.9995F, 1.0005F, 0.9999F, 1.0001F}));
+  Inputs crossing;
+  for (const double drift : {4e-6, -4e-6, 2e-5, -2e-5}) {
+    const double level = drift > 0 ? 1000.4988 : 1000.5012;
+    Quaternion rotation = with_kept(3, {level * 2 * kRange / kTopLevel - kRange, 0.003, -0.005});
+    for (float& component : rotation) component = static_cast<float>(component * (1 + drift));
+    crossing.push_back(to_bits(rotation));
+  }
+  add_pack(set, "length/barely-drifted", {"ROT-1", "ROT-4"},
+           "a few millionths from unit length, which is enough to cross a boundary", crossing);
   add_pack(set, "length/extreme", {"ROT-1"}, "very short and very long, but still rotations",
            scaled({2e-5F, 1e-4F, 9e-4F, 1e-2F, 1e3F, 1e9F, 9e14F}));
   add_pack(set, "length/huge", {"ROT-9"}, "the squared length just fits a binary32",

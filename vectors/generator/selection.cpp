@@ -76,6 +76,12 @@ void add_selection_vectors(VectorSet& set) {
     }
   }
 
+  const Quaternion turned = {2 / 9.F, -4 / 9.F, 5 / 9.F, 6 / 9.F};
+  set.add("selection/apply/already-posed", {"SEL-5"},
+          "a joint that packs to its slot's word still takes the unpacked value",
+          ask::apply({to_bits(kIdentity), to_bits(turned)}, {0, 1},
+                     {2, {pack(kIdentity), pack(turned)}}));
+
   const std::vector<QuaternionBits> odd = {{0, 0, 0, 0},
                                            {0x80000000, 1, 0x807FFFFF, 0xBF800000},
                                            {0x7F800000, 0, 0x7F7FFFFF, 0xFF800000},

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cases/samples.hpp"
+#include "support/unicode.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -111,6 +112,16 @@ class Shapes {
 std::vector<std::string> two_hundred_names() {
   std::vector<std::string> names(200);
   for (std::size_t i = 0; i < names.size(); ++i) names[i] = fmt::format("T{}", i);
+  return names;
+}
+
+std::vector<std::string> names_before(const Widths& widths, std::size_t count) {
+  const TypeId limit = type_id(table_of(widths));
+  std::vector<std::string> names;
+  for (int number = 0; names.size() < count; ++number) {
+    std::string name = fmt::format("T{}", number);
+    if (type_id(to_utf16(name)) < limit) names.push_back(std::move(name));
+  }
   return names;
 }
 

@@ -36,6 +36,10 @@ class Receptions {
     SnapshotWriter crowd = at(1);
     for (Entity entity = 1; entity <= 300; ++entity) crowd.whole(entity, record(entity));
     add("crowd", "RCV-1", "more entities than a byte can count", {crowd});
+    SnapshotWriter exodus = at(2);
+    for (Entity entity = 1; entity <= 622; ++entity) exodus.remove(entity);
+    add("remove/many", "RCV-4", "as many removals as a sender can list",
+        {at(1).whole(1, a()).whole(622, b()).whole(623, a()), exodus});
   }
 
   void add_ticks() {
@@ -48,6 +52,8 @@ class Receptions {
     pair("tick/same", "RCV-2", "the same tick is stale", 100, 100);
     pair("tick/earlier", "RCV-2", "one tick earlier is stale", 100, 99);
     pair("tick/same-zero", "RCV-2", "tick 0 is a tick like any other", 0, 0);
+    for (const Tick tick : {0x7FFFFFFFU, 0x80000000U, 0xFFFFFFFFU})
+      pair(fmt::format("tick/same-{:x}", tick), "RCV-2", "no tick can stand for none", tick, tick);
     pair("tick/wraps", "RCV-3", "0 is after the last word", 0xFFFFFFFF, 0);
     pair("tick/wraps-back", "RCV-3", "the last word is before 0", 0, 0xFFFFFFFF);
     pair("tick/crosses-sign", "RCV-2", "ticks are not signed numbers", 0x7FFFFFFF, 0x80000000);
@@ -171,6 +177,14 @@ class Receptions {
     for (Word age = 2; age <= 17; ++age) older.whole(1, b(), age);
     add("history/by-arrival", "RCV-7", "the first to arrive goes, though it was captured last",
         {at(100).whole(1, a()), older, at(102).delta(1, 2, change())});
+    SnapshotWriter chain = at(1000).whole(1, a(), 300);
+    for (Word number = 1; number <= 300; ++number) {
+      Delta delta;
+      delta[1 + number % kSlots] = number;
+      chain.delta(1, std::min<Word>(number, kMaxDistance), delta, 300 - number);
+    }
+    add("history/long-lived", "RCV-7", "more records for one entity than a byte can count",
+        {chain});
     add("history/16-ticks-apart", "RCV-6", "records 16 ticks apart do not share a place",
         {at(100).whole(1, a()), at(116).whole(1, b()), at(117).delta(1, 1, change(), 16)});
     add("repeat/oldest", "RCV-8", "two records have the wanted tick",
@@ -265,6 +279,7 @@ void add_receiver_vectors(VectorSet& set) {
   receptions.add_wire_indices("alone");
   Receptions(set, {}, {"a", "Game.Health", "Caf\u00E9"}).add_wire_indices("among-three");
   Receptions(set, {8, 6}, two_hundred_names()).add_wire_indices("among-200");
+  Receptions(set, {}, names_before({}, 300)).add_wire_indices("after-300");
   for (const ShapedTable& table : plain_tables())
     Receptions(set, table.widths, {}).add_plain(table.name);
 }

@@ -3,66 +3,12 @@
 
 #include <tuple>
 
-#include "cases/samples.hpp"
 #include "cases/scripts.hpp"
+#include "generator/sender_script.hpp"
 #include "generator/shapes.hpp"
-#include "protocol/requests.hpp"
 
 namespace posewire::suite {
 namespace {
-
-// A script, written a step at a time. The first tick is 1.
-class Script {
- public:
-  std::vector<EntityPose> world;
-
-  explicit Script(Widths widths, std::vector<std::string> names = {})
-      : request_(ask::send(std::move(widths), std::move(names), {})) {}
-
-  Script& add(Entity entity) {
-    world.push_back({entity, distinct_pose(random_)});
-    return *this;
-  }
-  // Moves the first `slots` slots of every entity.
-  Script& move(int slots = 1) {
-    for (EntityPose& each : world) {
-      for (int slot = 0; slot < slots; ++slot)
-        each.pose.packed[slot] = moved(each.pose.packed[slot], random_);
-    }
-    return *this;
-  }
-  Script& keep(std::size_t entities) {
-    world.resize(entities);
-    return *this;
-  }
-  Script& step(std::vector<Tick> acks = {}) {
-    request_.steps.push_back({last_tick() + 1, std::move(acks), world});
-    return *this;
-  }
-  Script& prompt(int steps = 1) {
-    for (int i = 0; i < steps; ++i)
-      step(last_tick() == 0 ? std::vector<Tick>() : std::vector{last_tick()});
-    return *this;
-  }
-  Script& silence(int steps) {
-    for (int i = 0; i < steps; ++i) step();
-    return *this;
-  }
-  void add_to(VectorSet& set, const std::string& name, Rule rule, const char* about) const {
-    set.add("snapshot/send/" + name, {rule}, about, request_);
-  }
-
- private:
-  Tick last_tick() const { return static_cast<Tick>(request_.steps.size()); }
-
-  Request request_;
-  Random random_{"sender"};
-};
-
-const Widths& narrowest() {
-  static const Widths widths(kSlots, 4);
-  return widths;
-}
 
 void add_basics(VectorSet& set) {
   for (const ShapedTable& table : plain_tables()) {
@@ -116,6 +62,23 @@ void add_cancelling_changes(VectorSet& set) {
   packed[5] -= 4;
   script.prompt().add_to(set, "cancelling-changes", "SND-7",
                          "changes that a sum or an xor of the lanes would miss");
+}
+
+void add_subtle_changes(VectorSet& set) {
+  Script special({});
+  Pose ones{255};
+  ones.packed.fill(~Word{0});
+  special.world = {{1, {}}, {2, ones}};
+  special.prompt().world = {{1, ones}, {2, {}}};
+  special.prompt().add_to(set, "zeros-and-ones", "SND-7", "no record can stand for none");
+
+  Script bits({9});  // 773 bits, so the last byte is partial
+  Pose& pose = bits.add(1).prompt().world[0].pose;
+  for (int slot = 0; slot < kSlots; ++slot) {
+    pose.packed[slot] ^= Word{1} << (slot + 8);
+    bits.prompt();
+  }
+  bits.add_to(set, "single-bits", "SND-7", "one bit of each slot changes in turn, up to the last");
 }
 
 void add_baselines(VectorSet& set) {
@@ -259,33 +222,6 @@ void add_losses(VectorSet& set) {
               "an acknowledgement covers one removal and not the next");
 }
 
-void add_crowds(VectorSet& set) {
-  const auto crowd = [&](const std::string& name, const char* about, const Widths& widths,
-                         Entity first, Entity last) {
-    Script script(widths);
-    for (Entity entity = first; entity <= last; ++entity) script.add(entity);
-    script.prompt().move(kSlots).prompt().move().prompt(2).add_to(set, "crowd/" + name, "SND-1",
-                                                                  about);
-  };
-  crowd("fits", "12 whole records fit", {}, 1, 12);
-  crowd("one-too-many", "13 whole records do not fit", {}, 1, 13);
-  crowd("far-too-many", "it takes three snapshots to send them all", {}, 1, 30);
-  crowd("just-fits", "everything takes exactly 9,600 bits",
-        widths_from_suffix("777777776666666666666666"), 111, 128);
-  crowd("just-over", "everything would take 1,202 bytes",
-        widths_from_suffix("999999999998888888888888"), 1, 14);
-
-  // 233 removals of five-byte entities fit, and 234 do not. Short poses keep the file small.
-  for (const Entity entities : {233U, 234U}) {
-    Script script(narrowest());
-    for (Entity entity = 0; entity < entities; ++entity)
-      script.world.push_back({0x10000000 + entity, {}});
-    script.prompt(10).keep(0).prompt(24).add_to(set, fmt::format("removal/{}-at-once", entities),
-                                                entities == 233 ? Rule("SND-6") : Rule("SND-9"),
-                                                "as many removals as fit, or one more");
-  }
-}
-
 void add_advisory(VectorSet& set) {
   Script back(narrowest());
   const std::vector<EntityPose> first = back.add(1).prompt().world;
@@ -320,9 +256,10 @@ void add_random(VectorSet& set) {
 void add_sender_vectors(VectorSet& set) {
   add_basics(set);
   add_cancelling_changes(set);
+  add_subtle_changes(set);
   add_baselines(set);
   add_losses(set);
-  add_crowds(set);
+  add_sender_limit_vectors(set);
   add_advisory(set);
   add_random(set);
 }

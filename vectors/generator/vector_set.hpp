@@ -56,5 +56,6 @@ void add_identity_vectors(VectorSet& set);
 void add_selection_vectors(VectorSet& set);
 void add_receiver_vectors(VectorSet& set);
 void add_sender_vectors(VectorSet& set);
+void add_sender_limit_vectors(VectorSet& set);
 
 }  // namespace posewire::suite
