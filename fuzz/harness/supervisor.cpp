@@ -79,14 +79,14 @@ void supervise(const Attempt& attempt, const std::vector<std::string>& arguments
       mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) return;
   shared = static_cast<Shared*>(memory);
-  const pid_t fuzzer = fork();
-  if (fuzzer <= 0) {
+  const pid_t child = fork();
+  if (child <= 0) {
 #ifdef __linux__
-    if (fuzzer == 0) prctl(PR_SET_PDEATHSIG, SIGTERM);
+    if (child == 0) prctl(PR_SET_PDEATHSIG, SIGTERM);
 #endif
     return;
   }
-  const int status = exit_status_of(fuzzer);
+  const int status = exit_status_of(child);
   if (status != 0 && shared->running) {
     const std::string text = shared->input.text();
     const Bytes input(text.begin(), text.end());
