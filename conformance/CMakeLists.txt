@@ -50,6 +50,9 @@ add_executable(posewire ${cli_sources})
 add_executable(posewire::posewire ALIAS posewire)
 set_target_properties(posewire PROPERTIES UNITY_BUILD ${POSEWIRE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(cli/command.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(POSEWIRE_SANITISE)  # no time is spent here, and optimising it is slow
+  target_compile_options(posewire PRIVATE -O0)
+endif()
 target_link_libraries(posewire PRIVATE posewire_suite CLI11::CLI11)
 
 if(POSEWIRE_BUILD_TESTS)

@@ -24,6 +24,14 @@ jobs:
           name: findings
           path: build/findings
 
+  cross:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 20
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./dev cross
+
   exhaustive:
     runs-on: ubuntu-latest
     container: debian:12
