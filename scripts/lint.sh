@@ -18,10 +18,11 @@ tracked '*.sh' dev .ci/run | xargs -0 shellcheck -x
 
 say "clang-tidy"
 # The build's own units, so that the headers of a folder are parsed once. The largest go first.
+# Delayed parsing skips the library templates that a unit does not use.
 python3 -c '
 import json, os
 units = {each["file"] for each in json.load(open("build/compile_commands.json"))}
 units = [unit for unit in units if "embedded_files" not in unit and "fuzz_reference" not in unit]
 print(*sorted(units, key=lambda unit: ("Unity" not in unit, -os.path.getsize(unit))), sep="\n")
 ' | xargs -d '\n' -P "$(nproc)" -n 1 clang-tidy --quiet -p build --config-file=.clang-tidy \
-  --extra-arg=-Wno-unknown-warning-option 2>&1 | sed '/ warnings\? generated\.$/d'
+  --extra-arg=-Wno-unknown-warning-option --extra-arg=-fdelayed-template-parsing 2>&1 | sed '/ warnings\? generated\.$/d'

@@ -299,7 +299,7 @@ class SenderJudge {
     if (!good_connection_) return;
     judgement_.cover("SND-7");
     if (const auto entity = first_wrong(true)) {
-      const bool unsent_zeros = !held_.contains(*entity) && step().world.at(*entity) == Record();
+      const bool unsent_zeros = !held_.contains(*entity) && step().world.at(*entity) == Record{};
       fail("SND-7", entity, "the receiver does not hold what the sender has",
            unsent_zeros ? Suspects{"sender-starts-from-zeros"} : Suspects{});
     }

@@ -217,7 +217,7 @@ Reply VariantCodec::delta_decode(const Request& request) {
   Writer writer(*this);
   put_record(writer, *record);
   Bytes bytes = writer.finish().bytes;
-  if (has("empty-delta-copies-baseline") && delta == Delta())
+  if (has("empty-delta-copies-baseline") && delta == Delta{})
     std::copy_n(request.baseline.begin(), std::min(bytes.size(), request.baseline.size()),
                 bytes.begin());
   return {.bytes = bytes, .bits = reader.bits_read()};

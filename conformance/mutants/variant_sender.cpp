@@ -117,7 +117,7 @@ class VariantCodec::Sender {
   }
 
   bool is_due(Entity entity, const Record& record) {
-    if (!sent_.contains(entity)) return !has("sender-starts-from-zeros") || record != Record();
+    if (!sent_.contains(entity)) return !has("sender-starts-from-zeros") || record != Record{};
     if (has("sender-resends-unchanged")) return true;
     const std::vector<Sent>& history = sent_[entity];
     for (auto sent = history.rbegin(); sent != history.rend(); ++sent) {
