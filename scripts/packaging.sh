@@ -1,5 +1,7 @@
 #!/usr/bin/env bash
+# usage: packaging.sh [--quick]
 # Uses posewire from outside the checkout: the tarball, the .deb, find_package and FetchContent.
+# With --quick, FetchContent configures everything but builds only the reference.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 # shellcheck source=scripts/setup.sh
@@ -24,11 +26,12 @@ done
 
 cp -r "$root/cmake/tests/downstream" project
 cp -r "$root/conformance/kits/c/example" project/codec
+target=all tests=.
 try_downstream() {
   local name=$1
   shift
-  if ! (cmake -S project -B "$name" "$@" && cmake --build "$name" -j "$(nproc)" &&
-    ctest --test-dir "$name" -j "$(nproc)" --output-on-failure --no-tests=error) >"$name.log" 2>&1; then
+  if ! (cmake -S project -B "$name" "$@" && cmake --build "$name" --target "$target" -j "$(nproc)" &&
+    ctest --test-dir "$name" -R "$tests" -j "$(nproc)" --output-on-failure --no-tests=error) >"$name.log" 2>&1; then
     cat "$name.log"
     exit 1
   fi
@@ -40,10 +43,11 @@ CC=clang CXX=clang++ try_downstream find_package "-DCMAKE_PREFIX_PATH=$work/deb/
   "-DPREBUILT_CODEC=$work/libprebuilt.a"
 python3 -B "$root/fuzz/planted_bugs.py" "$work/deb/usr"
 
+if [[ ${1:-} == --quick ]]; then target=game tests=^reference$; fi
 # What is committed is fetched. A game's own -ffast-math must not reach our code.
 try_downstream FetchContent "-DPOSEWIRE_GIT=file://$root" "-DPOSEWIRE_TAG=$(git -C "$root" rev-parse HEAD)" \
   -DCMAKE_CXX_FLAGS=-ffast-math
-if find FetchContent -name '*_tests' | grep -q .; then
-  say "FetchContent built our tests"
+if [[ -n $(find FetchContent -name '*_tests*') ]]; then
+  say "FetchContent would build our tests"
   exit 1
 fi

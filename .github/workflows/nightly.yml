@@ -24,13 +24,16 @@ jobs:
           name: findings
           path: build/findings
 
-  cross:
+  portability:
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
+      - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4
+      - run: git config --global --add safe.directory '*'
       - run: ./dev cross
+      - run: scripts/packaging.sh
 
   exhaustive:
     runs-on: ubuntu-latest

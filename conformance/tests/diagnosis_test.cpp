@@ -120,7 +120,7 @@ TEST(Diagnosis, OneAnswerIsTooLittleToGoOn) {
   EXPECT_EQ(causes_from(5).size(), 1U);
 }
 
-TEST(Diagnosis, ARuleThatFailsByChanceDoesNotLead) {
+TEST(SlowDiagnosis, ARuleThatFailsByChanceDoesNotLead) {
   const Results results = check_mutant("sorts-signed", scoped(Level::exact, {"receiver"}));
   EXPECT_THAT(failed_rules(results), Contains("BIT-3"));
   EXPECT_EQ(failure_groups(results)[0].lead->rule.id(), "RCV-1");
