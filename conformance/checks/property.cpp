@@ -58,6 +58,17 @@ Trial run_trial(const Property& property, Draw& draw, Subject& subject) {
   return trial;
 }
 
+Trial without_needless_snapshots(Trial trial, Rule rule, Subject& subject) {
+  for (std::size_t i = trial.transcript.back().request.snapshots.size(); i-- > 0;) {
+    Request shorter = trial.transcript.back().request;
+    shorter.snapshots.erase(shorter.snapshots.begin() + static_cast<std::ptrdiff_t>(i));
+    const Reply reply = subject.ask(shorter);
+    Judgement judgement = judge(shorter, reply);
+    if (judgement.broke(rule)) trial = {std::move(judgement), {{shorter, reply}}};
+  }
+  return trial;
+}
+
 Reply Probe::ask_or_refuse(Request request) {
   if (!subject_.offers(request.op)) return reference_answer(request);
   Reply reply = subject_.ask(request);

@@ -39,6 +39,10 @@ struct Property {
 const std::vector<Property>& all_properties();
 Trial run_trial(const Property& property, Draw& draw, Subject& subject);
 
+// Drops each snapshot of the trial's last request that is not needed to break the rule. They come
+// from a seed, which shrinking cannot take apart.
+Trial without_needless_snapshots(Trial trial, Rule rule, Subject& subject);
+
 // A property's line to the codec. A call that finds a failure does not return.
 class Probe {
  public:

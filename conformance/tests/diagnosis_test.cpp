@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "checks/judge.hpp"
 #include "helpers.hpp"
 #include "mutants/variant_codec.hpp"
 #include "protocol/reference_codec.hpp"
@@ -124,6 +125,18 @@ TEST(SlowDiagnosis, ARuleThatFailsByChanceDoesNotLead) {
   const Results results = check_mutant("sorts-signed", scoped(Level::exact, {"receiver"}));
   EXPECT_THAT(failed_rules(results), Contains("BIT-3"));
   EXPECT_EQ(failure_groups(results)[0].lead->rule.id(), "RCV-1");
+}
+
+TEST(Diagnosis, AReceiversFailureKeepsOnlyTheSnapshotsThatItNeeds) {
+  const auto empty_at = [](std::uint8_t tick) { return Bytes{tick, 0, 0, 0, 0}; };
+  const Request request =
+      ask::receive({}, {}, {empty_at(1), empty_at(2), empty_at(3), empty_at(3), empty_at(4)});
+  LocalSubject subject(
+      [] { return std::make_unique<VariantCodec>(Variant{{"same-tick-applied"}}); });
+  const Reply reply = subject.ask(request);
+  const Trial shortest =
+      without_needless_snapshots({judge(request, reply), {{request, reply}}}, "RCV-2", subject);
+  EXPECT_THAT(shortest.transcript.back().request.snapshots, ElementsAre(empty_at(3), empty_at(3)));
 }
 
 TEST(Diagnosis, TwoMistakesGetTwoCauses) {

@@ -49,8 +49,10 @@ std::optional<Request> reencoding(const Request& request, const Reply& reply) {
   return std::nullopt;
 }
 
-FuzzFinding finding_of(const Finding& finding, const Trial& trial) {
-  const Rule rule = finding.rule;
+FuzzFinding finding_of(Rule rule, const Trial& trial) {
+  const std::vector<Finding>& findings = trial.judgement.findings();
+  const Finding& finding = *std::find_if(findings.begin(), findings.end(),
+                                         [&](const Finding& each) { return each.rule == rule; });
   FuzzFinding found{std::string(rule.id()),
                     fmt::format("FAIL {} ({})  {}  {}\n  {}\n", rule.id(), name_of(rule.level()),
                                 rule.sentence(), rule.link(), printable(finding.account.where)),
@@ -108,8 +110,12 @@ std::optional<FuzzFinding> Differential::run(FuzzInput input) const {
                           ? run_raw(ops_[choice], input.subspan(1))
                           : run_trial(*properties_[choice - ops_.size()], draw, subject_);
   for (const Finding& finding : trial.judgement.findings()) {
-    if (finding.rule.applies_at(level_) && !finding.rule.is_advisory())
-      return finding_of(finding, trial);
+    const Rule rule = finding.rule;
+    if (!rule.applies_at(level_) || rule.is_advisory()) continue;
+    // Asking again after a crash or a hang is slow.
+    const bool can_shorten = rule != Rule("PRO-1") && !trial.transcript.empty();
+    return finding_of(rule,
+                      can_shorten ? without_needless_snapshots(trial, rule, subject_) : trial);
   }
   return std::nullopt;
 }
