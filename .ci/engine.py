@@ -1,32 +1,12 @@
-"""Compares posewire with the engine's recorded answers, which are not part of this repository.
-
-usage: engine.py POSEWIRE FOLDER
-"""
+"""Compares posewire with the engine's recorded answers, which are not part of this repository."""
 
 import json
-import re
-import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
-PROGRAM = sys.argv[1]
-ENGINE = Path(sys.argv[2]) / "engine"
-MOTION = Path(sys.argv[2]) / "motion"
+from compare import DATA, require, run
 
-
-def run(status: int, *arguments: object, feed: str = "") -> str:
-    command = [PROGRAM, *map(str, arguments)]
-    ran = subprocess.run(command, input=feed, capture_output=True, text=True)
-    if ran.returncode != status:
-        sys.exit(f"posewire {arguments}: status {ran.returncode}\n{ran.stdout}{ran.stderr}")
-    return ran.stdout
-
-
-def require(holds: bool, what: str) -> None:
-    print(f"{'ok' if holds else 'FAILED'}: {what}")
-    if not holds:
-        sys.exit(1)
+ENGINE = DATA / "engine"
 
 
 def lines_of(name: str) -> list[str]:
@@ -79,20 +59,7 @@ def check_explain() -> None:
     require(read > 0, f"explain reads {read} of the engine's records and snapshots")
 
 
-def check_motion() -> None:
-    rows = re.findall(r"^\| ([\w-]+) \| `(.+)` \| (\S+) \| (\S+) \| (\S+) \|$",
-                      (MOTION / "README.md").read_text(), re.MULTILINE)
-    for clip, table, *figures in rows:
-        report = run(0, "measure", MOTION / f"{clip}.bvh", "--table", table, "--json", "-")
-        measured = json.loads(report)["tables"][0]
-        for key, figure in zip(("mean_bits", "mean_error_degrees", "worst_error_degrees"), figures):
-            if f"{measured[key]:.{len(figure.split('.')[1])}f}" != figure:
-                sys.exit(f"{clip}, {table}: {key} is {measured[key]}, and the engine's {figure}")
-    require(len(rows) == 16, f"{len(rows)} rows of figures on real motion, to the last digit")
-
-
 if __name__ == "__main__":
     check_replays()
     check_sweep_sample()
     check_explain()
-    check_motion()

@@ -4,6 +4,7 @@ if(MSVC)
   add_compile_options(/fp:strict /utf-8)
   return()
 endif()
+set(POSEWIRE_UNOPTIMISED -O0 -U_FORTIFY_SOURCE)
 add_compile_options(${POSEWIRE_EXACT_FLOATS})
 add_link_options(-fno-fast-math)
 

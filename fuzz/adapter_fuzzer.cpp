@@ -1,6 +1,6 @@
 // posewire-fuzz: fuzzes a codec in any language through its adapter. The judge runs the reference
 // on every request, and that is the coverage that guides libFuzzer.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

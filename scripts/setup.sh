@@ -27,8 +27,20 @@ need() {
   fi
 }
 
+# Finds a program, or fetches it from conda-forge if micromamba is here. Fails if it can do neither.
+from_conda() {
+  local program=$1 package=$2 prefix=${XDG_CACHE_HOME:-$HOME/.cache}/posewire/$2
+  export PATH=$PATH:$prefix/bin:$prefix/lib/dotnet
+  command -v "$program" >/dev/null && return
+  command -v micromamba >/dev/null || return 1
+  say "installing $package from conda-forge, in $prefix"
+  micromamba create -q -y -p "$prefix" -c conda-forge "$package" >/dev/null && command -v "$program" >/dev/null
+}
+
 need_libraries() {
-  need g++ cmake make libcli11-dev libfmt-dev libsimdjson-dev librapidcheck-dev libxxhash-dev
+  local libraries
+  mapfile -t libraries <"$root/cmake/debian-packages.txt"
+  need g++ cmake make "${libraries[@]}"
 }
 
 need_clang() {
@@ -67,7 +79,7 @@ build_program() {
 build_with_tests() {
   local preset=$1 folder=$root/build
   need_libraries
-  need python3 libgtest-dev libgmock-dev libbenchmark-dev
+  need python3 librapidcheck-dev libgtest-dev libgmock-dev libbenchmark-dev
   if [[ $preset == sanitise ]]; then
     need_clang
     folder+=/sanitise

@@ -34,16 +34,16 @@ QuaternionBits awkward_quaternion(Word seed, int style) {
   Random random(seed);
   Quaternion rotation = to_floats(random_rotation(random));
   if (style == 1) {
-    const auto scale =
-        static_cast<float>(std::ldexp(1.5 + random.signed_unit() / 2, random.between(-24, 66)));
+    const int exponent = random.between(-24, 66);
+    const auto scale = static_cast<float>(std::ldexp(1.5 + random.signed_unit() / 2, exponent));
     for (float& component : rotation) component *= scale;
   } else if (style == 2) {  // two nearly tie for the largest
     const int first = random.below(4);
     const float magnitude = 0.75F + std::abs(rotation[first]);
     rotation[first] = magnitude;
     const Word nearby = std::bit_cast<Word>(magnitude) + random.below(3);
-    rotation[(first + random.between(1, 3)) % 4] =
-        std::bit_cast<float>(nearby ^ (random.word() & 0x80000000));
+    const int second = (first + random.between(1, 3)) % 4;
+    rotation[second] = std::bit_cast<float>(nearby ^ (random.word() & 0x80000000));
   } else if (style == 3) {  // on a level boundary
     const int dropped = random.below(4);
     double sum = 0;
@@ -80,7 +80,10 @@ TableSpelling Draw::any_spelling() {
   if (style == 1) return {{}, width()};
   if (style == 2) return {{}, invalid_width()};
   Widths list = widths();
-  if (style == 3) list.resize(kSlots + between(1, 40), width());
+  if (style == 3) {
+    const int extra = between(1, 40);
+    list.resize(kSlots + extra, width());
+  }
   if (style == 4) {
     const std::size_t slot = between(0, kSlots - 1);
     list.resize(std::max(list.size(), slot + 1), Table::MaxBits);

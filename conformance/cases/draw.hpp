@@ -1,5 +1,6 @@
-// Where a property gets its input. Behind it is RapidCheck, which shrinks each choice toward its
-// least value and each list toward empty, or the bytes of a fuzzer.
+// Where a property gets its input. Behind it is a seed, or the bytes of a fuzzer. Shrinking moves
+// each choice toward its least value and each list toward empty.
+// Never draw twice in one expression: compilers differ on which comes first.
 #pragma once
 
 #include "cases/scripts.hpp"

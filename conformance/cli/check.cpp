@@ -1,9 +1,11 @@
 #include "run/check.hpp"
 
 #include "cli/options.hpp"
+#include "platform/console.hpp"
+#include "platform/interrupts.hpp"
+#include "platform/programs.hpp"
 #include "report/progress.hpp"
 #include "subject/recorder.hpp"
-#include "subject/system.hpp"
 #include "support/escape.hpp"
 
 namespace posewire::suite {
@@ -53,8 +55,8 @@ int run_check_command(CheckArguments& arguments) {
   options.start_job = [&] { return std::make_unique<Adapter>(adapter_options); };
 
   catch_interrupts();
-  arguments.reports.open();
-  OutputFile* recording = arguments.reports.outputs().open(arguments.record);
+  arguments.reports.open(arguments.subject.files(), arguments.judging.known_failures());
+  OutputFile* recording = arguments.reports.open_another(arguments.record);
   Results results;
   try {
     Adapter adapter(adapter_options);

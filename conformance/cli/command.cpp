@@ -1,8 +1,9 @@
 #include "cli/command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 
 #include "support/error.hpp"
 #include "support/escape.hpp"
@@ -20,6 +21,18 @@ std::string unshielded(std::string argument) {
   if (argument.ends_with(kShield)) argument.pop_back();
   return argument;
 }
+
+// Newer releases of CLI11 reflow a footer, and examples must keep their lines.
+class HelpWithExamples : public CLI::Formatter {
+ public:
+  std::string make_footer(const CLI::App* /*app*/) const override { return {}; }
+  std::string make_help(const CLI::App* app, std::string name,
+                        CLI::AppFormatMode mode) const override {
+    std::string help = CLI::Formatter::make_help(app, std::move(name), mode);
+    if (mode == CLI::AppFormatMode::Sub) return help;
+    return fmt::format("{}\n\n{}\n", trim(help), app->get_footer());
+  }
+};
 
 CLI::Option* add(CLI::App& app, const std::string& name, const std::string& type,
                  const std::string& help, const std::function<void(const std::string&)>& take) {
@@ -132,6 +145,7 @@ int run_command_line(std::vector<std::string> arguments, const std::string& summ
   }
 
   CLI::App app(summary, "posewire");
+  app.formatter(std::make_shared<HelpWithExamples>());
   app.set_version_flag("--version", version);
   app.require_subcommand(1);
   Command::Action chosen;

@@ -64,6 +64,8 @@ void add_rules_command(Command& program);
 void add_table_command(Command& program);
 void add_explain_command(Command& program);
 void add_measure_command(Command& program);
+void add_fit_command(Command& program);
+void add_trace_command(Command& program);
 void add_init_command(Command& program);
 
 }  // namespace posewire::suite

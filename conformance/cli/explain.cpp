@@ -1,8 +1,9 @@
 #include "inspect/explain.hpp"
 
 #include "cli/options.hpp"
+#include "inspect/pasted_hex.hpp"
 #include "inspect/typed_input.hpp"
-#include "subject/system.hpp"
+#include "platform/console.hpp"
 
 namespace posewire::suite {
 namespace {

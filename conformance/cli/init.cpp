@@ -1,5 +1,5 @@
 #include "cli/options.hpp"
-#include "run/starter.hpp"
+#include "starter/starter.hpp"
 
 namespace posewire::suite {
 

@@ -1,9 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
+#include <new>
 
 #include "cli/command.hpp"
-#include "subject/subject.hpp"
+#include "platform/interrupts.hpp"
 #include "support/version.hpp"
 
 namespace posewire::suite {
@@ -23,16 +24,23 @@ int run(const std::vector<std::string>& arguments) {
   const std::string version =
       fmt::format("posewire {} (protocol {}, vectors {}, reports {})", kSuiteVersion,
                   kProtocolVersion, kVectorFormat, kReportFormat);
-  return run_command_line(
-      arguments, "The conformance suite for the pose wire format", version, kExamples,
-      [](Command& program) {
-        for (const auto add :
-             {add_check_command, add_measure_command, add_serve_command, add_replay_command,
-              add_report_command, add_vectors_command, add_rules_command, add_table_command,
-              add_explain_command, add_init_command}) {
-          add(program);
-        }
-      });
+  return run_command_line(arguments, "The conformance suite for the pose wire format", version,
+                          kExamples, [](Command& program) {
+                            for (const auto add : {
+                                   add_check_command, add_measure_command,
+#if __has_include("cli/fit.cpp")
+                                       add_fit_command,
+#endif
+#if __has_include("cli/trace.cpp")
+                                       add_trace_command,
+#endif
+                                       add_serve_command, add_replay_command, add_report_command,
+                                       add_vectors_command, add_rules_command, add_table_command,
+                                       add_explain_command, add_init_command
+                                 }) {
+                              add(program);
+                            }
+                          });
 }
 
 }  // namespace
@@ -43,6 +51,8 @@ int main(int argc, char** argv) {
     return posewire::suite::run({argv + 1, argv + argc});
   } catch (const posewire::suite::Interrupted&) {
     std::fputs("posewire: interrupted\n", stderr);
+  } catch (const std::bad_alloc&) {
+    std::fputs("posewire: out of memory\n", stderr);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "posewire: %s\n", error.what());
   }

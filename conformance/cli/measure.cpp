@@ -2,11 +2,11 @@
 
 #include "cli/options.hpp"
 #include "inspect/typed_input.hpp"
+#include "platform/interrupts.hpp"
 #include "protocol/reference_codec.hpp"
 #include "report/reports.hpp"
-#include "report/verdict.hpp"
+#include "results/verdict.hpp"
 #include "run/judged_codec.hpp"
-#include "subject/system.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -51,8 +51,10 @@ int run_measure_command(MeasureArguments& arguments) {
 
   catch_interrupts();
   Outputs outputs;
-  OutputFile* json = outputs.open(arguments.json, {arguments.clip});
-  OutputFile* html = outputs.open(arguments.html, {arguments.clip});
+  std::vector<std::string> inputs = arguments.subject.files();
+  inputs.push_back(arguments.clip);
+  OutputFile* json = outputs.open(arguments.json, inputs);
+  OutputFile* html = outputs.open(arguments.html, inputs);
   std::string judged;
   int status = 0;
   if (arguments.subject.given()) {

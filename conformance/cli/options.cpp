@@ -1,19 +1,18 @@
 #include "cli/options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
 
-#include "generator/files.hpp"
+#include "platform/console.hpp"
+#include "platform/programs.hpp"
 #include "report/reports.hpp"
-#include "report/verdict.hpp"
-#include "subject/system.hpp"
+#include "results/verdict.hpp"
 #include "support/escape.hpp"
+#include "vectors/files.hpp"
 
 namespace posewire::suite {
-
-void print(std::string_view text) { write_file("-", text); }
 
 std::vector<std::string> comma_separated(const std::vector<std::string>& values) {
   std::vector<std::string> items;
@@ -86,36 +85,16 @@ std::vector<std::string> SubjectOptions::words() const {
   return words;
 }
 
-OutputFile* Outputs::open(const std::optional<std::string>& path,
-                          const std::vector<std::string>& inputs) {
-  if (!path) return nullptr;
-  const auto same_file = [&](const std::string& other) {
-    std::error_code error;
-    const auto full = [&](const std::string& each) {
-      return std::filesystem::weakly_canonical(std::filesystem::absolute(each, error), error);
-    };
-    return *path != "/dev/null" && full(other) == full(*path);
-  };
-  if (std::any_of(paths_.begin(), paths_.end(), same_file) ||
-      (*path != "-" && std::any_of(inputs.begin(), inputs.end(), same_file))) {
-    throw InputError(
-        fmt::format("{} is named twice; one use would overwrite the other", in_quotes(*path)));
+std::vector<std::string> SubjectOptions::files() const {
+  if (plugin_) return {*plugin_};
+  if (command_->empty()) return {};
+  std::vector<std::string> files = *command_;
+  files.push_back(find_program(files[0]).string());
+  for (const std::string& word : *command_) {  // as in --script=FILE, or sh -c 'node FILE'
+    if (word.find('=') != std::string::npos) files.push_back(word.substr(word.find('=') + 1));
+    for (const std::string_view piece : split(word, " \t\n=;&|<>()'\"")) files.emplace_back(piece);
   }
-  paths_.push_back(*path == "/dev/stdout" ? "-" : *path);
-  return &files_.emplace_back(*path);
-}
-
-bool Outputs::takes_colour() const {
-  return output_takes_colour() && std::count(paths_.begin(), paths_.end(), "-") == 0;
-}
-
-void Outputs::commit_and_print(std::string_view text) {
-  for (OutputFile& file : files_) file.commit();
-  if (std::count(paths_.begin(), paths_.end(), "-") == 0) {
-    print(text);
-  } else {
-    std::fwrite(text.data(), 1, text.size(), stderr);
-  }
+  return files;
 }
 
 void ReportOptions::add_to(Command& command) {
@@ -126,8 +105,12 @@ void ReportOptions::add_to(Command& command) {
                "Write what failed, as a file for --known-failures");
 }
 
-void ReportOptions::open(const std::vector<std::string>& inputs) {
-  for (std::size_t i = 0; i < paths_.size(); ++i) files_[i] = outputs_.open(paths_[i], inputs);
+void ReportOptions::open(const std::vector<std::string>& inputs,
+                         const std::optional<std::string>& known_failures) {
+  inputs_ = inputs;
+  files_[3] = open_another(paths_[3]);
+  if (known_failures) inputs_.push_back(*known_failures);
+  for (std::size_t i = 0; i < 3; ++i) files_[i] = open_another(paths_[i]);
 }
 
 int ReportOptions::write(Results results) {

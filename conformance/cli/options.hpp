@@ -1,16 +1,13 @@
 // Options that several commands share.
 #pragma once
 
-#include <list>
-
 #include "cli/command.hpp"
-#include "run/scorer.hpp"
+#include "cli/outputs.hpp"
+#include "score/scorer.hpp"
 #include "subject/adapter.hpp"
-#include "support/output_file.hpp"
 
 namespace posewire::suite {
 
-void print(std::string_view text);
 std::vector<std::string> comma_separated(const std::vector<std::string>& values);
 
 class LevelOption {
@@ -26,6 +23,7 @@ class JudgingOptions {
  public:
   void add_to(Command& command);
   RunOptions run_options() const;
+  const std::optional<std::string>& known_failures() const { return known_failures_; }
 
  private:
   LevelOption level_;
@@ -42,6 +40,8 @@ class SubjectOptions {
   AdapterOptions adapter_options() const;
   // These options again, as they would be typed.
   std::vector<std::string> words() const;
+  // Whatever in them may name a file, which no output may then replace.
+  std::vector<std::string> files() const;
 
  private:
   const std::vector<std::string>* command_ = nullptr;
@@ -50,32 +50,22 @@ class SubjectOptions {
   std::optional<double> start_timeout_;
 };
 
-// Files that are opened before a run, so that a bad path does not waste it.
-class Outputs {
- public:
-  // Throws InputError if the path is another output's, or one of `inputs`.
-  OutputFile* open(const std::optional<std::string>& path,
-                   const std::vector<std::string>& inputs = {});
-  // The text for people goes to standard error if a file has taken standard output.
-  void commit_and_print(std::string_view text);
-  bool takes_colour() const;
-
- private:
-  std::list<OutputFile> files_;
-  std::vector<std::string> paths_;
-};
-
 class ReportOptions {
  public:
   void add_to(Command& command);
-  void open(const std::vector<std::string>& inputs = {});
-  Outputs& outputs() { return outputs_; }
+  // The run's list of known failures is an input too, but --write-known-failures may update it.
+  void open(const std::vector<std::string>& inputs,
+            const std::optional<std::string>& known_failures = std::nullopt);
+  OutputFile* open_another(const std::optional<std::string>& path) {
+    return outputs_.open(path, inputs_);
+  }
   // Writes every report, and returns the exit status.
   int write(Results results);
 
  private:
   std::array<std::optional<std::string>, 4> paths_;
   std::array<OutputFile*, 4> files_{};
+  std::vector<std::string> inputs_;
   Outputs outputs_;
 };
 

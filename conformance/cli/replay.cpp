@@ -1,7 +1,7 @@
 #include "run/replay.hpp"
 
 #include "cli/options.hpp"
-#include "subject/system.hpp"
+#include "platform/interrupts.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -21,7 +21,7 @@ int run_replay_command(ReplayArguments& arguments) {
   std::vector<std::string> inputs = arguments.files;
   if (arguments.requests) inputs.push_back(*arguments.requests);
   catch_interrupts();
-  arguments.reports.open(inputs);
+  arguments.reports.open(inputs, arguments.judging.known_failures());
   return arguments.reports.write(
       arguments.requests
           ? replay_offline(*arguments.requests, arguments.files[0], std::move(options))

@@ -1,5 +1,6 @@
 #include "cli/options.hpp"
 #include "report/reports.hpp"
+#include "results/merge.hpp"
 
 namespace posewire::suite {
 namespace {

@@ -1,10 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/options.hpp"
 #include "mutants/variant_codec.hpp"
+#include "platform/console.hpp"
 #include "protocol/reference_codec.hpp"
+#include "protocol/server.hpp"
 #include "subject/plugin.hpp"
-#include "subject/system.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -32,7 +33,7 @@ int run_serve_command(const ServeArguments& arguments) {
     }
     return 0;
   }
-  const int output = reserve_standard_output();
+  std::FILE* output = reserve_standard_output();
   serve_standard_input(*chosen_codec(arguments), output);
   return 0;
 }

@@ -4,6 +4,7 @@
 #include "inspect/table_facts.hpp"
 #include "inspect/typed_input.hpp"
 #include "motion/clip.hpp"
+#include "platform/console.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -34,11 +35,10 @@ int run_table_command(TableArguments& arguments) {
   question.rate = arguments.rate.value_or(question.rate);
   for (const std::string& table : arguments.tables) question.tables.push_back(parse_table(table));
 
-  if (arguments.json)
-    write_file(arguments.json->empty() ? "-" : *arguments.json, table_facts_json(question));
-  const bool json_took_the_output =
-      arguments.json == "" || arguments.json == "-" || arguments.json == "/dev/stdout";
-  if (!json_took_the_output) print(table_facts_text(question, Outputs().takes_colour()));
+  if (arguments.json == "") arguments.json = "-";
+  if (arguments.json) write_file(*arguments.json, table_facts_json(question));
+  if (!arguments.json || Destination(*arguments.json).descriptor != kStandardOutput)
+    print(table_facts_text(question, output_takes_colour()));
   return 0;
 }
 

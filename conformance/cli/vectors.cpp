@@ -1,15 +1,17 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 
 #include "cli/options.hpp"
+#include "platform/console.hpp"
+#include "platform/interrupts.hpp"
+#include "platform/programs.hpp"
 #include "protocol/to_json.hpp"
 #include "report/progress.hpp"
-#include "run/sweep_digests.hpp"
-#include "run/vector_coverage.hpp"
-#include "run/verify_vectors.hpp"
-#include "subject/system.hpp"
 #include "support/escape.hpp"
+#include "vectors/coverage.hpp"
+#include "vectors/sweep_digests.hpp"
+#include "vectors/verify.hpp"
 
 namespace posewire::suite {
 namespace {

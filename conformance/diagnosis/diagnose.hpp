@@ -5,7 +5,7 @@
 #include <map>
 
 #include "diagnosis/evidence.hpp"
-#include "report/results.hpp"
+#include "results/results.hpp"
 
 namespace posewire::suite {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "checks/geometry.hpp"
 #include "diagnosis/hypotheses.hpp"
+#include "judges/geometry.hpp"
 #include "mutants/variant_codec.hpp"
 
 namespace posewire::suite {

@@ -1,11 +1,11 @@
 #include "inspect/explain.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cases/samples.hpp"
-#include "checks/describe.hpp"
-#include "checks/layout.hpp"
 #include "inspect/typed_input.hpp"
+#include "judges/describe.hpp"
+#include "judges/layout.hpp"
 #include "posewire/narrowing.hpp"
 #include "protocol/reference_codec.hpp"
 #include "support/text.hpp"

@@ -1,8 +1,8 @@
 #include "inspect/rule_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "checks/rules.hpp"
+#include "rules/rules.hpp"
 #include "support/embedded.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"

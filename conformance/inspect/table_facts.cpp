@@ -1,12 +1,12 @@
 #include "inspect/table_facts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
-#include "checks/describe.hpp"
-#include "checks/geometry.hpp"
 #include "inspect/typed_input.hpp"
+#include "judges/describe.hpp"
+#include "judges/geometry.hpp"
 #include "support/error.hpp"
 #include "support/json_writer.hpp"
 #include "support/text.hpp"

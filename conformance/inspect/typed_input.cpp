@@ -1,14 +1,14 @@
 #include "inspect/typed_input.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "cases/samples.hpp"
-#include "checks/describe.hpp"
+#include "judges/describe.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
-#include "support/line_buffer.hpp"
+#include "support/text.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -109,30 +109,6 @@ std::string spelling_of(const Table& table) {
   if (table == Table::Full()) return "full";
   return widths == Widths(kSlots, widths[0]) ? fmt::format("uniform:{}", widths[0])
                                              : describe(widths);
-}
-
-Bytes parse_pasted_hex(std::string_view text) {
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
-  const std::string lowered = lower(with_plain_spaces(text));
-  Bytes bytes;
-  for (const std::string_view token : split(lowered, " \t\r\n,;:-_\\[]{}\"'")) {
-    const std::size_t prefix = token.starts_with("0x") ? 2 : token.starts_with('x') ? 1 : 0;
-    std::string digits(token.substr(prefix));
-    if (prefix > 0 && digits.size() == 1) digits.insert(0, "0");
-    const std::optional<Bytes> more = from_hex(digits);
-    if (!more || more->empty()) {
-      const auto start = static_cast<std::size_t>(token.data() - lowered.data()) + prefix;
-      const std::size_t bad = digits.find_first_not_of("0123456789abcdef");
-      if (bad == std::string::npos)
-        throw InputError(fmt::format("bad hex at character {}: {} is not a whole number of bytes",
-                                     start + 1, in_quotes(token)));
-      throw InputError(fmt::format("bad hex at character {}: {} does not start with a hex digit",
-                                   start + bad + 1, in_quotes(digits.substr(bad, 8))));
-    }
-    bytes.insert(bytes.end(), more->begin(), more->end());
-    if (bytes.size() > kMaxPastedBytes) throw InputError("more hex than the limit of 65,536 bytes");
-  }
-  return bytes;
 }
 
 }  // namespace posewire::suite

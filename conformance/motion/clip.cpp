@@ -1,6 +1,6 @@
 #include "motion/clip.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

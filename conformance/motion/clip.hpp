@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "checks/geometry.hpp"
+#include "judges/geometry.hpp"
 #include "support/text_file.hpp"
 
 namespace posewire::suite {

@@ -1,5 +1,5 @@
 // docs/motion.md describes the format.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "motion/measure.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -23,10 +23,10 @@ SOURCES = sorted((ROOT / "reference/src").glob("*.cpp"))
 COMPILE = ["c++", "-std=c++20", "-w", "-D_GLIBCXX_ASSERTIONS", f"-I{ROOT}/reference/include", "-c"]
 SERVER = """
 #include "protocol/reference_codec.hpp"
-#include "subject/system.hpp"
+#include "protocol/server.hpp"
 int main() {
   posewire::suite::ReferenceCodec codec;
-  posewire::suite::serve_standard_input(codec, 1);
+  posewire::suite::serve_standard_input(codec, stdout);
 }
 """
 SWAPS = {

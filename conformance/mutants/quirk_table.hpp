@@ -5,7 +5,7 @@
 #include <array>
 #include <string_view>
 
-#include "checks/rules.hpp"
+#include "rules/rules.hpp"
 
 namespace posewire::suite {
 

@@ -90,8 +90,7 @@ TypeId VariantCodec::id_of(const std::string& name) const {
       units.push_back(has("signed-utf8-bytes") && byte >= 0x80 ? byte | ~Word{0xFF} : byte);
     }
   } else if (has("code-points")) {
-    for (std::string_view rest = name; !rest.empty();)
-      units.push_back(take_code_point(rest).value_or(0xFFFD));
+    for (const char32_t code_point : to_utf32(name)) units.push_back(code_point);
   } else {
     for (const Word unit : to_utf16(name)) {
       units.push_back(has("low-bytes") || has("utf16-bytes") ? unit & 0xFF : unit);

@@ -1,6 +1,6 @@
 #include "protocol/from_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
@@ -182,6 +182,7 @@ RequestId read_id(const JsonValue& message) {
 std::optional<Request> read_request(const JsonValue& json) {
   const std::optional<Op> op = find_op(json["op"].text());
   if (!op) return std::nullopt;
+  json.require_distinct_keys();
   Request request{.op = *op};
   take_fields(json, request, operation(*op).request);
   require_valid(request);
@@ -190,6 +191,7 @@ std::optional<Request> read_request(const JsonValue& json) {
 
 Reply read_reply(const JsonValue& json, Op op) {
   try {
+    json.require_distinct_keys();
     if (const auto error = json.find("error")) return reply_with(Status::error, reason_in(*error));
     if (const auto flag = json.find("unsupported"); flag && flag->boolean()) {
       return reply_with(Status::unsupported);

@@ -1,6 +1,6 @@
 #include "protocol/reference_codec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -200,12 +200,6 @@ Bytes record_bytes(const Table& table, const Record& record) {
 Bytes delta_bytes(const Table& table, const Delta& delta) {
   BitWriter writer;
   write_delta(writer, table, delta);
-  return writer.bytes();
-}
-
-Bytes snapshot_bytes(const Replicator& replicator, const Snapshot& snapshot) {
-  BitWriter writer;
-  write_snapshot(writer, replicator, snapshot);
   return writer.bytes();
 }
 

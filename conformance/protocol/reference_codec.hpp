@@ -34,7 +34,6 @@ std::string describe(const Error& error);  // "slot 7, at bit 232: cut short: ..
 
 Bytes record_bytes(const Table& table, const Record& record);
 Bytes delta_bytes(const Table& table, const Delta& delta);
-Bytes snapshot_bytes(const Replicator& replicator, const Snapshot& snapshot);
 Result<Record> parse_record(const Table& table, const Bytes& bytes);
 
 }  // namespace posewire::suite

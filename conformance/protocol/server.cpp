@@ -1,7 +1,10 @@
 #include "protocol/server.hpp"
 
+#include <cerrno>
+#include <cstring>
 #include <utility>
 
+#include "platform/console.hpp"
 #include "protocol/from_json.hpp"
 
 namespace posewire::suite {
@@ -36,6 +39,20 @@ void Server::answer_line(std::string_view line, std::string& output) {
     write_reply(json, Op::hello, reply_with(Status::error, error.what()), id);
   }
   output += '\n';
+}
+
+void serve_standard_input(Codec& codec, std::FILE* output) {
+  Server server(codec);
+  std::string input(std::size_t{1} << 15, '\0');
+  std::string replies;
+  for (std::size_t size = 1; size > 0; replies.clear()) {
+    size = read_standard_input(input);
+    // The last request may lack its line feed.
+    server.feed(size > 0 ? std::string_view(input).substr(0, size) : "\n", replies);
+    if (std::fwrite(replies.data(), 1, replies.size(), output) != replies.size() ||
+        std::fflush(output) != 0)
+      throw InputError(std::string("cannot write a reply: ") + std::strerror(errno));
+  }
 }
 
 }  // namespace posewire::suite

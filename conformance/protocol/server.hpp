@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -26,5 +27,8 @@ class Server {
   LineBuffer lines_;
   bool skipping_long_line_ = false;
 };
+
+// Answers requests from standard input until it ends.
+void serve_standard_input(Codec& codec, std::FILE* output);
 
 }  // namespace posewire::suite

@@ -1,6 +1,6 @@
 #include "protocol/sweep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "protocol/to_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "protocol/operations.hpp"
 

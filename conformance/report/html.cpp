@@ -1,6 +1,6 @@
 #include "report/page.hpp"
 #include "report/reports.hpp"
-#include "report/verdict.hpp"
+#include "results/verdict.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {

@@ -1,6 +1,6 @@
 // conformance/report/report.schema.json describes this file; json_read.cpp reads it back.
 #include "report/reports.hpp"
-#include "report/verdict.hpp"
+#include "results/verdict.hpp"
 #include "support/json_writer.hpp"
 #include "support/version.hpp"
 

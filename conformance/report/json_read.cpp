@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/reports.hpp"
 #include "support/json_reader.hpp"

@@ -1,7 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "report/reports.hpp"
-#include "report/verdict.hpp"
+#include "results/verdict.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 

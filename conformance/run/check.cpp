@@ -1,11 +1,11 @@
 #include "run/check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
 
-#include "checks/judge.hpp"
+#include "judges/judge.hpp"
 #include "protocol/operations.hpp"
 #include "run/exhaustive.hpp"
 #include "run/properties.hpp"

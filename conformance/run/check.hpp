@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "run/scorer.hpp"
+#include "score/scorer.hpp"
 
 namespace posewire::suite {
 

@@ -1,19 +1,19 @@
 #include "run/exhaustive.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <mutex>
 
-#include "checks/judge.hpp"
+#include "judges/judge.hpp"
 #include "protocol/operations.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/requests.hpp"
 #include "protocol/sweep.hpp"
-#include "run/jobs.hpp"
-#include "run/sweep_digests.hpp"
 #include "run/sweeper.hpp"
 #include "support/error.hpp"
+#include "support/jobs.hpp"
+#include "vectors/sweep_digests.hpp"
 
 namespace posewire::suite {
 namespace {

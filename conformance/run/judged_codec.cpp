@@ -1,6 +1,6 @@
 #include "run/judged_codec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "protocol/operations.hpp"
 #include "protocol/reference_codec.hpp"

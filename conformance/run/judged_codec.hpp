@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/scorer.hpp"
+#include "score/scorer.hpp"
 
 namespace posewire::suite {
 

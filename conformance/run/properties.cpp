@@ -1,14 +1,13 @@
 #include "run/properties.hpp"
 
-#include <rapidcheck.h>
-
-#include <exception>
+#include <deque>
 #include <map>
 #include <set>
 
-#include "checks/judge.hpp"
+#include "judges/judge.hpp"
 #include "protocol/operations.hpp"
 #include "protocol/reference_codec.hpp"
+#include "run/seeded_draw.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -16,44 +15,6 @@ namespace {
 // Shrinking stops after about this many requests of ordinary size.
 constexpr std::size_t kShrinkBudget = 4000;
 constexpr std::size_t kCostOfACrash = 100;
-
-class RapidDraw : public Draw {
- public:
-  int between(int least, int most) override { return *in_range(least, most); }
-  Word word() override { return *any_word(); }
-  std::vector<int> numbers(std::size_t most_items, int least, int most) override {
-    return list(most_items, in_range(least, most));
-  }
-  std::vector<Word> words(std::size_t most_items) override { return list(most_items, any_word()); }
-
- private:
-  static rc::Gen<int> in_range(int least, int most) {
-    return rc::gen::resize(rc::kNominalSize, rc::gen::inRange(least, most + 1));
-  }
-  static rc::Gen<Word> any_word() {
-    return rc::gen::resize(rc::kNominalSize, rc::gen::arbitrary<Word>());
-  }
-
-  // A third of the lists come out full.
-  template <class T>
-  static std::vector<T> list(std::size_t most_items, rc::Gen<T> item) {
-    std::vector<T> items = *rc::gen::resize(static_cast<int>(most_items * 3 / 2),
-                                            rc::gen::container<std::vector<T>>(std::move(item)));
-    items.resize(std::min(items.size(), most_items));
-    return items;
-  }
-};
-
-// Opaque to RapidCheck, which would otherwise try to print it and copy it.
-struct Attempt {
-  std::shared_ptr<const Trial> trial = std::make_shared<Trial>();
-  std::exception_ptr escaped;
-
-  const Trial& get() const {
-    if (escaped) std::rethrow_exception(escaped);
-    return *trial;
-  }
-};
 
 std::size_t cost_of(const Property& property, const Trial& trial) {
   if (trial.judgement.broke("PRO-1") || trial.skipped) return kCostOfACrash;
@@ -81,39 +42,26 @@ class PropertyRun {
   }
 
  private:
-  rc::Shrinkable<Attempt> attempt(std::uint64_t seed, Subject& subject) {
-    const rc::Gen<Attempt> attempts = rc::gen::exec([this, &subject] {
-      Attempt result;
-      if (shrinking_ && spent_ > kShrinkBudget) return result;
-      try {
-        RapidDraw draw;
-        result.trial = std::make_shared<Trial>(run_trial(property_, draw, subject));
-        if (shrinking_) spent_ += cost_of(property_, *result.trial);
-      } catch (...) {
-        result.escaped = std::current_exception();
-      }
-      return result;
-    });
-    shrinking_ = false;
-    return attempts(rc::Random(seed), rc::kNominalSize);
-  }
-
   // Returns whether it failed.
   bool run_live(std::uint64_t seed) {
-    const rc::Shrinkable<Attempt> shrinkable = attempt(seed, subject_);
-    const Attempt first = shrinkable.value();
-    const Trial& trial = first.get();
+    SeededDraw draw(seed);
+    Trial trial = run_trial(property_, draw, subject_);
     scorer_.add_trial(id_, property_.part, trial);
 
     const Finding* finding = scorer_.first_counted(property_.part, trial);
     if (finding == nullptr) return false;
-    if (hung(trial) || !shrunk_.insert(finding->rule).second) return true;
-    shrinking_ = true;
-    const auto still_fails = [&](const Attempt& smaller) {
-      return smaller.get().judgement.broke(finding->rule);
-    };
-    scorer_.add_example(id_, property_.part,
-                        rc::shrinkable::findLocalMin(shrinkable, still_fails).first.get());
+    const Rule rule = finding->rule;
+    if (hung(trial) || !shrunk_.insert(rule).second) return true;
+    shrink_choices(draw.choices(), [&](const Choices& choices) -> std::optional<Choices> {
+      if (spent_ > kShrinkBudget) return std::nullopt;
+      SeededDraw again(choices);
+      Trial smaller = run_trial(property_, again, subject_);
+      spent_ += cost_of(property_, smaller);
+      if (!smaller.judgement.broke(rule)) return std::nullopt;
+      trial = std::move(smaller);
+      return again.choices();
+    });
+    scorer_.add_example(id_, property_.part, trial);
     return true;
   }
 
@@ -122,12 +70,13 @@ class PropertyRun {
   // replies has had the same trial; where it differs, the trial is run again, live.
   void run_rehearsed(const std::vector<std::uint64_t>& seeds) {
     LocalSubject reference([] { return std::make_unique<ReferenceCodec>(); });
-    std::vector<Attempt> rehearsals;
+    std::deque<Trial> rehearsals;
     std::vector<const Request*> requests;
     std::vector<std::pair<std::size_t, const Exchange*>> origins;
     for (const std::uint64_t seed : seeds) {
+      SeededDraw draw(seed);
       for (const Exchange& exchange :
-           rehearsals.emplace_back(attempt(seed, reference).value()).get().transcript) {
+           rehearsals.emplace_back(run_trial(property_, draw, reference)).transcript) {
         if (!subject_.offers(exchange.request.op)) continue;
         requests.push_back(&exchange.request);
         origins.emplace_back(rehearsals.size() - 1, &exchange);
@@ -145,7 +94,7 @@ class PropertyRun {
     for (std::size_t trial = 0; trial < seeds.size() && !scorer_.should_stop(); ++trial) {
       const auto differing = first_differences.find(trial);
       if (differing == first_differences.end()) {
-        scorer_.add_trial(id_, property_.part, rehearsals[trial].get());
+        scorer_.add_trial(id_, property_.part, rehearsals[trial]);
       } else if (!run_live(seeds[trial])) {
         note_if_wrong(*differing->second.first, differing->second.second);
       }
@@ -165,7 +114,6 @@ class PropertyRun {
   Subject& subject_;
   Scorer& scorer_;
   bool all_as_rehearsed_ = true;
-  bool shrinking_ = false;
   std::size_t spent_ = 0;
   std::set<Rule> shrunk_;
 };

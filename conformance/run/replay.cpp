@@ -1,16 +1,16 @@
 #include "run/replay.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <set>
 
+#include "platform/interrupts.hpp"
 #include "protocol/from_json.hpp"
 #include "protocol/operations.hpp"
 #include "run/check.hpp"
-#include "run/sweep_digests.hpp"
-#include "subject/system.hpp"
 #include "support/escape.hpp"
+#include "vectors/sweep_digests.hpp"
 
 namespace posewire::suite {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/scorer.hpp"
+#include "score/scorer.hpp"
 #include "support/text_file.hpp"
 
 namespace posewire::suite {

@@ -1,19 +1,19 @@
 #include "run/sweeper.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>
 
-#include "checks/describe.hpp"
-#include "checks/judge.hpp"
+#include "judges/describe.hpp"
+#include "judges/judge.hpp"
 #include "protocol/operations.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/requests.hpp"
 #include "protocol/sweep.hpp"
-#include "run/sweep_digests.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
+#include "vectors/sweep_digests.hpp"
 
 namespace posewire::suite {
 namespace {

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "checks/property.hpp"
+#include "properties/property.hpp"
 
 namespace posewire::suite {
 

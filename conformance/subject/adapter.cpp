@@ -1,6 +1,6 @@
 #include "subject/adapter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -92,7 +92,7 @@ void Adapter::ask_each(std::span<const Request* const> requests, const OnReply& 
 
 // Gives replies to the first of the requests, up to and including the one that is blamed.
 std::vector<Reply> Adapter::recover(std::span<const Request* const> in_flight, Fault fault) {
-  const auto start = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   bool had_answered = conversation_ && conversation_->replies() > 1;
   restart();
   std::vector<Reply> replies;
@@ -115,7 +115,7 @@ std::vector<Reply> Adapter::recover(std::span<const Request* const> in_flight, F
   if (!found || (fault.kind == Fault::Kind::ended && had_answered && !breaks_alone(culprit))) {
     fault.message += ". This request alone does not cause that: it depends on earlier ones";
   }
-  time_lost_ += std::chrono::steady_clock::now() - start;
+  time_lost_ += stopwatch.elapsed();
   replies.push_back(blame(culprit, fault));
   return replies;
 }

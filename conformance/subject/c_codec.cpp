@@ -1,6 +1,6 @@
 #include "subject/c_codec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <memory>

@@ -1,22 +1,47 @@
 #include "subject/conversation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include <filesystem>
+#include <system_error>
+
+#include "platform/interrupts.hpp"
 #include "protocol/to_json.hpp"
-#include "subject/system.hpp"
+#include "subject/error_output.hpp"
 #include "support/escape.hpp"
 
 namespace posewire::suite {
 namespace {
 
 using namespace std::chrono_literals;
-using Clock = std::chrono::steady_clock;
 
 constexpr auto kPoll = 20ms;
 // For an adapter that is on its way out to finish writing and exit.
 constexpr auto kGrace = 500ms;
 
+std::string_view hint_for(const std::string& program, const std::error_code& error) {
+  if (error == std::errc::permission_denied)
+    return "; make it executable, or put its interpreter first";
+  if (error == std::errc::executable_format_error)
+    return "; give it a #! line, or put its interpreter first";
+  if (error != std::errc::no_such_file_or_directory) return "";
+  if (std::error_code ignored; std::filesystem::exists(program, ignored)) {
+    return program.find('/') == std::string::npos
+               ? "; to run a file in this folder, start its name with ./"
+               : "; check its #! line, and that the line does not end in CRLF";
+  }
+  return program.find(' ') == std::string::npos
+             ? ""
+             : "; give the command's words separately, not in one pair of quotes";
+}
+
 }  // namespace
+
+Conversation::Conversation(const std::vector<std::string>& command) try : process_(command) {
+} catch (const std::system_error& error) {
+  throw InputError(fmt::format("cannot start {}: {}{}", shell_command({command.at(0)}),
+                               error.code().message(), hint_for(command[0], error.code())));
+}
 
 void Conversation::queue(const Request& request) {
   JsonWriter json(outgoing_);
@@ -25,8 +50,9 @@ void Conversation::queue(const Request& request) {
 }
 
 Reply Conversation::await(const Request& request, Seconds timeout, Seconds timeout_if_unread) {
-  std::optional<Clock::time_point> start;
-  std::optional<Clock::time_point> leaving_since;
+  WaitingTime waiting;
+  Seconds start{0};
+  std::optional<Seconds> leaving_since;
   bool was_unread = false;
   while (true) {
     try {
@@ -40,9 +66,7 @@ Reply Conversation::await(const Request& request, Seconds timeout, Seconds timeo
     throw_if_interrupted();
     if (process_.output_closed()) fail_as_ended("closed its standard output");
 
-    const Clock::time_point now = Clock::now();
-    if (!start) start = now;
-    if (now - *start > kPoll) {
+    if (const Seconds now = waiting.so_far(); now > kPoll) {
       // A helper of the adapter may hold the pipes open after it has gone.
       if (!leaving_since && (process_.input_closed() || process_.ending())) leaving_since = now;
       if (leaving_since && now - *leaving_since > kGrace &&
@@ -53,19 +77,19 @@ Reply Conversation::await(const Request& request, Seconds timeout, Seconds timeo
       if (was_unread && !unread) start = now;
       was_unread = unread;
       const Seconds limit = unread ? timeout_if_unread : timeout;
-      if (now - *start > limit) fail_as_silent(limit);
+      if (now - start > limit) fail_as_silent(limit);
     }
     stream_.append(process_.pump(outgoing_, kPoll));
   }
 }
 
 void Conversation::fail(Fault::Kind kind, std::string message) {
-  throw Fault{kind, std::move(message), process_.error_tail()};
+  throw Fault{kind, std::move(message), last_words(process_.error_tail())};
 }
 
 void Conversation::fail_as_ended(std::string_view otherwise) {
-  const Clock::time_point deadline = Clock::now() + kGrace;
-  while (!process_.ending() && Clock::now() < deadline) process_.pump(outgoing_, 1ms);
+  for (WaitingTime waiting; !process_.ending() && waiting.so_far() < kGrace;)
+    process_.pump(outgoing_, 1ms);
   const std::string how = process_.ending().value_or(std::string(otherwise));
   std::string message = fmt::format("the adapter {} before it replied", how);
   if (!stream_.leftover().empty()) {
@@ -89,8 +113,7 @@ void Conversation::fail_as_silent(Seconds waited) {
 
 std::string Conversation::hang_up() {
   process_.close_input();
-  const Clock::time_point deadline = Clock::now() + 2 * kGrace;
-  while (stream_.leftover().empty() && Clock::now() < deadline) {
+  for (WaitingTime waiting; stream_.leftover().empty() && waiting.so_far() < 2 * kGrace;) {
     const bool ended = process_.ending().has_value();
     const std::string_view output = process_.pump(outgoing_, 1ms);
     if (ended && output.empty()) break;

@@ -1,14 +1,12 @@
 #pragma once
 
-#include <chrono>
 #include <optional>
 
-#include "subject/process.hpp"
+#include "platform/process.hpp"
 #include "subject/reply_stream.hpp"
+#include "support/stopwatch.hpp"
 
 namespace posewire::suite {
-
-using Seconds = std::chrono::duration<double>;
 
 // Why a conversation cannot go on.
 struct Fault {
@@ -22,7 +20,8 @@ struct Fault {
 // in one loop, so neither side can block the other.
 class Conversation {
  public:
-  explicit Conversation(const std::vector<std::string>& command) : process_(command) {}
+  // Throws InputError if the adapter cannot be started.
+  explicit Conversation(const std::vector<std::string>& command);
 
   void queue(const Request& request);
   std::size_t queued_bytes() const { return outgoing_.size(); }

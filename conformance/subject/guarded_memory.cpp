@@ -1,13 +1,11 @@
 #include "subject/guarded_memory.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include <csignal>
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <new>
-#include <string_view>
+
+#include "platform/pages.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -15,12 +13,7 @@ namespace {
 constexpr std::byte kDirt{0xA5};
 constexpr std::size_t kCanaryBytes = 16;
 
-const std::size_t kPage = static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
 const GuardedMemory* explained = nullptr;
-
-void say(std::string_view text) {
-  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, text.data(), text.size());
-}
 
 }  // namespace
 
@@ -31,9 +24,9 @@ GuardedMemory::~GuardedMemory() {
 
 void GuardedMemory::free_block(Block& block) const {
   if (guard_ == Guard::sanitiser) {
-    std::free(block.base);
-  } else if (block.base != nullptr) {
-    munmap(block.base, block.capacity + kPage);
+    std::free(block.whole.data());
+  } else {
+    unmap_guarded(block.whole);
   }
   block = {};
 }
@@ -45,24 +38,18 @@ void* GuardedMemory::allocate(std::size_t size, const char* name) {
     // AddressSanitizer lets one byte of an empty block be read, so an empty buffer is a block's
     // end.
     constexpr std::size_t kLead = 16;
-    block.base = static_cast<std::byte*>(std::malloc(size == 0 ? kLead : size));
-    if (block.base == nullptr) throw std::bad_alloc();
-    block.data = size == 0 ? block.base + kLead : block.base;
-    return std::memset(block.data, static_cast<int>(kDirt), size);
+    const std::size_t capacity = size == 0 ? kLead : size;
+    void* base = std::malloc(capacity);
+    if (base == nullptr) throw std::bad_alloc();
+    block.whole = {static_cast<std::byte*>(base), capacity};
+    return std::memset(block.whole.last(size).data(), static_cast<int>(kDirt), size);
   }
-  if (size > SIZE_MAX / 2) throw std::bad_alloc();
-  if (block.capacity < size + kCanaryBytes) {
+  if (block.whole.size() < kCanaryBytes || block.whole.size() - kCanaryBytes < size) {
     free_block(block);
-    const std::size_t capacity = (size + kCanaryBytes + kPage - 1) / kPage * kPage;
-    void* mapped =
-        mmap(nullptr, capacity + kPage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapped == MAP_FAILED) throw std::bad_alloc();
-    block.base = static_cast<std::byte*>(mapped);
-    block.capacity = capacity;
-    if (mprotect(block.base + capacity, kPage, PROT_NONE) != 0) throw std::bad_alloc();
+    block.whole = map_guarded(std::max(size, size + kCanaryBytes));
   }
   block.name = name;
-  block.data = block.base + block.capacity - size;
+  block.data = block.whole.last(size).data();
   std::memset(block.data - kCanaryBytes, static_cast<int>(kDirt), size + kCanaryBytes);
   return block.data;
 }
@@ -83,21 +70,15 @@ const char* GuardedMemory::release_all() {
 
 void GuardedMemory::explain_crashes() {
   explained = this;
-  struct sigaction action {};
-  action.sa_flags = static_cast<int>(SA_SIGINFO | SA_RESETHAND);
-  action.sa_sigaction = [](int signal, siginfo_t* info, void* /*context*/) {
-    const auto* address = static_cast<const std::byte*>(info->si_addr);
+  on_bad_access([](const void* address) {
     for (std::size_t i = 0; explained != nullptr && i < explained->used_; ++i) {
       const Block& block = explained->blocks_[i];
-      const std::byte* guard = block.base + block.capacity;
-      if (address < guard || address >= guard + kPage) continue;
-      say("posewire: the codec read or wrote past the end of `");
-      say(block.name);
-      say("`\n");
+      if (!is_in_guard_of(block.whole, address)) continue;
+      for (const char* text :
+           {"posewire: the codec read or wrote past the end of `", block.name, "`\n"})
+        say_while_crashing(text);
     }
-    raise(signal);
-  };
-  sigaction(SIGSEGV, &action, nullptr);
+  });
 }
 
 }  // namespace posewire::suite

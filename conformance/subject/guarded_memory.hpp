@@ -42,8 +42,7 @@ class GuardedMemory {
 
  private:
   struct Block {
-    std::byte* base = nullptr;
-    std::size_t capacity = 0;  // for pages, the guard follows this
+    std::span<std::byte> whole;
     std::byte* data = nullptr;
     const char* name = "";
   };

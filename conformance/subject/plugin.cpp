@@ -1,8 +1,8 @@
 #include "subject/plugin.hpp"
 
-#include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "platform/programs.hpp"
 #include "subject/c_codec.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
@@ -10,12 +10,12 @@
 namespace posewire::suite {
 
 std::unique_ptr<Codec> load_plugin(const std::string& path) {
-  // Without a slash dlopen would search the system's folders, and not this one.
-  const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
-  void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) throw InputError("cannot load the plugin: " + printable(dlerror()));
-
-  void* entry = dlsym(library, "posewire_codec_entry");
+  void* entry = nullptr;
+  try {
+    entry = load_symbol(path, "posewire_codec_entry");
+  } catch (const std::runtime_error& error) {
+    throw InputError("cannot load the plugin: " + printable(error.what()));
+  }
   if (entry == nullptr) {
     throw InputError(
         fmt::format("{} does not export posewire_codec_entry; include posewire/codec.h where "

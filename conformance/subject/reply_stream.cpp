@@ -1,6 +1,6 @@
 #include "subject/reply_stream.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "protocol/from_json.hpp"
 #include "protocol/sweep.hpp"

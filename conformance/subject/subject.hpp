@@ -5,12 +5,10 @@
 #include <span>
 #include <string>
 
+#include "platform/interrupts.hpp"
 #include "protocol/codec.hpp"
 
 namespace posewire::suite {
-
-// Thrown out of a Subject when the user has asked the program to stop.
-struct Interrupted {};
 
 // The codec under test. Whatever it does, each request gets exactly one Reply.
 class Subject {

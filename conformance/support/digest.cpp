@@ -1,6 +1,6 @@
 #include "support/digest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

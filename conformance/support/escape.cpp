@@ -1,9 +1,9 @@
 #include "support/escape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <utf8.h>
 
 #include "support/text.hpp"
-#include "support/unicode.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -32,57 +32,47 @@ std::string shell_word(const std::string& word) {
 
 std::string printable(std::string_view text) {
   std::string out;
-  while (!text.empty()) {
-    const std::string_view before = text;
-    const std::optional<char32_t> code_point = take_code_point(text);
-    const std::string_view bytes = before.substr(0, before.size() - text.size());
-    if (code_point && !is_unsafe(*code_point)) {
-      out += bytes;
-      continue;
+  const auto spell_out = [&](const char* first, const char* last) {
+    for (; first != last; ++first)
+      out += fmt::format("\\x{:02x}", static_cast<unsigned char>(*first));
+  };
+  const char* const end = text.data() + text.size();
+  for (const char* next = text.data(); next != end;) {
+    for (const char* invalid = utf8::find_invalid(next, end); next != invalid;) {
+      const char* first = next;
+      is_unsafe(utf8::next(next, end)) ? spell_out(first, next) : void(out.append(first, next));
     }
-    for (const char byte : bytes) out += fmt::format("\\x{:02x}", static_cast<unsigned char>(byte));
+    if (next == end) break;
+    spell_out(next, next + 1);
+    ++next;
   }
   return out;
 }
 
 std::string excerpt(std::string_view text, std::size_t limit) {
   if (text.size() <= limit) return printable(text);
-  std::string_view rest = text;
-  while (text.size() - rest.size() < limit) take_code_point(rest);
-  return printable(text.substr(0, text.size() - rest.size())) + "...";
+  for (int more = 0; more < 3 && limit < text.size() && (text[limit] & 0xC0) == 0x80; ++more)
+    ++limit;  // to the end of the character
+  return printable(text.substr(0, limit)) + "...";
 }
 
 std::string in_quotes(std::string_view text) { return '"' + excerpt(text) + '"'; }
 
-std::string markup_escaped(std::string_view text) {
+std::string printable_lines(std::string_view text) {
   std::string out;
-  while (true) {
-    const std::size_t end = text.find('\n');
-    for (const char c : printable(text.substr(0, end))) {
-      switch (c) {
-        case '&':
-          out += "&amp;";
-          break;
-        case '<':
-          out += "&lt;";
-          break;
-        case '>':
-          out += "&gt;";
-          break;
-        case '"':
-          out += "&quot;";
-          break;
-        case '\'':
-          out += "&#39;";
-          break;
-        default:
-          out += c;
-      }
-    }
-    if (end == std::string_view::npos) return out;
-    out += '\n';
+  for (std::size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    out += printable(text.substr(0, end)) + '\n';
     text.remove_prefix(end + 1);
   }
+  return out + printable(text);
+}
+
+std::string markup_escaped(std::string_view text) {
+  std::string out = printable_lines(text);
+  for (const auto& [sign, entity] :
+       {std::pair{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&#39;"}})
+    out = replace_all(out, sign, entity);
+  return out;
 }
 
 std::string shell_command(const std::vector<std::string>& words) {

@@ -13,7 +13,9 @@ std::string printable(std::string_view text);
 std::string excerpt(std::string_view text, std::size_t limit = 80);
 std::string in_quotes(std::string_view text);
 
-// For XML and HTML, in content and in attributes. Line feeds are kept.
+// printable(), but line feeds are kept.
+std::string printable_lines(std::string_view text);
+// The same for HTML, in content and in attributes.
 std::string markup_escaped(std::string_view text);
 
 // A command that can be pasted into bash or zsh.

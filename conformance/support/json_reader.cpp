@@ -1,10 +1,12 @@
 #include "support/json_reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
+#include <new>
 
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -115,6 +117,26 @@ std::vector<std::string> JsonValue::texts() const {
   return JsonAccess::each(*this, [](const JsonValue& item) { return item.text(); });
 }
 
+void JsonValue::require_distinct_keys() const {
+  const auto visit = [](const auto& self, Element element) -> void {
+    if (simdjson::dom::array array; element.get(array) == simdjson::SUCCESS) {
+      for (const Element item : array) {
+        if (item.is_object() || item.is_array()) self(self, item);
+      }
+    } else if (simdjson::dom::object object; element.get(object) == simdjson::SUCCESS) {
+      std::vector<std::string_view> keys;
+      for (const auto member : object) {
+        keys.push_back(member.key);
+        self(self, member.value);
+      }
+      std::sort(keys.begin(), keys.end());
+      if (const auto twice = std::adjacent_find(keys.begin(), keys.end()); twice != keys.end())
+        throw InputError(fmt::format("an object has the key `{}` twice", excerpt(*twice)));
+    }
+  };
+  visit(visit, JsonAccess::element(*this));
+}
+
 std::string JsonValue::compact() const { return simdjson::to_string(JsonAccess::element(*this)); }
 
 void JsonValue::reject(std::string_view wanted) const {
@@ -137,6 +159,7 @@ JsonValue JsonParser::parse(std::string_view json) {
   state_->padded.assign(json).append(simdjson::SIMDJSON_PADDING, ' ');
   Element root;
   const auto error = state_->parser.parse(state_->padded.data(), json.size(), false).get(root);
+  if (error == simdjson::MEMALLOC) throw std::bad_alloc();
   if (error == simdjson::DEPTH_ERROR) {
     throw InputError(fmt::format("JSON nested deeper than the limit of {}", kMaxJsonDepth));
   }

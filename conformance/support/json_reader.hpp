@@ -44,6 +44,9 @@ class JsonValue {
   std::vector<int> int32s() const;
   std::vector<std::string> texts() const;
 
+  // At any depth. Readers disagree on which of two equal keys counts.
+  void require_distinct_keys() const;
+
   std::string compact() const;
   [[noreturn]] void reject(std::string_view wanted) const;
 

@@ -1,6 +1,6 @@
 #include "support/json_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,12 +1,13 @@
 #include "support/output_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <utility>
 
+#include "platform/console.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 
@@ -14,30 +15,65 @@ namespace posewire::suite {
 
 namespace fs = std::filesystem;
 
-OutputFile::OutputFile(const std::string& path) : name_(printable(path)), target_(path) {
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
+Destination::Destination(const std::string& path)
+    : descriptor(path == "-" ? kStandardOutput : descriptor_behind(path)) {
   if (path.empty()) throw InputError("cannot write a file with an empty name");
-  if (path == "-" || path == "/dev/stdout") {
-    file_ = stdout;
-  } else if (fs::exists(status) && !fs::is_regular_file(status)) {
-    file_ = std::fopen(path.c_str(), "wb");
+  if (descriptor) {
+    file = path_of_descriptor(*descriptor);
+    return;
+  }
+  std::error_code error;
+  file = fs::absolute(path, error);
+  // A link is kept, and the file that it points to is written, even if that is not there yet.
+  for (int links = 0; links < 40 && fs::is_symlink(file, error); ++links)
+    file = file.parent_path() / fs::read_symlink(file, error);
+  if (const fs::path folder = fs::canonical(file.parent_path(), error); !error)
+    file = folder / file.filename();
+}
+
+bool Destination::overwrites(const fs::path& input) const {
+  std::error_code error;
+  return fs::is_regular_file(file, error) && fs::equivalent(file, input, error);
+}
+
+bool Destination::collides_with(const Destination& other) const {
+  if (descriptor && other.descriptor) return descriptor == other.descriptor;
+  std::error_code error;
+  return overwrites(other.file) || (file == other.file && !fs::is_character_file(file, error));
+}
+
+OutputFile::OutputFile(const std::string& path) : name_(printable(path)), destination_(path) {
+  std::error_code error;
+  if (destination_.descriptor) {
+    file_ = open_descriptor(*destination_.descriptor);
+  } else if (replaces_a_file() || !fs::exists(fs::symlink_status(destination_.file, error))) {
+    open_beside();
   } else {
-    // Through a link, the file it points to is replaced and the link is kept.
-    if (fs::exists(status)) target_ = fs::canonical(path, error).string();
-    int attempt = 0;
-    do {
-      temporary_ = fmt::format("{}.{}.part", target_, attempt++);
-      file_ = std::fopen(temporary_.c_str(), "wbx");
-    } while (file_ == nullptr && errno == EEXIST);
+    file_ = std::fopen(path.c_str(), "wb");
   }
   if (file_ == nullptr) fail(std::strerror(errno));
+}
+
+bool OutputFile::replaces_a_file() const {
+  std::error_code error;
+  return !destination_.descriptor && fs::is_regular_file(destination_.file, error);
+}
+
+void OutputFile::open_beside() {
+  int attempt = 0;
+  do {
+    temporary_ = fmt::format("{}.{}.part", destination_.file.string(), attempt++);
+    file_ = std::fopen(temporary_.c_str(), "wbx");
+  } while (file_ == nullptr && errno == EEXIST);
+  // Before anything is written: a private file must not be open to others even for a moment.
+  if (std::error_code error; file_ != nullptr && replaces_a_file())
+    fs::permissions(temporary_, fs::status(destination_.file, error).permissions(), error);
 }
 
 OutputFile::~OutputFile() { discard(); }
 
 void OutputFile::discard() {
-  if (file_ != nullptr && file_ != stdout) std::fclose(file_);
+  if (file_ != nullptr) std::fclose(file_);
   if (!temporary_.empty()) std::remove(temporary_.c_str());
   file_ = nullptr;
   temporary_.clear();
@@ -49,17 +85,16 @@ void OutputFile::write(std::string_view bytes) {
 }
 
 void OutputFile::flush() {
-  if (std::fflush(file_) != 0) fail(std::strerror(errno));
+  if (file_ != nullptr && std::fflush(file_) != 0) fail(std::strerror(errno));
 }
 
 void OutputFile::commit() {
   if (file_ == nullptr) return;
   flush();
-  if (file_ != stdout && std::fclose(std::exchange(file_, nullptr)) != 0)
-    fail(std::strerror(errno));
+  if (std::fclose(std::exchange(file_, nullptr)) != 0) fail(std::strerror(errno));
   if (temporary_.empty()) return;
   std::error_code error;
-  fs::rename(temporary_, target_, error);
+  fs::rename(temporary_, destination_.file, error);
   if (error) fail(error.message());
   temporary_.clear();
 }

@@ -1,6 +1,8 @@
 #include "support/text.hpp"
 
-#include <fmt/core.h>
+#include <fast_float/fast_float.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -25,11 +27,11 @@ constexpr std::array<std::int8_t, 256> kHexValues = [] {
 
 char lower_letter(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 'a' - 'A') : c; }
 
-template <class Number>
-std::optional<Number> parse_number(std::string_view text) {
+template <class Number, class FromChars>
+std::optional<Number> parse_number(std::string_view text, FromChars from_chars) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto [end, error] = from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return value;
 }
@@ -90,12 +92,7 @@ std::string counted(std::uint64_t number, std::string_view noun) {
 }
 
 std::string join(const std::vector<std::string>& items, std::string_view separator) {
-  std::string text;
-  for (const std::string& item : items) {
-    if (&item != items.data()) text += separator;
-    text += item;
-  }
-  return text;
+  return fmt::format("{}", fmt::join(items, separator));
 }
 
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
@@ -135,11 +132,12 @@ std::string with_plain_spaces(std::string_view text) {
 }
 
 std::optional<std::int64_t> parse_integer(std::string_view text) {
-  return parse_number<std::int64_t>(text);
+  return parse_number<std::int64_t>(text, [](auto&&... all) { return std::from_chars(all...); });
 }
 
 std::optional<double> parse_real(std::string_view text) {
-  const std::optional<double> value = parse_number<double>(text);
+  const std::optional<double> value =
+      parse_number<double>(text, [](auto&&... all) { return fast_float::from_chars(all...); });
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 

@@ -1,12 +1,13 @@
 #include "support/text_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <utf8.h>
 
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "support/escape.hpp"
-#include "support/unicode.hpp"
 
 namespace posewire::suite {
 
@@ -24,16 +25,23 @@ TextFile TextFile::from_memory(std::string_view name, std::string_view content) 
   TextFile file;
   file.name_ = name;
   file.feed(content);
-  file.lines_.append("\n");
+  if (!file.lines_.pending().ends_with('\n')) file.lines_.append("\n");
   return file;
 }
 
 std::optional<std::string_view> TextFile::next_line() {
+  std::optional<std::string_view> line = next_line_or_blank();
+  while (line && line->empty()) line = next_line_or_blank();
+  return line;
+}
+
+std::optional<std::string_view> TextFile::next_line_or_blank() {
   while (true) {
     if (const std::optional<std::string_view> line = lines_.next_line()) {
       ++line_number_;
-      if (!line->empty()) return line;
-    } else if (lines_.overlong()) {
+      return line;
+    }
+    if (lines_.overlong()) {
       ++line_number_;
       fail(kLineTooLong);
     } else if (file_) {
@@ -92,21 +100,20 @@ void TextFile::feed(std::string_view bytes) {
 
 std::string TextFile::from_utf16(std::string_view bytes) {
   const std::size_t high_byte = encoding_ == Encoding::utf16_big ? 0 : 1;
-  std::string text;
+  std::u16string units = std::exchange(half_a_pair_, {});
   for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    char32_t unit = static_cast<unsigned char>(bytes[at + high_byte]) * 256U +
-                    static_cast<unsigned char>(bytes[at + 1 - high_byte]);
-    if (unit >= 0xD800 && unit < 0xDC00) {
-      high_surrogate_ = unit;
-      continue;
-    }
-    if (unit >= 0xDC00 && unit < 0xE000 && high_surrogate_ != 0) {
-      unit = 0x10000 + ((high_surrogate_ - 0xD800) << 10) + (unit - 0xDC00);
-    }
-    high_surrogate_ = 0;
-    append_utf8(text, unit);
+    units += static_cast<char16_t>(static_cast<unsigned char>(bytes[at + high_byte]) * 256 +
+                                   static_cast<unsigned char>(bytes[at + 1 - high_byte]));
   }
-  return text;
+  if (!bytes.empty() && !units.empty() && (units.back() & 0xFC00) == 0xD800) {
+    half_a_pair_ = units.back();
+    units.pop_back();
+  }
+  try {
+    return utf8::utf16to8(units);
+  } catch (const utf8::exception&) {
+    throw InputError(name_ + " starts as UTF-16, but has half a surrogate pair");
+  }
 }
 
 }  // namespace posewire::suite

@@ -22,11 +22,12 @@ class TextFile {
 
   // The next line that is not blank, trimmed. Valid until the next call.
   std::optional<std::string_view> next_line();
+  // The same, but blank lines too.
+  std::optional<std::string_view> next_line_or_blank();
   // All lines that are left, joined by line feeds.
   std::string rest(std::size_t max_bytes);
 
   const std::string& name() const { return name_; }
-  std::size_t line_number() const { return line_number_; }
   std::string place() const;  // "file:line"
   [[noreturn]] void fail(std::string_view cause) const;
 
@@ -45,7 +46,7 @@ class TextFile {
   std::unique_ptr<std::FILE, Closer> file_;
   LineBuffer lines_;
   Encoding encoding_ = Encoding::unknown;
-  char32_t high_surrogate_ = 0;
+  std::u16string half_a_pair_;  // what a piece of the file ended in
   bool after_return_ = false;
   std::size_t line_number_ = 0;
 };

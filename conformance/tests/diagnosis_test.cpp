@@ -1,14 +1,14 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
-#include "checks/judge.hpp"
 #include "helpers.hpp"
+#include "judges/judge.hpp"
 #include "mutants/variant_codec.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/requests.hpp"
 #include "report/reports.hpp"
-#include "report/verdict.hpp"
+#include "results/verdict.hpp"
 
 namespace posewire::suite {
 

@@ -7,7 +7,8 @@
 #include "protocol/sweep.hpp"
 #include "report/progress.hpp"
 #include "report/reports.hpp"
-#include "report/verdict.hpp"
+#include "results/merge.hpp"
+#include "results/verdict.hpp"
 #include "run/sweeper.hpp"
 
 namespace posewire::suite {

@@ -1,4 +1,5 @@
 #include "helpers.hpp"
+#include "inspect/pasted_hex.hpp"
 #include "inspect/typed_input.hpp"
 #include "support/json_reader.hpp"
 

@@ -1,11 +1,11 @@
 #include <cmath>
 
-#include "checks/judge.hpp"
 #include "helpers.hpp"
+#include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/requests.hpp"
 #include "report/reports.hpp"
-#include "report/verdict.hpp"
+#include "results/verdict.hpp"
 
 namespace posewire::suite {
 namespace {

@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 
 #include "helpers.hpp"
 #include "mutants/variant_codec.hpp"
-#include "report/verdict.hpp"
+#include "results/verdict.hpp"
 
 namespace posewire::suite {
 namespace {

@@ -1,7 +1,7 @@
 #include "report/reports.hpp"
 
 #include "helpers.hpp"
-#include "report/verdict.hpp"
+#include "results/verdict.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -62,15 +62,15 @@ TEST(Reports, TextFromAnAdapterStaysText) {
   Results results = check_mutant("no-midpoint", scoped(Level::exact, {"NAR-3"}));
   const std::string hostile = "<script>\"&\x1b[2J\xff\xe2\x80\xae]]>";
   results.codec_name = results.source = results.failures[0].example.account.lines[0] = hostile;
-  for (const std::string& report : {html_report(results), junit_report(results)}) {
-    EXPECT_THAT(report, HasSubstr("&lt;script&gt;&quot;&amp;\\x1b[2J\\xff\\xe2\\x80\\xae]]&gt;"));
-    EXPECT_THAT(report, Not(HasSubstr("<script")));
-  }
+  EXPECT_THAT(html_report(results),
+              HasSubstr("&lt;script&gt;&quot;&amp;\\x1b[2J\\xff\\xe2\\x80\\xae]]&gt;"));
+  EXPECT_THAT(html_report(results), Not(HasSubstr("<script")));
   EXPECT_THAT(terminal_report(results, false), Not(HasSubstr("\x1b")));
-  const Ran parsed =
-      run_shell(POSEWIRE_PYTHON " -c 'import sys, xml.dom.minidom as m; m.parse(sys.stdin)'",
-                junit_report(results));
-  EXPECT_EQ(parsed.status, 0) << parsed.errors;
+  const Ran parsed = run_shell(POSEWIRE_PYTHON
+                               " -c 'import sys, xml.etree.ElementTree as t; "
+                               "print(t.parse(sys.stdin).find(\".//failure\").text)'",
+                               junit_report(results));
+  EXPECT_THAT(parsed.out, HasSubstr("<script>\"&\\x1b[2J\\xff\\xe2\\x80\\xae]]>")) << parsed.errors;
 }
 
 TEST(Reports, HtmlMarksTheWrongBitsAndLoadsNothing) {
@@ -85,7 +85,7 @@ TEST(Reports, HtmlMarksTheWrongBitsAndLoadsNothing) {
 
 TEST(Reports, JunitShowsWhatWasSkippedAndFailsWhenTheRunDoes) {
   const std::string xml = junit_report(with_known("IDN-5\nIDN-3\n"));
-  EXPECT_THAT(xml, HasSubstr("<skipped message=\"left out by --only\">"));
+  EXPECT_THAT(xml, Not(HasSubstr("posewire.rotation")));
   EXPECT_THAT(xml, HasSubstr("<skipped message=\"known "));
   EXPECT_THAT(xml, HasSubstr("<failure message=\"KNOWN FAILURES OUT OF DATE"));
 }

@@ -1,7 +1,7 @@
 #include "cases/samples.hpp"
 #include "cases/snapshot_writer.hpp"
-#include "checks/judge.hpp"
 #include "helpers.hpp"
+#include "judges/judge.hpp"
 #include "protocol/requests.hpp"
 
 namespace posewire::suite {

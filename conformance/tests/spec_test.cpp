@@ -1,11 +1,11 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
 #include "cases/samples.hpp"
-#include "checks/geometry.hpp"
 #include "helpers.hpp"
 #include "inspect/typed_input.hpp"
+#include "judges/geometry.hpp"
 #include "posewire/narrowing.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/requests.hpp"

@@ -1,13 +1,13 @@
 #include <set>
 
-#include "checks/judge.hpp"
-#include "generator/files.hpp"
 #include "helpers.hpp"
+#include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/requests.hpp"
 #include "protocol/sweep.hpp"
-#include "run/sweep_digests.hpp"
-#include "run/vector_coverage.hpp"
+#include "vectors/coverage.hpp"
+#include "vectors/files.hpp"
+#include "vectors/sweep_digests.hpp"
 
 namespace posewire::suite {
 

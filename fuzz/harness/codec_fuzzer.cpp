@@ -1,5 +1,5 @@
 // The body of each fuzzer that links a codec behind the C interface. codec_entry.c calls it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

@@ -1,17 +1,17 @@
 #include "harness/differential.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 
-#include "checks/judge.hpp"
-#include "generator/vector_set.hpp"
 #include "harness/raw_request.hpp"
+#include "judges/judge.hpp"
 #include "protocol/operations.hpp"
 #include "protocol/requests.hpp"
 #include "protocol/to_json.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
+#include "vectors/vector_set.hpp"
 
 namespace posewire::suite {
 namespace {

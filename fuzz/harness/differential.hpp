@@ -1,8 +1,8 @@
 // Runs a codec on a fuzzer's input, and judges it as `posewire check` would.
 #pragma once
 
-#include "checks/property.hpp"
 #include "harness/target.hpp"
+#include "properties/property.hpp"
 
 namespace posewire::suite {
 

@@ -14,11 +14,7 @@ Widths read_widths(ByteDraw& input) {
 }
 
 std::string as_valid_utf8(const Bytes& bytes) {
-  const std::string raw(bytes.begin(), bytes.end());
-  std::string text;
-  for (std::string_view rest = raw; !rest.empty();)
-    append_utf8(text, take_code_point(rest).value_or('?'));
-  return text;
+  return valid_utf8(std::string(bytes.begin(), bytes.end()));
 }
 
 }  // namespace

@@ -1,21 +1,13 @@
 #include "harness/supervisor.hpp"
 
-#include <fcntl.h>
-#include <fmt/core.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <csignal>
+#include <cstdlib>
 
-#include "checks/describe.hpp"
+#include "judges/describe.hpp"
+#include "platform/fork.hpp"
 #include "protocol/to_json.hpp"
-
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 namespace posewire::suite {
 namespace {
@@ -44,24 +36,13 @@ struct Shared {
 Shared* shared = nullptr;
 bool is_attempt = false;
 
-int exit_status_of(pid_t child) {
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
-}
-
 std::optional<FuzzFinding> crash_of(const Attempt& attempt, FuzzInput input) {
   shared->request.size = shared->where.size = 0;
-  const pid_t child = fork();
-  if (child == 0) {
+  const Ending ending = try_in_a_copy(kSecondsForAnAttempt, [&] {
     is_attempt = true;
-    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-    alarm(kSecondsForAnAttempt);
     attempt(input);
-    _exit(0);
-  }
-  if (child < 0 || exit_status_of(child) == 0) return std::nullopt;
+  });
+  if (ending.status == 0) return std::nullopt;
   const Rule rule = "PRO-1";
   return FuzzFinding{
       {},
@@ -75,26 +56,17 @@ std::optional<FuzzFinding> crash_of(const Attempt& attempt, FuzzInput input) {
 
 void supervise(const Attempt& attempt, const std::vector<std::string>& arguments,
                std::string_view adapter_command) {
-  void* memory =
-      mmap(nullptr, sizeof(Shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  if (memory == MAP_FAILED) return;
-  shared = static_cast<Shared*>(memory);
-  const pid_t child = fork();
-  if (child <= 0) {
-#ifdef __linux__
-    if (child == 0) prctl(PR_SET_PDEATHSIG, SIGTERM);
-#endif
-    return;
-  }
-  const int status = exit_status_of(child);
-  if (status != 0 && shared->running) {
+  shared = static_cast<Shared*>(map_shared(sizeof(Shared)));
+  const std::optional<Ending> ending = continue_in_a_copy();
+  if (!ending) return;
+  if (ending->status != 0 && shared->running) {
     const std::string text = shared->input.text();
     const Bytes input(text.begin(), text.end());
     const Attempt in_a_child = [&](FuzzInput candidate) { return crash_of(attempt, candidate); };
     if (const std::optional<FuzzFinding> crash = in_a_child(input))
       report_finding(*crash, input, in_a_child, arguments, adapter_command);
   }
-  _exit(status);
+  std::_Exit(ending->status);
 }
 
 void note_running(std::optional<FuzzInput> input) {
@@ -114,7 +86,7 @@ void note_request(const Request& request) {
 // The sanitisers call these before they write a report, which is slow and of no use in an attempt.
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 extern "C" void __asan_on_error() {
-  if (posewire::suite::is_attempt) _exit(1);
+  if (posewire::suite::is_attempt) std::_Exit(1);
 }
 extern "C" void __ubsan_on_report() { __asan_on_error(); }
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)

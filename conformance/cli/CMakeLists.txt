@@ -1,0 +1,5 @@
+add_executable(posewire)
+add_executable(posewire::posewire ALIAS posewire)
+posewire_compile_layer(posewire command.cpp)
+target_compile_options(posewire PRIVATE ${POSEWIRE_UNOPTIMISED})
+target_link_libraries(posewire PRIVATE posewire_suite CLI11::CLI11)

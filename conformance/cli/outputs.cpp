@@ -1,0 +1,54 @@
+#include "cli/outputs.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "platform/console.hpp"
+#include "platform/programs.hpp"
+#include "support/error.hpp"
+#include "support/escape.hpp"
+
+namespace posewire::suite {
+
+void print(std::string_view text) { write_file("-", text); }
+
+OutputFile* Outputs::open(const std::optional<std::string>& path,
+                          const std::vector<std::string>& inputs) {
+  if (!path) return nullptr;
+  const Destination destination(*path);
+  const auto protect = [&](const std::string& input) {
+    if (!destination.overwrites(input == "-" ? path_of_descriptor(0).string() : input)) return;
+    throw InputError(fmt::format("writing {} would overwrite {}, which this run reads",
+                                 in_quotes(*path),
+                                 input == "-" ? "standard input" : in_quotes(input)));
+  };
+  std::for_each(inputs.begin(), inputs.end(), protect);
+  protect(own_executable());
+  for (const OutputFile& other : files_) {
+    if (!destination.collides_with(other.destination())) continue;
+    throw InputError(fmt::format("{} is named for two outputs; one would overwrite the other",
+                                 in_quotes(*path)));
+  }
+  return &files_.emplace_back(*path);
+}
+
+bool Outputs::has_standard_output() const {
+  return std::any_of(files_.begin(), files_.end(), [](const OutputFile& file) {
+    return file.destination().descriptor == kStandardOutput;
+  });
+}
+
+bool Outputs::takes_colour() const { return output_takes_colour() && !has_standard_output(); }
+
+void Outputs::commit_and_print(std::string_view text) {
+  for (OutputFile& file : files_) file.flush();
+  for (OutputFile& file : files_) file.commit();
+  if (has_standard_output()) {
+    std::fwrite(text.data(), 1, text.size(), stderr);
+  } else {
+    print(text);
+  }
+}
+
+}  // namespace posewire::suite

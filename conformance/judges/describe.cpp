@@ -1,0 +1,149 @@
+#include "judges/describe.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "protocol/operations.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace posewire::suite {
+namespace {
+
+constexpr std::array<const char*, 3> kLevelNames = {"level a", "level b", "level c"};
+
+void list_field_differences(Account& account, const std::string& prefix, int level_bits,
+                            Word expected, Word got) {
+  const Fields right = split_fields(expected, level_bits);
+  const Fields wrong = split_fields(got, level_bits);
+  if (right.selector != wrong.selector) {
+    account.lines.push_back(difference(prefix + "selector", right.selector, wrong.selector));
+  }
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (right.levels[i] == wrong.levels[i]) continue;
+    account.lines.push_back(difference(prefix + kLevelNames[i], right.levels[i], wrong.levels[i]));
+  }
+  if (const Word stray = got ^ join_fields(wrong, level_bits); stray != 0) {
+    account.lines.push_back(difference(prefix + "bits above the lane", "none", hex_word(stray)));
+  }
+}
+
+std::string describe_types(const std::vector<TypeEntry>& types) {
+  if (types.size() > 4) return counted(types.size(), "type");
+  std::vector<std::string> names;
+  names.reserve(types.size());
+  for (const TypeEntry& type : types) {
+    names.push_back(type.widths ? "table " + describe(*type.widths) : in_quotes(type.name));
+  }
+  return types.empty() ? "no types" : join(names, " and ");
+}
+
+std::string describe_input(const Request& request) {
+  std::string table = "table " + describe(request.widths);
+  switch (request.op) {
+    case Op::table:
+      if (request.spelling.uniform) return fmt::format("Uniform({})", *request.spelling.uniform);
+      return fmt::format("For([{}])",
+                         request.spelling.widths.empty() ? "" : describe(request.spelling.widths));
+    case Op::type_id:
+      return in_quotes(request.name);
+    case Op::manifest:
+      return describe_types(request.types);
+    case Op::encode:
+      return fmt::format("{}, count {}", table, request.pose.count);
+    case Op::decode:
+      return fmt::format("{}, {}", table, counted(request.bytes.size(), "byte"));
+    case Op::capture:
+    case Op::apply:
+      return fmt::format("{}, {} selected", counted(request.quaternions.size(), "joint"),
+                         request.selection.size());
+    case Op::sweep:
+      return fmt::format("{} of {} from {}", counted(request.sweep.count, "input"),
+                         name_of(request.sweep.of), hex_word(request.sweep.start));
+    default:
+      break;
+  }
+  const Part part = part_of(request);
+  if (part != Part::rotation && part != Part::narrowing) return table;
+  return counted(request.words.size() + request.quaternions.size(), "value");
+}
+
+}  // namespace
+
+std::string describe(const Widths& widths) {
+  std::vector<std::string> runs;
+  for (auto start = widths.begin(); start != widths.end();) {
+    const auto end = std::find_if(start, widths.end(), [&](int width) { return width != *start; });
+    runs.push_back(end - start == 1 ? std::to_string(*start)
+                                    : fmt::format("{}x{}", *start, end - start));
+    start = end;
+  }
+  return widths.empty() ? "full" : excerpt(join(runs, ","));
+}
+
+std::string describe(const QuaternionBits& rotation) {
+  const auto [x, y, z, w] = to_floats(rotation);
+  return fmt::format("({}, {}, {}, {})", x, y, z, w);
+}
+
+std::string describe(const Request& request) {
+  if (request.op == Op::hello) return "hello";
+  return fmt::format("{}, {}", name_of(request.op), describe_input(request));
+}
+
+std::string difference(std::string_view field, std::string_view expected, std::string_view got) {
+  return fmt::format("{}   expected {}   got {}", field, expected, got);
+}
+
+std::string difference(std::string_view field, std::uint64_t expected, std::uint64_t got) {
+  return difference(field, std::to_string(expected), std::to_string(got));
+}
+
+std::string first_difference(const Bytes& expected, const Bytes& got) {
+  if (expected.size() != got.size())
+    return difference("number of bytes", expected.size(), got.size());
+  const auto [right, wrong] = std::mismatch(expected.begin(), expected.end(), got.begin());
+  return difference(fmt::format("byte {}", right - expected.begin()), fmt::format("{:08b}", *right),
+                    fmt::format("{:08b}", *wrong));
+}
+
+void compare_fields(Account& account, const std::string& prefix, int level_bits, Word expected,
+                    Word got) {
+  list_field_differences(account, prefix, level_bits, expected, got);
+  const Fields right = split_fields(expected, level_bits);
+  const Fields wrong = split_fields(got, level_bits);
+  account.picture.push_back({prefix + "selector", 2, right.selector, wrong.selector});
+  for (std::size_t i = 0; i < 3; ++i) {
+    account.picture.push_back(
+        {prefix + kLevelNames[i], level_bits, right.levels[i], wrong.levels[i]});
+  }
+}
+
+void compare_poses(Account& account, const Pose& expected, const Pose& got) {
+  const Table full = Table::Full();
+  compare_records(account, full, to_record(full, expected), to_record(full, got));
+}
+
+void compare_records(Account& account, const Table& table, const Record& expected,
+                     const Record& got) {
+  if (expected[0] != got[0]) account.lines.push_back(difference("count", expected[0], got[0]));
+  const auto lane_bits = table.lane_bits();
+  for (int lane = 0; lane < kLanes; ++lane) {
+    account.picture.push_back({lane_name(lane), lane_bits[lane], expected[lane], got[lane]});
+    if (lane == 0 || expected[lane] == got[lane]) continue;
+    list_field_differences(account, lane_name(lane) + ", ", table.widths()[lane - 1].bits(),
+                           expected[lane], got[lane]);
+  }
+  trim_lines(account);
+}
+
+void trim_lines(Account& account) {
+  constexpr std::size_t kShown = 5;
+  const std::size_t lines = account.lines.size();
+  if (lines <= kShown + 1) return;
+  account.lines.resize(kShown);
+  account.lines.push_back(fmt::format("and {} more differences", lines - kShown));
+}
+
+}  // namespace posewire::suite

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/message.hpp"
+#include "rules/rules.hpp"
+
+namespace posewire::suite {
+
+// One field of a picture of the bits.
+struct FieldPicture {
+  std::string name;
+  int bits = 0;
+  Word expected = 0;
+  Word got = 0;
+};
+
+// What went wrong, in words.
+struct Account {
+  std::string where;  // the input, in short: "width 9, lane value 0x00000000"
+  std::vector<std::string> lines;
+  std::vector<FieldPicture> picture;
+};
+
+struct Finding {
+  Rule rule;
+  Account account;
+  // A part of the request that should fail on its own, such as one word of many.
+  std::optional<Request> smaller;
+  // Mistakes that fit what was seen, most specific first, by their names in mutants/. Only for
+  // senders, whose bytes cannot be predicted from a hypothesis.
+  std::vector<std::string_view> suspects;
+};
+
+// Which rules one case put to the test, and the first finding against each.
+class Judgement {
+ public:
+  void cover(Rule rule) { covered_.set(rule.index()); }
+  void cover(std::initializer_list<Rule> rules) {
+    for (const Rule rule : rules) cover(rule);
+  }
+  void cover_if(bool reached, Rule rule) {
+    if (reached) cover(rule);
+  }
+  void cover(const RuleSet& rules) { covered_ |= rules; }
+
+  void add(Finding finding) {
+    if (broke(finding.rule)) return;
+    cover(finding.rule);
+    broken_.set(finding.rule.index());
+    findings_.push_back(std::move(finding));
+  }
+  void fail(Rule rule, Account account) { add({rule, std::move(account), std::nullopt, {}}); }
+
+  bool broke(Rule rule) const { return broken_.test(rule.index()); }
+  const RuleSet& covered() const { return covered_; }
+  const std::vector<Finding>& findings() const { return findings_; }
+
+ private:
+  RuleSet covered_;
+  RuleSet broken_;
+  std::vector<Finding> findings_;
+};
+
+}  // namespace posewire::suite

@@ -1,0 +1,19 @@
+// Judging single rotations, for the operations that hold them.
+#pragma once
+
+#include "judges/judgement.hpp"
+
+namespace posewire::suite {
+
+// Each returns the rule that `got` breaks, if any.
+std::optional<Rule> packing_fault(const QuaternionBits& input, Word expected, Word got);
+std::optional<Rule> unpacking_fault(Word input, const QuaternionBits& expected,
+                                    const QuaternionBits& got);
+
+void compare_components(Account& account, const std::string& prefix, const QuaternionBits& expected,
+                        const QuaternionBits& got);
+
+// What `word` holds if the selector is at its other end, or the levels are in another order.
+std::vector<Fields> other_layouts(Word word, int level_bits);
+
+}  // namespace posewire::suite

@@ -1,0 +1,137 @@
+#include <fmt/format.h>
+
+#include "cases/samples.hpp"
+#include "judges/describe.hpp"
+#include "judges/geometry.hpp"
+#include "properties/property.hpp"
+#include "protocol/reference_codec.hpp"
+#include "protocol/requests.hpp"
+
+namespace posewire::suite {
+namespace {
+
+struct Change {
+  Widths widths;
+  Pose before;
+  Pose after;
+};
+
+// A bone either turns to anywhere, or a little about one axis, which may change a single level.
+Change some_change(Draw& draw, Probe& probe) {
+  Change change{draw.widths(), {kSlots}, {kSlots}};
+  std::vector<QuaternionBits> rotations = draw.rotations(kSlots);
+  rotations.resize(kSlots, to_bits(kIdentity));
+  std::vector<QuaternionBits> moved = rotations;
+  const bool a_little = draw.one_in(2);
+  for (const Word word : draw.words(draw.one_in(4) ? 4 * kLanes : 6)) {
+    Random random(word);
+    const std::size_t slot = word % kLanes;
+    if (slot == kSlots) {
+      change.after.count = static_cast<std::uint8_t>(random.below(kSlots));
+      continue;
+    }
+    Rotation turned = to_doubles(rotations[slot]);
+    const int axis = random.below(4);
+    const int divisor = 1 << random.between(2, 8);
+    turned[axis] += random.signed_unit() / divisor;
+    moved[slot] = a_little ? to_bits(normalised(turned)) : random_rotation(random);
+  }
+  rotations.insert(rotations.end(), moved.begin(), moved.end());
+  const std::vector<Word> words = probe.packed(rotations);
+  std::copy_n(words.begin(), kSlots, change.before.packed.begin());
+  std::copy_n(words.begin() + kSlots, kSlots, change.after.packed.begin());
+  return change;
+}
+
+Request delta_request(Probe& probe, const Change& change) {
+  Bytes baseline = probe.ask(ask::encode(change.widths, change.before)).bytes;
+  Bytes current = probe.ask(ask::encode(change.widths, change.after)).bytes;
+  return ask::delta_encode(change.widths, std::move(baseline), std::move(current));
+}
+
+void require_cost(Probe& probe, const Change& change, int changed_bits) {
+  const Request request = delta_request(probe, change);
+  const Reply delta = probe.ask(request);
+  const auto bits = static_cast<Word>(kLanes + changed_bits);
+  if (delta.bits == bits && delta.bytes.size() * 8 >= bits) return;
+  probe.fail(
+      {fmt::format("{}, changed lanes of {} bits in all", describe(request), changed_bits),
+       {delta.bits != bits ? difference("bits written", bits, delta.bits)
+                           : difference("number of bytes", (bits + 7) / 8, delta.bytes.size())}});
+}
+
+void cost(Draw& draw, Probe& probe) {
+  const Change change = some_change(draw, probe);
+  const Pose before = probe.narrowed(change.widths, change.before);
+  const Pose after = probe.narrowed(change.widths, change.after);
+  const auto lane_bits = table_of(change.widths).lane_bits();
+  int bits = before.count == after.count ? 0 : kCountBits;
+  for (int slot = 0; slot < kSlots; ++slot) {
+    if (before.packed[slot] != after.packed[slot]) bits += lane_bits[slot + 1];
+  }
+  require_cost(probe, change, bits);
+}
+
+void still_bones(Draw& draw, Probe& probe) {
+  Change change{draw.widths(), probe.some_pose(draw), {}};
+  change.after = draw.one_in(2) ? probe.rounded(change.widths, change.before) : change.before;
+  require_cost(probe, change, 0);
+}
+
+void round_trip(Draw& draw, Probe& probe) {
+  const Request request = delta_request(probe, some_change(draw, probe));
+  const Reply delta = probe.ask(request);
+  const Reply rebuilt = probe.ask(ask::delta_decode(request.widths, request.baseline, delta.bytes));
+  if (rebuilt.bytes != request.bytes) {
+    probe.fail({describe(request),
+                {"the rebuilt record:", first_difference(request.bytes, rebuilt.bytes)}});
+  }
+  if (rebuilt.bits != delta.bits)
+    probe.fail({describe(request), {difference("bits read", delta.bits, rebuilt.bits)}});
+}
+
+void any_delta(Draw& draw, Probe& probe, Op op) {
+  const Widths widths = draw.widths();
+  const Table table = table_of(widths);
+  const Pose pose = draw.any_pose();
+  const Record baseline = to_record(table, pose);
+  const Record current = to_record(table, draw.changed(pose));
+  Delta delta = make_delta(baseline, current);
+  if (op == Op::delta_decode && draw.one_in(6)) {
+    const int lane = draw.between(0, kSlots);
+    delta[lane] = current[lane];
+  }
+  Request request{
+      .op = op,
+      .widths = widths,
+      .baseline = record_bytes(table, baseline),
+      .bytes = op == Op::delta_decode ? delta_bytes(table, delta) : record_bytes(table, current)};
+  Bytes& victim = draw.one_in(3) ? request.baseline : request.bytes;
+  victim = draw.damaged(victim);
+  probe.judge_reply_to(request);
+}
+
+void any_delta_encode(Draw& draw, Probe& probe) { any_delta(draw, probe, Op::delta_encode); }
+void any_delta_decode(Draw& draw, Probe& probe) { any_delta(draw, probe, Op::delta_decode); }
+
+}  // namespace
+
+std::vector<Property> delta_properties() {
+  constexpr Part kPart = Part::delta;
+  return {
+      {"cost", kPart, Rule("DEL-6"), {Op::pack, Op::narrow, Op::encode, Op::delta_encode}, cost},
+      {"still-bones",
+       kPart,
+       Rule("DEL-7"),
+       {Op::pack, Op::narrow, Op::widen, Op::encode, Op::delta_encode},
+       still_bones},
+      {"round-trip",
+       kPart,
+       Rule("DEL-8"),
+       {Op::pack, Op::encode, Op::delta_encode, Op::delta_decode},
+       round_trip},
+      {"any-encode", kPart, {}, {Op::delta_encode}, any_delta_encode},
+      {"any-decode", kPart, {}, {Op::delta_decode}, any_delta_decode}};
+}
+
+}  // namespace posewire::suite

@@ -1,0 +1,155 @@
+#include <fmt/format.h>
+
+#include "judges/describe.hpp"
+#include "properties/property.hpp"
+#include "protocol/reference_codec.hpp"
+#include "protocol/requests.hpp"
+
+namespace posewire::suite {
+namespace {
+
+Account where(const Widths& widths, const Pose& pose, std::vector<std::string> lines = {}) {
+  return {describe(ask::encode(widths, pose)), std::move(lines)};
+}
+
+void size(Draw& draw, Probe& probe) {
+  const Widths widths = draw.widths();
+  const Pose pose = probe.some_pose(draw);
+  const auto bits = static_cast<Word>(record_bits(table_of(widths)));
+  const Reply record = probe.ask(ask::encode(widths, pose));
+  if (record.bits != bits)
+    probe.fail(where(widths, pose, {difference("bits written", bits, record.bits)}));
+  if (record.bytes.size() * 8 < bits) {
+    probe.fail(
+        where(widths, pose, {difference("number of bytes", (bits + 7) / 8, record.bytes.size())}));
+  }
+  const Word read = probe.ask(ask::decode(widths, record.bytes)).bits;
+  if (read != bits) probe.fail(where(widths, pose, {difference("bits read", bits, read)}));
+}
+
+// Encodes a pose, lets `between` happen, and packs and encodes it again.
+template <class Between>
+void require_repeatable(Draw& draw, Probe& probe, std::string_view when, Between between) {
+  const Widths widths = draw.widths();
+  std::vector<QuaternionBits> rotations = draw.rotations(kSlots);
+  rotations.resize(kSlots, to_bits(kIdentity));
+  const auto encode = [&] {
+    Pose pose{kSlots};
+    const std::vector<Word> words = probe.packed(rotations);
+    std::copy(words.begin(), words.end(), pose.packed.begin());
+    return probe.ask(ask::encode(widths, pose)).bytes;
+  };
+  const Bytes first = encode();
+  between(widths);
+  const Bytes second = encode();
+  if (first == second) return;
+  probe.fail_in_sequence(
+      {"table " + describe(widths),
+       {fmt::format("the same pose, {}:", when), first_difference(first, second)}});
+}
+
+void repeat_at_once(Draw& draw, Probe& probe) {
+  require_repeatable(draw, probe, "encoded twice in a row", [](const Widths& /*widths*/) {});
+}
+
+void repeat_after_others(Draw& draw, Probe& probe) {
+  require_repeatable(draw, probe, "encoded again after another", [&](const Widths& widths) {
+    const Widths other = draw.one_in(2) ? draw.widths() : widths;
+    probe.ask(ask::decode(other, probe.ask(ask::encode(other, probe.some_pose(draw))).bytes));
+  });
+}
+
+void repeat_after_restart(Draw& draw, Probe& probe) {
+  require_repeatable(draw, probe, "encoded again by a new process",
+                     [&](const Widths& /*widths*/) { probe.restart(); });
+}
+
+void relay(Draw& draw, Probe& probe) {
+  const Widths widths = draw.widths();
+  const Pose pose = probe.some_pose(draw);
+  const Pose rounded = probe.rounded(widths, pose);
+  const Bytes record = probe.ask(ask::encode(widths, pose)).bytes;
+  const Pose decoded = probe.ask(ask::decode(widths, record)).pose;
+  if (decoded != rounded) {
+    Account account = where(widths, pose, {"decoded, against its own narrow and widen:"});
+    compare_poses(account, rounded, decoded);
+    probe.fail(account);
+  }
+  const Bytes again = probe.ask(ask::encode(widths, decoded)).bytes;
+  if (again != record)
+    probe.fail(
+        where(widths, pose, {"decoded and encoded again:", first_difference(record, again)}));
+}
+
+void hidden_difference(Draw& draw, Probe& probe) {
+  const Widths widths = draw.widths();
+  const Pose pose = probe.some_pose(draw);
+  const Pose rounded = probe.rounded(widths, pose);
+  const Bytes record = probe.ask(ask::encode(widths, pose)).bytes;
+  const Bytes other = probe.ask(ask::encode(widths, rounded)).bytes;
+  if (other == record) return;
+  probe.fail(
+      where(widths, pose,
+            {"with each slot narrowed and widened first:", first_difference(record, other)}));
+}
+
+void independent_slots(Draw& draw, Probe& probe) {
+  const Widths widths = draw.widths();
+  const Pose pose = probe.some_pose(draw);
+  const int slot = draw.between(0, kSlots - 1);
+  Pose changed = pose;
+  changed.packed[slot] = probe.packed(draw.rotations(4)).front();
+  const auto through = [&](const Pose& sent) {
+    return probe.ask(ask::decode(widths, probe.ask(ask::encode(widths, sent)).bytes)).pose;
+  };
+  Pose before = through(pose);
+  const Pose after = through(changed);
+  before.packed[slot] = after.packed[slot];
+  if (before == after) return;
+  Account account = where(widths, pose, {fmt::format("after a change to slot {} alone:", slot)});
+  compare_poses(account, before, after);
+  probe.fail(account);
+}
+
+void any_encode(Draw& draw, Probe& probe) {
+  const Widths widths = draw.widths();
+  probe.judge_reply_to(ask::encode(widths, draw.any_pose()));
+}
+
+void any_decode(Draw& draw, Probe& probe) {
+  const Widths widths = draw.widths();
+  const Table table = table_of(widths);
+  probe.judge_reply_to(
+      ask::decode(widths, draw.damaged(record_bytes(table, to_record(table, draw.any_pose())))));
+}
+
+}  // namespace
+
+std::vector<Property> record_properties() {
+  constexpr Part kPart = Part::record;
+  const std::vector<Op> both = {Op::pack, Op::encode, Op::decode};
+  return {{"size", kPart, Rule("REC-1"), both, size},
+          {"repeat-at-once", kPart, Rule("REC-7"), {Op::pack, Op::encode}, repeat_at_once, 4},
+          {"repeat-after-others", kPart, Rule("REC-7"), both, repeat_after_others},
+          {"repeat-after-restart",
+           kPart,
+           Rule("REC-7"),
+           {Op::pack, Op::encode},
+           repeat_after_restart,
+           100},
+          {"relay",
+           kPart,
+           Rule("REC-8"),
+           {Op::pack, Op::narrow, Op::widen, Op::encode, Op::decode},
+           relay},
+          {"hidden-difference",
+           kPart,
+           Rule("REC-9"),
+           {Op::pack, Op::narrow, Op::widen, Op::encode},
+           hidden_difference},
+          {"independent-slots", kPart, Rule("REC-10"), both, independent_slots},
+          {"any-encode", kPart, {}, {Op::encode}, any_encode},
+          {"any-decode", kPart, {}, {Op::decode}, any_decode}};
+}
+
+}  // namespace posewire::suite

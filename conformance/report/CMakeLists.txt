@@ -1,0 +1,1 @@
+posewire_add_layer(COLD LIBRARIES pugixml::pugixml EMBED page.css)

@@ -1,0 +1,114 @@
+// What a run found. Every report is made from this alone.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cases/shape_cell.hpp"
+#include "judges/judgement.hpp"
+
+namespace posewire::suite {
+
+struct Tally {
+  std::uint64_t cases = 0;
+  std::uint64_t failed = 0;  // not counting the known failures
+  std::uint64_t known = 0;
+
+  Tally& operator+=(const Tally& other);
+  bool operator==(const Tally&) const = default;
+};
+
+struct PartResult {
+  bool in_scope = false;
+  bool required = false;  // a core part, or one that --only names
+  std::vector<std::string> missing_ops;
+  bool partly_offered = false;
+  std::uint64_t skipped = 0;  // cases that were not asked, because the adapter kept breaking
+  std::array<Tally, kLevels.size()> levels{};
+  std::array<Tally, kRules> rules{};
+
+  bool judged() const;
+};
+
+struct Example {
+  std::string case_id;
+  Account account;
+  std::vector<std::string> requests;  // as JSON
+  std::string reply;                  // to the last of them
+  bool depends_on_earlier_requests = false;
+  std::string again;  // a command that repeats it
+};
+
+struct Failure {
+  Rule rule;
+  std::vector<std::string> case_ids;  // the first kCaseIdsKept
+  Example example;
+  std::optional<std::size_t> cause;  // an index into Results::causes
+};
+inline constexpr std::size_t kCaseIdsKept = 20;
+
+struct Cause {
+  std::vector<std::string> mistakes;  // by their names as mutants
+  std::string text;
+  std::optional<Rule> rule;  // the one that it breaks at the root
+};
+
+// A line of the --known-failures file, and what became of it.
+struct KnownEntry {
+  std::string pattern;
+  std::string place;
+  bool exists = false;  // it names a rule or case, in this run or not
+  bool ran = false;
+  bool failed = false;
+};
+
+struct Shard {
+  int index = 1;
+  int count = 1;
+
+  bool takes(std::size_t item) const { return static_cast<int>(item % count) == index - 1; }
+  bool is_partial() const { return count > 1; }
+};
+
+struct ExhaustiveTally {
+  std::uint64_t swept = 0;    // inputs
+  std::uint64_t sampled = 0;  // inputs of float sweeps at `wire`
+  std::uint64_t tables = 0;
+};
+
+struct Results {
+  bool is_replay = false;
+  std::string suite_version;
+  std::string vectors_digest;
+  std::string codec_name;
+  std::string codec_version;
+  std::string source;  // the adapter's command, or the recordings
+
+  Level level = Level::exact;
+  std::vector<std::string> only;
+  std::uint64_t seed = 0;
+  std::uint64_t cases_per_property = 0;
+  Shard shard;
+  std::optional<ExhaustiveTally> exhaustive;
+
+  Tally total;
+  std::uint64_t unsupported = 0;  // lines of a recording that could not be judged
+  std::array<PartResult, kParts.size()> parts;
+  std::map<std::string, std::array<Tally, kWidthColumns>, std::less<>> shapes;
+  std::vector<Failure> failures;  // in the order of the rules
+  std::vector<Cause> causes;
+  std::vector<KnownEntry> known_entries;
+
+  bool interrupted = false;
+  bool stopped_early = false;  // by --fail-fast
+  double seconds = 0;
+
+  Tally tally_of(Rule rule) const;
+  bool ran_to_the_end() const;
+};
+
+}  // namespace posewire::suite

@@ -1,0 +1,84 @@
+#include "rules/scope.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "protocol/operations.hpp"
+#include "support/error.hpp"
+#include "support/escape.hpp"
+#include "support/text.hpp"
+
+namespace posewire::suite {
+namespace {
+
+[[noreturn]] void reject_name(const std::string& name) {
+  std::vector<std::string> known;
+  known.reserve(kParts.size());
+  for (const Part part : kParts) known.emplace_back(name_of(part));
+  const std::string parts = join(known, ", ");
+  for (const Rule rule : Rule::all()) known.emplace_back(rule.id());
+  std::string hint = suggestion(name, known);
+  if (const std::optional<Op> op = find_op(lower(name)); op && operation(*op).part) {
+    hint = fmt::format("; did you mean {}?", name_of(*operation(*op).part));
+  }
+  throw InputError(
+      fmt::format("--only: {} is no part or rule{}\n  parts: {}; `posewire rules` lists the rules",
+                  in_quotes(name), hint, parts));
+}
+
+}  // namespace
+
+Scope::Scope(Level level, const std::vector<std::string>& only) : level_(level) {
+  for (const Part part : kParts) {
+    if (only.empty()) add_part(part, is_core(part));
+  }
+  for (const std::string& typed : only) {
+    const std::string name(trim(typed));
+    const auto* part = std::find_if(kParts.begin(), kParts.end(),
+                                    [&](Part each) { return name_of(each) == lower(name); });
+    if (part != kParts.end()) {
+      if (level == Level::behaviour && *part >= Part::receiver) {
+        throw InputError(fmt::format("--only: {} has no rules at level behaviour", name_of(*part)));
+      }
+      add_part(*part, true);
+      only_.emplace_back(name_of(*part));
+    } else if (const std::optional<Rule> rule = Rule::find(name)) {
+      add_rule(*rule);
+      only_.emplace_back(rule->id());
+    } else {
+      reject_name(name);
+    }
+  }
+}
+
+void Scope::add_part(Part part, bool required) {
+  run_parts_.set(index_of(part));
+  if (required) required_parts_.set(index_of(part));
+  for (const Rule rule : Rule::all()) {
+    if (rule.applies_at(level_)) counted_[index_of(part)].set(rule.index());
+  }
+}
+
+void Scope::add_rule(Rule rule) {
+  if (!rule.observable()) {
+    throw InputError(
+        fmt::format("--only: no operation can show {} on its own; see {}", rule.id(), rule.link()));
+  }
+  if (!rule.applies_at(level_)) {
+    throw InputError(
+        fmt::format("--only: {} is not checked at level {}", rule.id(), name_of(level_)));
+  }
+  const auto parts =
+      std::count_if(kParts.begin(), kParts.end(), [&](Part part) { return rule.shows_in(part); });
+  for (const Part part : kParts) {
+    if (!rule.shows_in(part)) continue;
+    run_parts_.set(index_of(part));
+    if (parts == 1 || is_core(part)) required_parts_.set(index_of(part));
+    // An adapter that breaks has not kept the rule.
+    for (const Rule counted : {rule, Rule("PRO-1"), Rule("PRO-2")})
+      counted_[index_of(part)].set(counted.index());
+  }
+}
+
+}  // namespace posewire::suite

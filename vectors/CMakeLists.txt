@@ -1,6 +1,0 @@
-if(POSEWIRE_BUILD_TESTS)
-  add_executable(posewire-search generator/search.cpp)
-  target_link_libraries(posewire-search PRIVATE posewire_suite)
-  add_executable(posewire-generate generator/standalone.cpp)
-  target_link_libraries(posewire-generate PRIVATE posewire_suite)
-endif()
