@@ -1,15 +1,29 @@
 #include "posewire/bits.hpp"
 
+#include <algorithm>
 #include <string>
 
 namespace posewire {
+namespace {
+
+Word low_bits(Word value, int bits) { return value & ((Word{1} << bits) - 1); }
+
+Error cut_short(std::string_view field, std::size_t offset, int wanted, std::size_t left) {
+  return {
+      "BIT-4", std::string(field), offset,
+      "cut short: " + std::to_string(wanted) + " bits wanted, " + std::to_string(left) + " left"};
+}
+
+}  // namespace
 
 void BitWriter::write(Word value, int bits) {
-  for (int i = 0; i < bits; ++i) {
-    const std::size_t place = bits_written_ % 8;
+  for (int done = 0; done < bits;) {  // a byte's share at a time
+    const int place = static_cast<int>(bits_written_ % 8);
+    const int share = std::min(bits - done, 8 - place);
     if (place == 0) bytes_.push_back(0);  // BIT-2: what is never written stays zero
-    bytes_.back() |= static_cast<std::uint8_t>(((value >> i) & 1) << place);  // BIT-1
-    ++bits_written_;
+    bytes_.back() |= static_cast<std::uint8_t>(low_bits(value >> done, share) << place);  // BIT-1
+    bits_written_ += share;
+    done += share;
   }
 }
 
@@ -23,15 +37,15 @@ void BitWriter::write_varint(Word value) {
 
 Result<Word> BitReader::read(int bits, std::string_view field) {
   if (static_cast<std::size_t>(bits) > bits_left()) {
-    return Error{"BIT-4", std::string(field), bits_read_,
-                 "cut short: " + std::to_string(bits) + " bits wanted, " +
-                     std::to_string(bits_left()) + " left"};
+    return cut_short(field, bits_read_, bits, bits_left());
   }
   Word value = 0;
-  for (int i = 0; i < bits; ++i) {  // BIT-3: nothing past the field is looked at
-    const Word byte = bytes_[bits_read_ / 8];
-    value |= ((byte >> (bits_read_ % 8)) & 1) << i;  // BIT-1
-    ++bits_read_;
+  for (int done = 0; done < bits;) {  // BIT-3: nothing past the field is looked at
+    const int place = static_cast<int>(bits_read_ % 8);
+    const int share = std::min(bits - done, 8 - place);
+    value |= low_bits(bytes_[bits_read_ / 8] >> place, share) << done;  // BIT-1
+    bits_read_ += share;
+    done += share;
   }
   return value;
 }

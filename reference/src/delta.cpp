@@ -1,6 +1,16 @@
 #include "posewire/delta.hpp"
 
+#include "posewire/lanes.hpp"
+
 namespace posewire {
+namespace {
+
+// DEL-1: all of a pose's lanes are plain, so a change is just the new lane. lanes.cpp codes it.
+std::optional<Change> as_change(const std::optional<Word>& lane) {
+  return lane ? std::optional(Change{*lane}) : std::nullopt;
+}
+
+}  // namespace
 
 Delta make_delta(const Record& baseline, const Record& current) {
   Delta delta;
@@ -20,18 +30,17 @@ Record apply_delta(const Record& baseline, const Delta& delta) {
 
 int delta_bits(const Table& table, const Delta& delta) {  // DEL-6
   const auto lane_bits = table.lane_bits();
-  int bits = kLanes;
+  int bits = 0;
   for (int lane = 0; lane < kLanes; ++lane) {
-    if (delta[lane]) bits += lane_bits[lane];
+    bits += change_bits(Lane{lane_bits[lane]}, as_change(delta[lane]));
   }
   return bits;
 }
 
 void write_delta(BitWriter& writer, const Table& table, const Delta& delta) {
   const auto lane_bits = table.lane_bits();
-  for (int lane = 0; lane < kLanes; ++lane) {  // DEL-1
-    writer.write(delta[lane] ? 1 : 0, 1);
-    if (delta[lane]) writer.write(*delta[lane], lane_bits[lane]);
+  for (int lane = 0; lane < kLanes; ++lane) {
+    write_change(writer, Lane{lane_bits[lane]}, as_change(delta[lane]));
   }
 }
 
@@ -39,14 +48,12 @@ Result<Delta> read_delta(BitReader& reader, const Table& table) {
   const auto lane_bits = table.lane_bits();
   Delta delta;
   for (int lane = 0; lane < kLanes; ++lane) {
-    const Result<Word> changed = reader.read(1, "flag");
-    if (!changed) {
-      return Error{"DEL-5", lane_name(lane) + " flag", reader.bits_read(), changed.error().reason};
+    const char* const missing = reader.bits_left() == 0 ? " flag" : "";
+    const Result<std::optional<Change>> change = read_change(reader, Lane{lane_bits[lane]});
+    if (!change) {
+      return Error{"DEL-5", lane_name(lane) + missing, reader.bits_read(), change.error().reason};
     }
-    if (*changed == 0) continue;
-    const Result<Word> value = reader.read(lane_bits[lane], "lane");
-    if (!value) return Error{"DEL-5", lane_name(lane), reader.bits_read(), value.error().reason};
-    delta[lane] = *value;
+    if (*change) delta[lane] = (*change)->field;
   }
   return delta;
 }

@@ -15,7 +15,7 @@ static_assert(std::numeric_limits<float>::is_iec559 && FLT_EVAL_METHOD == 0,
 namespace posewire {
 namespace {
 
-constexpr double kSpan = 2.0 * kRange;
+constexpr Scale kComponent = {kRange, kTopLevel};
 constexpr float kTiny = 1e-6F;
 
 // ROT-9, ROT-13: passing through a volatile stops any compiler, whatever its flags, from fusing
@@ -28,19 +28,19 @@ Float product(Float a, Float b) {
 
 float square(float value) { return product(value, value); }
 
-Word quantise(float component) {  // ROT-4
-  const double unit = (static_cast<double>(component) + kRange) / kSpan;
-  if (unit > 1) return kTopLevel;
-  if (!(unit > 0)) return 0;  // ROT-8: NaN comes here
-  return static_cast<Word>(std::floor(product<double>(unit, kTopLevel) + 0.5));
-}
-
-float dequantise(Word level) {  // ROT-10
-  const double unit = static_cast<double>(level) / kTopLevel;
-  return static_cast<float>(-static_cast<double>(kRange) + product(unit, kSpan));
-}
-
 }  // namespace
+
+Word Scale::quantise(float value) const {  // ROT-4
+  const double unit = (static_cast<double>(value) + range) / (2.0 * range);
+  if (unit > 1) return top;
+  if (!(unit > 0)) return 0;  // ROT-8: NaN comes here
+  return static_cast<Word>(std::floor(product<double>(unit, top) + 0.5));
+}
+
+float Scale::dequantise(Word level) const {  // ROT-10
+  const double unit = static_cast<double>(level) / top;
+  return static_cast<float>(-static_cast<double>(range) + product(unit, 2.0 * range));
+}
 
 Word join_fields(const Fields& fields, int level_bits) {  // ROT-5, NAR-2
   const auto& [a, b, c] = fields.levels;
@@ -74,7 +74,8 @@ Word pack(const Quaternion& rotation) {
 
   std::size_t kept = 0;
   for (Word i = 0; i < 4; ++i) {
-    if (i != fields.selector) fields.levels[kept++] = quantise(negate ? -unit[i] : unit[i]);
+    if (i != fields.selector)
+      fields.levels[kept++] = kComponent.quantise(negate ? -unit[i] : unit[i]);
   }
   return join_fields(fields, 10);
 }
@@ -87,7 +88,7 @@ Quaternion unpack(Word word) {
   std::size_t kept = 0;
   for (Word i = 0; i < 4; ++i) {
     if (i == fields.selector) continue;
-    rotation[i] = dequantise(fields.levels[kept++]);
+    rotation[i] = kComponent.dequantise(fields.levels[kept++]);
     sum += square(rotation[i]);  // ROT-13
   }
   rotation[fields.selector] = std::sqrt(std::max(0.0F, 1 - sum));  // ROT-11, ROT-12

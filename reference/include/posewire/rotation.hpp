@@ -15,6 +15,15 @@ inline constexpr Quaternion kIdentity = {0, 0, 0, 1};
 inline constexpr float kRange = 0x1.6A09E6p-1F;
 inline constexpr Word kTopLevel = 1023;
 
+// Levels from 0 to `top`, spread evenly from -range to range. Positions use it too.
+struct Scale {
+  float range;
+  Word top;
+
+  Word quantise(float value) const;
+  float dequantise(Word level) const;
+};
+
 // A selector and three levels: what a packed word holds, and a lane too.
 struct Fields {
   Word selector = 0;

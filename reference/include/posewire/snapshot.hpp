@@ -49,7 +49,21 @@ void write_snapshot_record(BitWriter& writer, const Replicator& replicator,
                            const SnapshotRecord& record);
 void write_snapshot(BitWriter& writer, const Replicator& replicator, const Snapshot& snapshot);
 
-// Poses are the only type that this library reads, so any other wire index is refused.
+// Poses are the only type here, so any other wire index is refused. mixed.hpp reads them all.
 Result<Snapshot> read_snapshot(BitReader& reader, const Replicator& replicator);
+
+// The parts of the layout that are the same for every type.
+
+// The tick and the removals.
+void write_opening(BitWriter& writer, Tick tick, const std::vector<Entity>& removals);
+Result<Snapshot> read_opening(BitReader& reader);
+
+// What stands between an entry's wire index and its record or delta.
+struct Timing {
+  std::optional<Word> age;
+  std::optional<Word> distance;  // set for a delta
+};
+void write_entry_head(BitWriter& writer, Entity entity, Word wire_index, const Timing& timing);
+Result<Timing> read_timing(BitReader& reader);
 
 }  // namespace posewire
