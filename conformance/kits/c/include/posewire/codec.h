@@ -31,12 +31,15 @@ extern "C" {
 #define POSEWIRE_MAX_RECORD_BYTES 97
 #define POSEWIRE_MAX_DELTA_BYTES 101
 #define POSEWIRE_MAX_SNAPSHOT_BYTES 1201
+#define POSEWIRE_MAX_TYPE_LANES 256
+#define POSEWIRE_MAX_LANES_BYTES 1120 /* a record or a delta of any lanes */
+#define POSEWIRE_MAX_TRANSFORM_BYTES 11
 
 /* Any value but these is reported as an error. */
 typedef int32_t posewire_status;
 #define POSEWIRE_OK 0
 #define POSEWIRE_REFUSED 1
-#define POSEWIRE_STALE 2 /* from receiver_receive alone */
+#define POSEWIRE_STALE 2 /* from receiver_receive and mixed_receive alone */
 
 typedef struct posewire_widths {
   const int32_t* values;
@@ -98,6 +101,46 @@ typedef struct posewire_connection {
   size_t max_entities; /* no more different entities than this will ever have a pose */
 } posewire_connection;
 
+typedef struct posewire_lane {
+  int32_t bits;   /* 1..32 */
+  int32_t offset; /* 1 for an offset lane, 0 for a plain one */
+} posewire_lane;
+
+typedef struct posewire_lanes {
+  const posewire_lane* values;
+  size_t count; /* 0..POSEWIRE_MAX_TYPE_LANES */
+} posewire_lanes;
+
+typedef struct posewire_transform {
+  float position[3];
+  posewire_quaternion rotation;
+  uint32_t teleports; /* 0..255 */
+} posewire_transform;
+
+typedef struct posewire_type_info {
+  uint32_t type_id;
+  int32_t priority;
+  uint32_t lane_count;
+  posewire_lane lanes[POSEWIRE_MAX_TYPE_LANES];
+  char type_name[POSEWIRE_MAX_TYPE_NAME]; /* ends at its first zero byte; `type` need not set it */
+} posewire_type_info;
+
+typedef struct posewire_mixed_type {
+  posewire_text name;
+  posewire_lanes lanes; /* none if they are unknown */
+} posewire_mixed_type;
+
+/* What a receiver of mixed snapshots is set up with. */
+typedef struct posewire_mixed_connection {
+  const posewire_mixed_type* types; /* in order of registration */
+  size_t type_count;
+  size_t max_records; /* no more different pairs of entity and type will ever have a record */
+} posewire_mixed_connection;
+
+/* Takes one record, padded with zeros. It copies the bytes. */
+typedef void (*posewire_record_sink)(void* context, uint32_t entity, uint32_t wire_index,
+                                     posewire_bytes record);
+
 typedef struct posewire_codec {
   uint32_t abi_version; /* POSEWIRE_ABI_VERSION */
   uint32_t struct_size; /* sizeof(posewire_codec) */
@@ -154,6 +197,28 @@ typedef struct posewire_codec {
   posewire_status (*sender_send)(void* state, uint32_t tick, const posewire_entity_pose* world,
                                  size_t count, posewire_output* snapshot);
   void (*sender_destroy)(void* state);
+
+  posewire_status (*lanes_encode)(posewire_lanes lanes, posewire_bytes baseline,
+                                  posewire_bytes current, posewire_output* delta, uint32_t* bits);
+  posewire_status (*lanes_decode)(posewire_lanes lanes, posewire_bytes baseline,
+                                  posewire_bytes delta, posewire_output* record, uint32_t* bits);
+
+  /* Only transform_type gets an invalid mask. The position sweep calls transform_encode. */
+  posewire_status (*transform_type)(int32_t axes, posewire_type_info* info);
+  posewire_status (*transform_encode)(int32_t axes, const posewire_transform* transform,
+                                      posewire_output* record, uint32_t* bits);
+  /* If `held` is not 0, `transform` starts as what the entity held. */
+  posewire_status (*transform_decode)(int32_t axes, posewire_bytes record, int32_t held,
+                                      posewire_transform* transform, uint32_t* bits);
+
+  posewire_status (*type)(posewire_text name, posewire_type_info* info);
+  /* `mixed_receive` needs all of these but mixed_destroy; `state` is as for the receiver. */
+  size_t (*mixed_size)(const posewire_mixed_connection* connection);
+  void (*mixed_init)(void* state, const posewire_mixed_connection* connection);
+  posewire_status (*mixed_receive)(void* state, posewire_bytes snapshot);
+  /* Calls `sink`, with `context`, once for each entity and type held, in any order. */
+  void (*mixed_records)(const void* state, posewire_record_sink sink, void* context);
+  void (*mixed_destroy)(void* state);
 } posewire_codec;
 
 #if defined(_WIN32)
