@@ -1,6 +1,7 @@
 #include "posewire/mixed.hpp"
 
 #include <algorithm>
+#include <set>
 #include <string>
 
 #include "posewire/identity.hpp"
@@ -99,24 +100,33 @@ Result<Reception> MixedReceiver::receive(std::span<const std::uint8_t> bytes) {
   BitReader reader(bytes);
   const Result<MixedSnapshot> snapshot = read_mixed_snapshot(reader, types_);
   if (!snapshot) return snapshot.error();
-  Result<Histories> after = histories_after(*snapshot);
-  if (!after) return after.error();
+  Result<Histories> touched = histories_after(*snapshot);
+  if (!touched) return touched.error();
 
-  histories_ = *std::move(after);
+  for (const Entity entity : snapshot->removals) {  // MIX-4
+    for (Word index = 0; index < types_.size(); ++index) histories_.erase({entity, index});
+  }
+  for (auto& [key, history] : *std::move(touched)) histories_[key] = std::move(history);
   last_applied_ = *tick;
   return Reception::applied;
 }
 
-// Works on a copy, so that a refusal halfway leaves nothing behind.
+// Those that get a record. They are copies, so that a refusal changes nothing.
 Result<MixedReceiver::Histories> MixedReceiver::histories_after(
     const MixedSnapshot& snapshot) const {
-  Histories histories = histories_;
-  for (const Entity entity : snapshot.removals) {  // MIX-4
-    for (Word index = 0; index < types_.size(); ++index) histories.erase({entity, index});
+  const std::set<Entity> removed(snapshot.removals.begin(), snapshot.removals.end());
+  std::size_t held = histories_.size();
+  for (const Entity entity : removed) {
+    for (Word index = 0; index < types_.size(); ++index) held -= histories_.count({entity, index});
   }
+
+  Histories histories;
   for (const MixedEntry& entry : snapshot.entries) {
-    std::deque<Arrival>& history = histories[{entry.entity, entry.wire_index}];
-    if (histories.size() > max_records_) {
+    const Key key = {entry.entity, entry.wire_index};
+    std::deque<Arrival>& history = histories[key];
+    const bool kept = histories_.contains(key) && !removed.contains(entry.entity);
+    if (history.empty() && kept) history = histories_.at(key);
+    if (history.empty() && ++held > max_records_) {
       return Error{"", "entity", entry.bit_offset,
                    "this receiver holds at most " + std::to_string(max_records_) + " records"};
     }

@@ -1,7 +1,9 @@
 #include "posewire/receiver.hpp"
 
 #include <algorithm>
+#include <set>
 #include <string>
+#include <utility>
 
 namespace posewire {
 
@@ -13,22 +15,27 @@ Result<Reception> Receiver::receive(std::span<const std::uint8_t> bytes) {
   BitReader reader(bytes);
   const Result<Snapshot> snapshot = read_snapshot(reader, replicator_);
   if (!snapshot) return snapshot.error();
-  Result<Histories> histories = histories_after(*snapshot);
-  if (!histories) return histories.error();
+  Result<Histories> touched = histories_after(*snapshot);
+  if (!touched) return touched.error();
 
-  histories_ = *std::move(histories);
+  for (const Entity entity : snapshot->removals) histories_.erase(entity);  // RCV-4
+  for (auto& [entity, history] : *std::move(touched)) histories_[entity] = std::move(history);
   last_applied_ = *tick;
   return Reception::applied;
 }
 
-// Works on a copy, so that a refusal halfway leaves nothing behind.
+// Those of the entities that get a record. They are copies, so that a refusal changes nothing.
 Result<Receiver::Histories> Receiver::histories_after(const Snapshot& snapshot) const {
-  Histories histories = histories_;
-  for (const Entity entity : snapshot.removals) histories.erase(entity);  // RCV-4
+  const std::set<Entity> removed(snapshot.removals.begin(), snapshot.removals.end());
+  std::size_t held = histories_.size();
+  for (const Entity entity : removed) held -= histories_.count(entity);
 
+  Histories histories;
   for (const SnapshotRecord& record : snapshot.records) {
     History& history = histories[record.entity];
-    if (histories.size() > max_entities_) {
+    const bool kept = histories_.contains(record.entity) && !removed.contains(record.entity);
+    if (history.empty() && kept) history = histories_.at(record.entity);
+    if (history.empty() && ++held > max_entities_) {
       return Error{"", "entity", record.bit_offset,
                    "this receiver holds at most " + std::to_string(max_entities_) + " entities"};
     }

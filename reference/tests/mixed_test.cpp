@@ -51,6 +51,7 @@ TEST_F(Mixed, ARefusalChangesNothing) {
   expect_error(feed({2, {}, {whole(1, 0, 0), whole(2, 0, 0), whole(3, 0, 0)}}), "", "entity", 82);
   EXPECT_EQ(receiver.last_applied(), 1U);
   EXPECT_EQ(receiver.records(), (Records{{{7, 0}, {3}}}));
+  EXPECT_TRUE(feed({2, {7, 7}, {whole(1, 0, 0), whole(2, 0, 0), whole(7, 0, 0), whole(7, 0, 1)}}));
 }
 
 }  // namespace posewire
