@@ -219,6 +219,11 @@ typedef struct posewire_codec {
   /* Calls `sink`, with `context`, once for each entity and type held, in any order. */
   void (*mixed_records)(const void* state, posewire_record_sink sink, void* context);
   void (*mixed_destroy)(void* state);
+
+  /* For languages with panics or exceptions. Says why the calls since its last use went wrong, as
+   * UTF-8 that ends at a zero byte; NULL if they did not. The host asks after each request, and
+   * then answers `error` whatever the calls returned. */
+  const char* (*take_error)(void);
 } posewire_codec;
 
 #if defined(_WIN32)
