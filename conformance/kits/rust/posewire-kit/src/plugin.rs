@@ -1,0 +1,263 @@
+//! A [`Codec`] behind the C interface of posewire/codec.h, whose layouts and promises hold here.
+
+use std::ffi::CString;
+use std::mem::size_of;
+use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::slice;
+use std::sync::OnceLock;
+
+use crate::{Codec, Op, Outcome, Pose, Quat, Receiver, RegisteredType, Result, Sender, TableInfo};
+use crate::{LANES, SLOTS};
+
+/// Defines `posewire_codec_entry` for a [`Codec`].
+#[macro_export]
+macro_rules! export_plugin {
+    ($codec:ty) => {
+        #[no_mangle]
+        pub extern "C" fn posewire_codec_entry() -> &'static $crate::plugin::Entry {
+            $crate::plugin::entry::<$codec>()
+        }
+    };
+}
+
+type Status = i32;
+const OK: Status = 0;
+const REFUSED: Status = 1;
+const STALE: Status = 2;
+
+/// `posewire_widths`, `posewire_bytes` and `posewire_text`.
+#[repr(C)]
+#[derive(Clone, Copy)]
+struct Span<T>(*const T, usize);
+
+impl<T> Span<T> {
+    unsafe fn get<'a>(self) -> &'a [T] {
+        slice::from_raw_parts(self.0, self.1)
+    }
+}
+
+unsafe fn text<'a>(span: &Span<u8>) -> &'a str {
+    std::str::from_utf8(span.get()).expect("the host passes UTF-8")
+}
+
+#[repr(C)]
+struct Output {
+    data: *mut u8,
+    capacity: usize,
+    size: usize,
+}
+
+/// A size above the capacity tells the host that the bytes did not fit.
+unsafe fn fill(output: *mut Output, bytes: &[u8]) {
+    let fitting = bytes.len().min((*output).capacity);
+    (*output).data.copy_from(bytes.as_ptr(), fitting);
+    (*output).size = bytes.len();
+}
+
+#[repr(C)]
+struct CPose(u32, [u32; SLOTS]);
+
+impl From<&CPose> for Pose {
+    fn from(&CPose(count, packed): &CPose) -> Pose {
+        let count = count as u8;
+        Pose { count, packed }
+    }
+}
+
+impl From<Pose> for CPose {
+    fn from(pose: Pose) -> CPose {
+        CPose(pose.count.into(), pose.packed)
+    }
+}
+
+#[repr(C)]
+struct EntityPose(u32, CPose);
+
+#[repr(C)]
+struct CTableInfo {
+    widths: [u32; SLOTS],
+    lanes: [u32; LANES],
+    type_id: u32,
+    type_name: [u8; 128],
+}
+
+#[repr(C)]
+struct CType {
+    is_pose: i32,
+    widths: Span<i32>,
+    name: Span<u8>,
+}
+
+#[repr(C)]
+struct Connection {
+    widths: Span<i32>,
+    names: Span<Span<u8>>,
+    max_entities: usize,
+}
+
+impl Connection {
+    unsafe fn names(&self) -> Vec<&str> {
+        self.names.get().iter().map(|name| text(name)).collect()
+    }
+}
+
+type ReceiverState = (Box<dyn Receiver>, usize);
+type SenderState = Box<dyn Sender>;
+
+/// A panic must not unwind into C. Its message is on standard error by now.
+fn guarded<T>(call: impl FnOnce() -> T) -> T {
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|_| std::process::abort())
+}
+
+fn status<T>(result: Result<T>, write: impl FnOnce(T)) -> Status {
+    result.map(write).map_or(REFUSED, |()| OK)
+}
+
+unsafe fn write_table(result: Result<TableInfo>, info: *mut CTableInfo) -> Status {
+    status(result, |table| {
+        let mut type_name = [0; 128];
+        let name = table.type_name.as_bytes();
+        assert!(name.len() < type_name.len(), "the type name is too long");
+        type_name[..name.len()].copy_from_slice(name);
+        info.write(CTableInfo {
+            widths: table.widths,
+            lanes: table.lanes,
+            type_id: table.type_id,
+            type_name,
+        });
+    })
+}
+
+unsafe fn write_bytes(result: Result<(Vec<u8>, u32)>, out: *mut Output, bits: *mut u32) -> Status {
+    status(result, |(bytes, count)| {
+        fill(out, &bytes);
+        bits.write(count);
+    })
+}
+
+/// From the members of `posewire_codec` in order, each with the operation that it serves, makes the
+/// struct and the function that fills it in.
+macro_rules! members {
+    ($codec:ident; $($op:ident: fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {
+        #[repr(C)]
+        pub struct Entry {
+            abi_version: u32,
+            struct_size: u32,
+            name: &'static u8,
+            version: &'static u8,
+            $($name: Option<unsafe extern "C" fn($($type),*) $(-> $result)?>,)*
+        }
+
+        pub fn entry<$codec: Codec>() -> &'static Entry {
+            static ENTRY: OnceLock<Entry> = OnceLock::new();
+            $(
+                #[allow(clippy::extra_unused_type_parameters)]
+                unsafe extern "C" fn $name<$codec: Codec>($($argument: $type),*) $(-> $result)? {
+                    guarded(|| $body)
+                }
+            )*
+            ENTRY.get_or_init(|| Entry {
+                abi_version: 1,
+                struct_size: size_of::<Entry>() as u32,
+                name: c_string($codec::NAME),
+                version: c_string($codec::VERSION),
+                $($name: $codec::OFFERS.contains(&Op::$op).then_some($name::<$codec>),)*
+            })
+        }
+    };
+}
+
+fn c_string(text: &str) -> &'static u8 {
+    let bytes = CString::new(text).unwrap_or_default().into_bytes_with_nul();
+    &bytes.leak()[0]
+}
+
+members! {
+    C;
+    Table: fn table(widths: Span<i32>, info: *mut CTableInfo) -> Status {
+        write_table(C::table(widths.get()), info)
+    }
+    Table: fn uniform(width: i32, info: *mut CTableInfo) -> Status {
+        write_table(C::uniform(width), info)
+    }
+    Pack: fn pack(rotation: &Quat) -> u32 { C::pack(*rotation) }
+    Unpack: fn unpack(packed: u32, rotation: *mut Quat) { rotation.write(C::unpack(packed)) }
+    Narrow: fn narrow(packed: u32, width: u32) -> u32 { C::narrow(packed, width) }
+    Widen: fn widen(lane: u32, width: u32) -> u32 { C::widen(lane, width) }
+    Encode: fn encode(widths: Span<i32>, pose: &CPose, record: *mut Output, bits: *mut u32) -> Status {
+        write_bytes(C::encode(widths.get(), &pose.into()), record, bits)
+    }
+    Decode: fn decode(widths: Span<i32>, record: Span<u8>, pose: *mut CPose, bits: *mut u32) -> Status {
+        status(C::decode(widths.get(), record.get()), |(decoded, read)| {
+            pose.write(decoded.into());
+            bits.write(read);
+        })
+    }
+    DeltaEncode: fn delta_encode(
+        widths: Span<i32>, baseline: Span<u8>, current: Span<u8>, delta: *mut Output, bits: *mut u32
+    ) -> Status {
+        write_bytes(C::delta_encode(widths.get(), baseline.get(), current.get()), delta, bits)
+    }
+    DeltaDecode: fn delta_decode(
+        widths: Span<i32>, baseline: Span<u8>, delta: Span<u8>, record: *mut Output, bits: *mut u32
+    ) -> Status {
+        write_bytes(C::delta_decode(widths.get(), baseline.get(), delta.get()), record, bits)
+    }
+    TypeId: fn type_id(name: Span<u8>) -> u32 { C::type_id(text(&name)) }
+    Manifest: fn manifest(types: *const CType, count: usize, type_ids: *mut u32, hash: *mut u32) -> Status {
+        let types = Span(types, count).get().iter().map(|each| match each.is_pose {
+            0 => RegisteredType::Named(text(&each.name)),
+            _ => RegisteredType::Poses(each.widths.get().to_vec()),
+        });
+        status(C::manifest(&types.collect::<Vec<_>>()), |manifest| {
+            assert_eq!(manifest.type_ids.len(), count, "a manifest has an id for each type");
+            type_ids.copy_from(manifest.type_ids.as_ptr(), count);
+            hash.write(manifest.hash);
+        })
+    }
+    Capture: fn capture(
+        rig: *const Quat, joints: usize, selection: *const i32, selected: usize, pose: *mut CPose
+    ) {
+        pose.write(C::capture(Span(rig, joints).get(), Span(selection, selected).get()).into())
+    }
+    Apply: fn apply(rig: *mut Quat, joints: usize, selection: *const i32, selected: usize, pose: &CPose) -> i32 {
+        let rig = slice::from_raw_parts_mut(rig, joints);
+        C::apply(rig, Span(selection, selected).get(), &pose.into()).into()
+    }
+
+    Receive: fn receiver_size(_max_entities: usize) -> usize { size_of::<ReceiverState>() }
+    Receive: fn receiver_init(state: *mut ReceiverState, connection: &Connection) {
+        let receiver = C::receiver(connection.widths.get(), &connection.names());
+        state.write((receiver, connection.max_entities))
+    }
+    Receive: fn receiver_receive(state: &mut ReceiverState, snapshot: Span<u8>) -> Status {
+        match state.0.receive(snapshot.get()) {
+            Ok(Outcome::Applied) => OK,
+            Ok(Outcome::Stale) => STALE,
+            Err(_) => REFUSED,
+        }
+    }
+    Receive: fn receiver_poses(state: &ReceiverState, poses: *mut EntityPose) -> usize {
+        let mut held = state.0.poses();
+        held.sort_by_key(|it| it.0);
+        for (index, &(entity, pose)) in held.iter().take(state.1).enumerate() {
+            poses.add(index).write(EntityPose(entity, pose.into()));
+        }
+        held.len()
+    }
+    Receive: fn receiver_destroy(state: *mut ReceiverState) { state.drop_in_place() }
+
+    Send: fn sender_size(_max_entities: usize) -> usize { size_of::<SenderState>() }
+    Send: fn sender_init(state: *mut SenderState, connection: &Connection) {
+        state.write(C::sender(connection.widths.get(), &connection.names()))
+    }
+    Send: fn sender_acknowledge(state: &mut SenderState, tick: u32) { state.acknowledge(tick) }
+    Send: fn sender_send(
+        state: &mut SenderState, tick: u32, world: *const EntityPose, count: usize, snapshot: *mut Output
+    ) -> Status {
+        let world: Vec<_> = Span(world, count).get().iter().map(|it| (it.0, (&it.1).into())).collect();
+        fill(snapshot, &state.send(tick, &world).unwrap_or_default());
+        OK
+    }
+    Send: fn sender_destroy(state: *mut SenderState) { state.drop_in_place() }
+}

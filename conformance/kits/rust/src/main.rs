@@ -1,0 +1,3 @@
+fn main() -> std::io::Result<()> {
+    posewire_kit::serve::<codec::MyCodec>()
+}
