@@ -1,370 +1,360 @@
-using System.Buffers;
-using System.Buffers.Binary;
+#nullable enable
+using System;
+using System.Collections;
+using System.Collections.Generic;
+using System.Globalization;
+using System.IO;
+using System.Linq;
+using System.Runtime.InteropServices;
 using System.Text;
-using System.Text.Json;
+using System.Text.RegularExpressions;
 
-namespace Posewire;
-
-/// <summary>Speaks spec/adapter-protocol.md on behalf of an <see cref="IPoseCodec"/>.</summary>
-public sealed class Adapter
+namespace Posewire
 {
-    const int Protocol = 1;
-    const int MaxSweepCount = 1 << 24;
+    using Fields = IEnumerable<(string Name, object? Value)>;
+    using Request = Dictionary<string, object?>;
 
-    readonly IPoseCodec codec;
-    readonly Dictionary<string, Action<JsonElement>> operations = [];
-    readonly ArrayBufferWriter<byte> replyLine = new();
-    readonly Utf8JsonWriter reply;
-    byte[] rawAfterReply = [];
-
-    /// <summary>Answers the requests on standard input until it ends.</summary>
-    public static void Run(IPoseCodec codec)
+    /// <summary>Speaks spec/adapter-protocol.md on behalf of an <see cref="IPoseCodec"/>.</summary>
+    public sealed class Adapter
     {
-        using var input = new StreamReader(Console.OpenStandardInput(), Encoding.UTF8, false, 1 << 16);
-        using var output = new BufferedStream(Console.OpenStandardOutput(), 1 << 16);
-        // A Console.WriteLine in the codec must not land among the replies.
-        Console.SetOut(Console.Error);
+        static readonly Fields Unsupported = Reply(("unsupported", true));
 
-        var adapter = new Adapter(codec);
-        while (input.ReadLine() is { } line)
+        readonly IPoseCodec codec;
+        readonly HashSet<string> implemented;
+        readonly Dictionary<string, Func<Request, Fields>> operations = new();
+        byte[] rawAfterReply = Array.Empty<byte>();
+
+        /// <summary>Answers the requests on standard input until it ends.</summary>
+        public static void Run(IPoseCodec codec)
         {
-            if (string.IsNullOrWhiteSpace(line)) continue;
-            adapter.Answer(line, output);
-            output.Flush();
+            // A Console.WriteLine in the codec must not land among the replies.
+            Console.SetOut(Console.Error);
+            Run(codec, Console.OpenStandardInput(), Console.OpenStandardOutput());
         }
-    }
 
-    Adapter(IPoseCodec codec)
-    {
-        this.codec = codec;
-        reply = new Utf8JsonWriter(replyLine);
+        /// <summary>The same over other streams, for a host whose standard output is a log.</summary>
+        public static void Run(IPoseCodec codec, Stream requests, Stream replies)
+        {
+            using var input = new StreamReader(requests, Encoding.UTF8, false, 1 << 16);
+            var adapter = new Adapter(codec);
+            while (input.ReadLine() is { } line)
+            {
+                if (string.IsNullOrWhiteSpace(line)) continue;
+                replies.Write(Encoding.UTF8.GetBytes(adapter.Answer(line)));
+                replies.Write(adapter.rawAfterReply);
+                replies.Flush();
+            }
+        }
 
-        // A method that the codec leaves out resolves to the interface's own default.
-        var map = codec.GetType().GetInterfaceMap(typeof(IPoseCodec));
-        var implemented = map.InterfaceMethods
-            .Where((_, i) => map.TargetMethods[i].DeclaringType != typeof(IPoseCodec))
-            .Select(method => method.Name)
-            .ToHashSet();
+        Adapter(IPoseCodec codec)
+        {
+            this.codec = codec;
+            // A method that the codec leaves out resolves to the interface's own default.
+            var map = codec.GetType().GetInterfaceMap(typeof(IPoseCodec));
+            implemented = map.InterfaceMethods
+                .Where((_, i) => map.TargetMethods[i] is { } target && target.DeclaringType != typeof(IPoseCodec))
+                .Select(method => method.Name)
+                .ToHashSet();
+            OfferPoses();
+            OfferOtherTypes();
+            Offer("sweep", Sweep, nameof(codec.Pack), nameof(codec.Unpack), nameof(codec.Narrow), nameof(codec.Widen));
+            string[] ops = operations.Keys.ToArray();
+            Offer("hello", _ => Reply(("protocol", 1), ("name", codec.Name), ("version", codec.Version), ("ops", ops)));
+        }
 
-        void Offer(string op, Action<JsonElement> handler, params string[] needs)
+        void Offer(string op, Func<Request, Fields> handler, params string[] needs)
         {
             if (needs.All(implemented.Contains)) operations[op] = handler;
         }
 
-        Offer("table", Table, nameof(codec.TableFor), nameof(codec.UniformTable));
-        Offer("pack", Pack, nameof(codec.Pack));
-        Offer("unpack", Unpack, nameof(codec.Unpack));
-        Offer("narrow", Narrow, nameof(codec.Narrow));
-        Offer("widen", Widen, nameof(codec.Widen));
-        Offer("encode", Encode, nameof(codec.Encode));
-        Offer("decode", Decode, nameof(codec.Decode));
-        Offer("delta_encode", DeltaEncode, nameof(codec.DeltaEncode));
-        Offer("delta_decode", DeltaDecode, nameof(codec.DeltaDecode));
-        Offer("type_id", TypeId, nameof(codec.TypeId));
-        Offer("manifest", Manifest, nameof(codec.Manifest));
-        Offer("capture", Capture, nameof(codec.Capture));
-        Offer("apply", Apply, nameof(codec.Apply));
-        Offer("receive", Receive, nameof(codec.NewReceiver));
-        Offer("send", Send, nameof(codec.NewSender));
-        Offer("sweep", Sweep, nameof(codec.Pack), nameof(codec.Unpack), nameof(codec.Narrow), nameof(codec.Widen));
-    }
-
-    void Answer(string line, Stream output)
-    {
-        long? id = null;
-        try
+        string Answer(string line)
         {
-            using var document = JsonDocument.Parse(line);
-            var request = document.RootElement;
-            if (request.TryGetProperty("id", out var given)) id = given.GetInt64();
-            StartReply(id);
-
-            string op = ReadText(Field(request, "op"));
-            if (op == "hello") Hello();
-            else if (operations.TryGetValue(op, out var handler)) handler(request);
-            else reply.WriteBoolean("unsupported", true);
-        }
-        catch (RefusedException refusal)
-        {
-            StartReply(id);
-            reply.WriteString("refused", refusal.Message);
-        }
-        catch (Exception fault)
-        {
-            Console.Error.WriteLine(fault);
-            StartReply(id);
-            reply.WriteString("error", $"{fault.GetType().Name}: {fault.Message}");
-        }
-
-        reply.WriteEndObject();
-        reply.Flush();
-        output.Write(replyLine.WrittenSpan);
-        output.WriteByte((byte)'\n');
-        output.Write(rawAfterReply);
-    }
-
-    /// <summary>Also discards whatever a failed operation had written.</summary>
-    void StartReply(long? id)
-    {
-        reply.Reset();
-        replyLine.Clear();
-        rawAfterReply = [];
-        reply.WriteStartObject();
-        if (id is { } known) reply.WriteNumber("id", known);
-    }
-
-    void Hello()
-    {
-        reply.WriteNumber("protocol", Protocol);
-        reply.WriteString("name", codec.Name);
-        reply.WriteString("version", codec.Version);
-        WriteArray("ops", operations.Keys, reply.WriteStringValue);
-    }
-
-    void Table(JsonElement request)
-    {
-        var table = request.TryGetProperty("widths", out _)
-            ? codec.TableFor(ReadIntegers(request, "widths"))
-            : codec.UniformTable(Field(request, "uniform").GetInt32());
-        WriteArray("widths", table.Widths, reply.WriteNumberValue);
-        WriteArray("lanes", table.Lanes, reply.WriteNumberValue);
-        reply.WriteString("type_name", table.TypeName);
-        reply.WriteNumber("type_id", table.TypeId);
-    }
-
-    void Pack(JsonElement request) =>
-        WriteWords("packed", ReadArray(request, "quaternions", ReadQuat).Select(codec.Pack));
-
-    void Unpack(JsonElement request) =>
-        WriteArray("quaternions", ReadWords(request, "packed").Select(codec.Unpack), WriteQuat);
-
-    void Narrow(JsonElement request)
-    {
-        int width = ReadWidth(request);
-        WriteWords("narrowed", ReadWords(request, "packed").Select(packed => codec.Narrow(packed, width)));
-    }
-
-    void Widen(JsonElement request)
-    {
-        int width = ReadWidth(request);
-        WriteWords("packed", ReadWords(request, "narrowed").Select(lane => codec.Widen(lane, width)));
-    }
-
-    void Encode(JsonElement request)
-    {
-        var record = codec.Encode(ReadIntegers(request, "widths"), ReadPose(request));
-        WriteBytesAndBits(record.Bytes, record.BitsWritten);
-    }
-
-    void Decode(JsonElement request)
-    {
-        var decoded = codec.Decode(ReadIntegers(request, "widths"), ReadBytes(Field(request, "bytes")));
-        WritePose(decoded.Pose);
-        reply.WriteNumber("bits", decoded.BitsRead);
-    }
-
-    void DeltaEncode(JsonElement request)
-    {
-        var delta = codec.DeltaEncode(
-            ReadIntegers(request, "widths"), ReadBytes(Field(request, "baseline")), ReadBytes(Field(request, "current")));
-        WriteBytesAndBits(delta.Bytes, delta.BitsWritten);
-    }
-
-    void DeltaDecode(JsonElement request)
-    {
-        var rebuilt = codec.DeltaDecode(
-            ReadIntegers(request, "widths"), ReadBytes(Field(request, "baseline")), ReadBytes(Field(request, "delta")));
-        WriteBytesAndBits(rebuilt.Record, rebuilt.DeltaBitsRead);
-    }
-
-    void TypeId(JsonElement request) =>
-        reply.WriteNumber("type_id", codec.TypeId(ReadText(Field(request, "name"))));
-
-    void Manifest(JsonElement request)
-    {
-        var manifest = codec.Manifest(ReadArray(request, "types", ReadRegisteredType));
-        reply.WriteNumber("hash", manifest.Hash);
-        WriteWords("type_ids", manifest.TypeIdsInWireOrder);
-    }
-
-    void Capture(JsonElement request) =>
-        WritePose(codec.Capture(ReadArray(request, "rig", ReadQuat), ReadIntegers(request, "selection")));
-
-    void Apply(JsonElement request)
-    {
-        var applied = codec.Apply(
-            ReadArray(request, "rig", ReadQuat), ReadIntegers(request, "selection"), ReadPose(request));
-        WriteArray("rig", applied.Rig, WriteQuat);
-        reply.WriteBoolean("mismatch", applied.Mismatch);
-    }
-
-    void Receive(JsonElement request)
-    {
-        var receive = codec.NewReceiver(ReadIntegers(request, "widths"), ReadArray(request, "names", ReadText));
-        reply.WriteStartArray("steps");
-        foreach (byte[] snapshot in ReadArray(request, "snapshots", ReadBytes))
-        {
+            object? id = null;
+            string Line(Fields results) => Json.Write(new StringBuilder(), results.Prepend(("id", id))).Append('\n').ToString();
             try
             {
-                WriteReceived(receive(snapshot));
+                try
+                {
+                    rawAfterReply = Array.Empty<byte>();
+                    var request = (Request)Json.Parse(line)!;
+                    request.TryGetValue("id", out id);
+                    return Line(operations.TryGetValue(Text(request["op"]), out var handler) ? handler(request) : Unsupported);
+                }
+                finally
+                {
+                    codec.AfterRequest();
+                }
+            }
+            catch (RefusedException refusal)
+            {
+                return Line(Reply(("refused", refusal.Message)));
+            }
+            catch (Exception fault)
+            {
+                Console.Error.WriteLine(fault);
+                rawAfterReply = Array.Empty<byte>();
+                return Line(Reply(("error", $"{fault.GetType().Name}: {fault.Message}")));
+            }
+        }
+
+        void OfferPoses()
+        {
+            Offer("table", r =>
+            {
+                var table = r.ContainsKey("widths") ? codec.TableFor(Widths(r)) : codec.UniformTable(Integer(r["uniform"]));
+                return Reply(("widths", table.Widths), ("lanes", table.Lanes), ("type_name", table.TypeName), ("type_id", table.TypeId));
+            }, nameof(codec.TableFor), nameof(codec.UniformTable));
+            Offer("pack", r => Reply(("packed", Each(r["quaternions"], q => codec.Pack(ToQuat(q))))), nameof(codec.Pack));
+            Offer("unpack", r => Reply(("quaternions", Each(r["packed"], word => codec.Unpack(Word(word))))), nameof(codec.Unpack));
+            Offer("narrow", r => Reply(("narrowed", Each(r["packed"], word => codec.Narrow(Word(word), Width(r))))), nameof(codec.Narrow));
+            Offer("widen", r => Reply(("packed", Each(r["narrowed"], lane => codec.Widen(Word(lane), Width(r))))), nameof(codec.Widen));
+            Offer("encode", r => Of(codec.Encode(Widths(r), ToPose(r))), nameof(codec.Encode));
+            Offer("decode", r =>
+            {
+                var decoded = codec.Decode(Widths(r), Bytes(r["bytes"]));
+                return Of(decoded.Pose).Append(("bits", decoded.BitsRead));
+            }, nameof(codec.Decode));
+            Offer("delta_encode", r => Of(codec.DeltaEncode(Widths(r), Bytes(r["baseline"]), Bytes(r["current"]))), nameof(codec.DeltaEncode));
+            Offer("delta_decode", r => Of(codec.DeltaDecode(Widths(r), Bytes(r["baseline"]), Bytes(r["delta"]))), nameof(codec.DeltaDecode));
+            Offer("type_id", r => Reply(("type_id", codec.TypeId(Text(r["name"])))), nameof(codec.TypeId));
+            Offer("manifest", r =>
+            {
+                var manifest = codec.Manifest(Objects(r["types"], type =>
+                    type.ContainsKey("widths") ? new RegisteredType(Widths(type), null) : new RegisteredType(null, Text(type["name"]))));
+                return Reply(("hash", manifest.Hash), ("type_ids", manifest.TypeIdsInWireOrder));
+            }, nameof(codec.Manifest));
+            Offer("capture", r => Of(codec.Capture(Each(r["rig"], ToQuat), Each(r["selection"], Integer))), nameof(codec.Capture));
+            Offer("apply", r =>
+            {
+                var applied = codec.Apply(Each(r["rig"], ToQuat), Each(r["selection"], Integer), ToPose(r));
+                return Reply(("rig", applied.Rig), ("mismatch", applied.Mismatch));
+            }, nameof(codec.Apply));
+            Offer("receive", r =>
+            {
+                var receive = codec.NewReceiver(Widths(r), Each(r["names"], Text));
+                return Steps(r, snapshot =>
+                {
+                    var (stale, poses) = receive(snapshot);
+                    return Step(stale, "poses", poses.OrderBy(held => held.Key).Select(held => Of(held.Value).Prepend(("entity", held.Key))));
+                });
+            }, nameof(codec.NewReceiver));
+            Offer("send", Send, nameof(codec.NewSender));
+        }
+
+        void OfferOtherTypes()
+        {
+            Offer("lanes_encode", r => Of(codec.LanesEncode(Lanes(r), Bytes(r["baseline"]), Bytes(r["current"]))), nameof(codec.LanesEncode));
+            Offer("lanes_decode", r => Of(codec.LanesDecode(Lanes(r), Bytes(r["baseline"]), Bytes(r["delta"]))), nameof(codec.LanesDecode));
+            Offer("transform_type", r => Of(codec.TransformType(Integer(r["axes"]))), nameof(codec.TransformType));
+            Offer("transform_encode", r => Of(codec.TransformEncode(Integer(r["axes"]), ToTransform(r))), nameof(codec.TransformEncode));
+            Offer("transform_decode", r =>
+            {
+                var held = r.GetValueOrDefault("held") is Request given ? ToTransform(given) : null;
+                var (transform, bits) = codec.TransformDecode(Integer(r["axes"]), Bytes(r["bytes"]), held);
+                return Reply(
+                    ("position", Hex(MemoryMarshal.Cast<float, uint>(transform.Position.AsSpan()))), ("rotation", Hex(BitsOf(transform.Rotation))),
+                    ("teleports", transform.Teleports), ("bits", bits));
+            }, nameof(codec.TransformDecode));
+            Offer("type", r => Of(codec.EngineType(Text(r["name"]))), nameof(codec.EngineType));
+            Offer("mixed_receive", r =>
+            {
+                var receive = codec.NewMixedReceiver(Objects(r["types"], type => new MixedType(Text(type["name"]), Lanes(type))));
+                return Steps(r, snapshot =>
+                {
+                    var (stale, records) = receive(snapshot);
+                    return Step(stale, "records", records.Select(held => Reply(("entity", held.Entity), ("wire_index", held.WireIndex), ("bytes", Hex(held.Bytes)))));
+                });
+            }, nameof(codec.NewMixedReceiver));
+        }
+
+        static Fields Steps(Request request, Func<byte[], Fields> feed)
+        {
+            var steps = new List<Fields>();
+            try
+            {
+                foreach (byte[] snapshot in Each(request["snapshots"], Bytes)) steps.Add(feed(snapshot));
             }
             catch (RefusedException)
             {
-                reply.WriteStartObject();
-                reply.WriteString("outcome", "refused");
-                reply.WriteEndObject();
-                break;
+                steps.Add(Reply(("outcome", "refused")));
             }
+            return Reply(("steps", steps));
         }
-        reply.WriteEndArray();
-    }
 
-    void Send(JsonElement request)
-    {
-        var send = codec.NewSender(ReadIntegers(request, "widths"), ReadArray(request, "names", ReadText));
-        var sentTicks = new HashSet<uint>();
-        WriteArray("snapshots", Field(request, "steps").EnumerateArray(), step =>
+        /// <summary>Takes what is held now, since the next snapshot may change it.</summary>
+        static Fields Step(bool stale, string name, IEnumerable<Fields> held) =>
+            Reply(("outcome", stale ? "stale" : "applied"), (name, Json.Write(new StringBuilder(), held)));
+
+        Fields Send(Request request)
         {
-            uint tick = Field(step, "tick").GetUInt32();
-            uint[] acks = ReadWords(step, "acks").Where(sentTicks.Contains).ToArray();
-            var world = Field(step, "poses").EnumerateArray()
-                .ToDictionary(pose => Field(pose, "entity").GetUInt32(), ReadPose);
-            if (send(tick, acks, world) is { } snapshot)
+            var send = codec.NewSender(Widths(request), Each(request["names"], Text));
+            var sentTicks = new HashSet<uint>();
+            return Reply(("snapshots", Objects(request["steps"], step =>
             {
+                uint tick = Word(step["tick"]);
+                uint[] acks = Each(step["acks"], Word).Where(sentTicks.Contains).ToArray();
+                var world = Objects(step["poses"], pose => pose).ToDictionary(pose => Word(pose["entity"]), ToPose);
+                if (send(tick, acks, world) is not { } snapshot) return null;
                 sentTicks.Add(tick);
-                reply.WriteStringValue(Hex(snapshot));
-            }
-            else
-            {
-                reply.WriteNullValue();
-            }
-        });
-    }
-
-    void Sweep(JsonElement request)
-    {
-        uint start = Field(request, "start").GetUInt32();
-        int count = Field(request, "count").GetInt32();
-        if (count is < 0 or > MaxSweepCount || (long)start + count > 1L << 32)
-            throw new FormatException($"cannot sweep {count} words from {start}");
-
-        rawAfterReply = ReadText(Field(request, "of")) switch
-        {
-            "narrow" => SweepWords(start, count, ReadWidth(request), codec.Narrow),
-            "widen" => SweepWords(start, count, ReadWidth(request), codec.Widen),
-            "pack" => SweepWords(start, count, 0, (y, _) => codec.Pack(QuatFromBits(0x3DCCCCCD, y, 0xBE99999A, 0x3F333333))),
-            "unpack" => SweepUnpack(start, count),
-            var other => throw new FormatException($"cannot sweep '{other}'"),
-        };
-        reply.WriteNumber("raw", rawAfterReply.Length);
-    }
-
-    static byte[] SweepWords(uint start, int count, int width, Func<uint, int, uint> function)
-    {
-        var raw = new byte[4 * count];
-        for (int i = 0; i < count; i++)
-            BinaryPrimitives.WriteUInt32LittleEndian(raw.AsSpan(4 * i), function(start + (uint)i, width));
-        return raw;
-    }
-
-    byte[] SweepUnpack(uint start, int count)
-    {
-        var raw = new byte[16 * count];
-        for (int i = 0; i < count; i++)
-        {
-            var rotation = codec.Unpack(start + (uint)i);
-            var place = raw.AsSpan(16 * i, 16);
-            BinaryPrimitives.WriteSingleLittleEndian(place, rotation.X);
-            BinaryPrimitives.WriteSingleLittleEndian(place[4..], rotation.Y);
-            BinaryPrimitives.WriteSingleLittleEndian(place[8..], rotation.Z);
-            BinaryPrimitives.WriteSingleLittleEndian(place[12..], rotation.W);
+                return Hex(snapshot);
+            })));
         }
-        return raw;
-    }
 
-    static JsonElement Field(JsonElement owner, string name) =>
-        owner.TryGetProperty(name, out var value) ? value : throw new FormatException($"the field '{name}' is missing");
-
-    static T[] ReadArray<T>(JsonElement owner, string name, Func<JsonElement, T> readItem) =>
-        Field(owner, name).EnumerateArray().Select(readItem).ToArray();
-
-    static uint[] ReadWords(JsonElement owner, string name) => ReadArray(owner, name, item => item.GetUInt32());
-
-    static int[] ReadIntegers(JsonElement owner, string name) => ReadArray(owner, name, item => item.GetInt32());
-
-    static string ReadText(JsonElement value) => value.GetString() ?? throw new FormatException("null is not a string");
-
-    static byte[] ReadBytes(JsonElement value) => Convert.FromHexString(ReadText(value));
-
-    static int ReadWidth(JsonElement request)
-    {
-        int width = Field(request, "width").GetInt32();
-        return width is >= 4 and <= 10 ? width : throw new FormatException($"width {width} is outside 4..10");
-    }
-
-    static Quat ReadQuat(JsonElement value) => value.GetArrayLength() == 4
-        ? QuatFromBits(value[0].GetUInt32(), value[1].GetUInt32(), value[2].GetUInt32(), value[3].GetUInt32())
-        : throw new FormatException("a quaternion has 4 components");
-
-    static Quat QuatFromBits(uint x, uint y, uint z, uint w) => new(
-        BitConverter.UInt32BitsToSingle(x), BitConverter.UInt32BitsToSingle(y),
-        BitConverter.UInt32BitsToSingle(z), BitConverter.UInt32BitsToSingle(w));
-
-    static Pose ReadPose(JsonElement owner)
-    {
-        uint[] packed = ReadWords(owner, "packed");
-        if (packed.Length != Pose.Slots) throw new FormatException($"a pose has {Pose.Slots} packed words");
-        return new Pose(Field(owner, "count").GetByte(), packed);
-    }
-
-    static RegisteredType ReadRegisteredType(JsonElement type) => type.TryGetProperty("widths", out _)
-        ? new RegisteredType(ReadIntegers(type, "widths"), null)
-        : new RegisteredType(null, ReadText(Field(type, "name")));
-
-    void WriteArray<T>(string name, IEnumerable<T> items, Action<T> writeItem)
-    {
-        reply.WriteStartArray(name);
-        foreach (var item in items) writeItem(item);
-        reply.WriteEndArray();
-    }
-
-    void WriteWords(string name, IEnumerable<uint> words) => WriteArray(name, words, reply.WriteNumberValue);
-
-    void WriteQuat(Quat rotation)
-    {
-        reply.WriteStartArray();
-        reply.WriteNumberValue(BitConverter.SingleToUInt32Bits(rotation.X));
-        reply.WriteNumberValue(BitConverter.SingleToUInt32Bits(rotation.Y));
-        reply.WriteNumberValue(BitConverter.SingleToUInt32Bits(rotation.Z));
-        reply.WriteNumberValue(BitConverter.SingleToUInt32Bits(rotation.W));
-        reply.WriteEndArray();
-    }
-
-    void WritePose(Pose pose)
-    {
-        reply.WriteNumber("count", pose.Count);
-        WriteWords("packed", pose.Packed);
-    }
-
-    void WriteReceived(Received received)
-    {
-        reply.WriteStartObject();
-        reply.WriteString("outcome", received.Stale ? "stale" : "applied");
-        WriteArray("poses", received.Poses.OrderBy(held => held.Key), held =>
+        Fields Sweep(Request request)
         {
-            reply.WriteStartObject();
-            reply.WriteNumber("entity", held.Key);
-            WritePose(held.Value);
-            reply.WriteEndObject();
-        });
-        reply.WriteEndObject();
-    }
+            uint start = Word(request["start"]);
+            int count = Integer(request["count"]);
+            int width = request.ContainsKey("width") ? Width(request) : 0;
+            if (count is < 0 or > 1 << 24 || (long)start + count > 1L << 32)
+                throw new FormatException($"cannot sweep {count} words from {start}");
 
-    void WriteBytesAndBits(byte[] bytes, int bits)
-    {
-        reply.WriteString("bytes", Hex(bytes));
-        reply.WriteNumber("bits", bits);
-    }
+            byte[] Over<T>(Func<uint, T> function) where T : struct
+            {
+                var outputs = new T[count];
+                for (uint i = 0; i < count; i++) outputs[i] = function(start + i);
+                return MemoryMarshal.AsBytes(outputs.AsSpan()).ToArray();
+            }
 
-    static string Hex(byte[] bytes) => Convert.ToHexString(bytes).ToLowerInvariant();
+            byte[]? raw = Text(request["of"]) switch
+            {
+                "narrow" => Over(word => codec.Narrow(word, width)),
+                "widen" => Over(lane => codec.Widen(lane, width)),
+                "unpack" => Over(codec.Unpack),
+                "pack" => Over(y => codec.Pack(QuatOf(stackalloc uint[] { 0x3DCCCCCD, y, 0xBE99999A, 0x3F333333 }))),
+                "position" when implemented.Contains(nameof(codec.TransformEncode)) => Over(LevelOfPosition),
+                _ => null,
+            };
+            rawAfterReply = raw ?? rawAfterReply;
+            return raw is null ? Unsupported : Reply(("raw", raw.Length));
+        }
+
+        /// <summary>Under the mask X, a record starts with the level of x.</summary>
+        uint LevelOfPosition(uint x) => BitConverter.ToUInt16(
+            codec.TransformEncode(1, new TransformState(FloatsOf(x, 0, 0), new Quat(0, 0, 0, 1), 0)).Bytes, 0);
+
+        static T[] Each<T>(object? list, Func<object?, T> read) => ((List<object?>)list!).Select(read).ToArray();
+        static T[] Objects<T>(object? list, Func<Request, T> read) => Each(list, item => read((Request)item!));
+        static string Text(object? value) => (string)value!;
+        static uint Word(object? value) => checked((uint)(long)value!);
+        static int Integer(object? value) => checked((int)(long)value!);
+        static int Width(Request owner) => Integer(owner["width"]);
+        static int[] Widths(Request owner) => Each(owner["widths"], Integer);
+        static Quat ToQuat(object? value) => QuatOf(Each(value, Word));
+        static uint HexWord(object? value) => Convert.ToUInt32(Text(value), 16);
+
+        static byte[] Bytes(object? value) => Enumerable.Range(0, (Text(value).Length + 1) / 2)
+            .Select(i => byte.Parse(Text(value).AsSpan(2 * i, 2), NumberStyles.AllowHexSpecifier, CultureInfo.InvariantCulture)).ToArray();
+
+        static LaneSpec[] Lanes(Request owner) => Text(owner["lanes"]).Split(' ', StringSplitOptions.RemoveEmptyEntries)
+            .Select(lane => new LaneSpec(Convert.ToInt32(lane.TrimEnd('o'), 10), lane.EndsWith('o'))).ToArray();
+
+        static Pose ToPose(Request owner) => Each(owner["packed"], Word) is { Length: Pose.Slots } packed
+            ? new Pose(checked((byte)Word(owner["count"])), packed)
+            : throw new FormatException($"a pose has {Pose.Slots} packed words");
+
+        static TransformState ToTransform(Request owner) => new(
+            FloatsOf(Each(owner["position"], HexWord)), QuatOf(Each(owner["rotation"], HexWord)), checked((byte)Word(owner["teleports"])));
+
+        // Floats are cast in memory, never passed singly: Mono may widen one, which changes a signalling NaN.
+        static Quat QuatOf(ReadOnlySpan<uint> bits) => MemoryMarshal.Cast<uint, Quat>(bits)[0];
+        static uint[] BitsOf(Quat rotation) => MemoryMarshal.Cast<Quat, uint>(stackalloc Quat[] { rotation }).ToArray();
+        static float[] FloatsOf(params uint[] bits) => MemoryMarshal.Cast<uint, float>(bits.AsSpan()).ToArray();
+
+        static Fields Reply(params (string, object?)[] fields) => fields;
+        static Fields Of(Pose pose) => Reply(("count", pose.Count), ("packed", pose.Packed));
+        static Fields Of(Encoded encoded) => Reply(("bytes", Hex(encoded.Bytes)), ("bits", encoded.BitsWritten));
+        static Fields Of(Rebuilt rebuilt) => Reply(("bytes", Hex(rebuilt.Record)), ("bits", rebuilt.DeltaBitsRead));
+
+        static Fields Of(TypeDescription type) => Reply(
+            ("type_name", type.TypeName), ("type_id", type.TypeId), ("priority", type.Priority),
+            ("lanes", string.Join(" ", type.Lanes.Select(lane => $"{lane.Bits}{(lane.Offset ? "o" : "")}"))));
+
+        static string Hex(byte[] bytes) => BitConverter.ToString(bytes).Replace("-", "").ToLowerInvariant();
+        static string[] Hex(ReadOnlySpan<uint> words) => Array.ConvertAll(words.ToArray(), word => $"{word:x8}");
+
+        /// <summary>As much JSON as the protocol needs, since .NET Standard has none.</summary>
+        sealed class Json
+        {
+            readonly string text;
+            int position;
+
+            Json(string text) => this.text = text;
+
+            public static object? Parse(string text) => new Json(text).Value();
+
+            /// <summary>A StringBuilder among the values holds JSON already.</summary>
+            public static StringBuilder Write(StringBuilder json, object? value) => value switch
+            {
+                null => json.Append("null"),
+                bool truth => json.Append(truth ? "true" : "false"),
+                IFormattable number => json.Append(number.ToString(null, CultureInfo.InvariantCulture)),
+                string words => json.Append('"').Append(Regex.Replace(words, @"[^ !#-\[\]-~]", unit => $"\\u{(int)unit.Value[0]:x4}")).Append('"'),
+                StringBuilder written => json.Append(written),
+                Quat rotation => Write(json, BitsOf(rotation)),
+                uint[] words => json.Append('[').AppendJoin(',', words).Append(']'),
+                Fields fields => Join(json, '{', fields, field => Write(json.Append('"').Append(field.Name).Append("\":"), field.Value), '}'),
+                _ => Join(json, '[', ((IEnumerable)value).Cast<object?>(), item => Write(json, item), ']'),
+            };
+
+            static StringBuilder Join<T>(StringBuilder json, char open, IEnumerable<T> items, Action<T> write, char close)
+            {
+                int start = json.Append(open).Length;
+                foreach (var item in items)
+                {
+                    if (json.Length > start) json.Append(',');
+                    write(item);
+                }
+                return json.Append(close);
+            }
+
+            object? Value()
+            {
+                if (Skip('"')) return RestOfText();
+                if (Skip('['))
+                {
+                    var items = new List<object?>();
+                    while (HasItem(']', items.Count)) items.Add(Value());
+                    return items;
+                }
+                if (Skip('{'))
+                {
+                    var fields = new Request();
+                    while (HasItem('}', fields.Count))
+                        fields[Text(Value())] = Skip(':') ? Value() : throw Expected(":");
+                    return fields;
+                }
+                int start = position;
+                while (position < text.Length && text[position] is not (',' or ']' or '}')) position++;
+                var token = text.AsSpan(start, position - start).Trim();
+                if (long.TryParse(token, NumberStyles.AllowLeadingSign, CultureInfo.InvariantCulture, out long integer)) return integer;
+                return token.ToString() switch
+                {
+                    "null" => null,
+                    "true" => true,
+                    "false" => false,
+                    var number => double.Parse(number, CultureInfo.InvariantCulture),
+                };
+            }
+
+            string RestOfText()
+            {
+                int start = position;
+                while (position < text.Length && text[position] != '"') position += text[position] == '\\' ? 2 : 1;
+                // JSON's escapes are among those of regular expressions.
+                return position < text.Length ? Regex.Unescape(text[start..position++]) : throw Expected("the end of a string");
+            }
+
+            bool HasItem(char close, int before) => !Skip(close) && (before == 0 || Skip(',') ? true : throw Expected($", or {close}"));
+
+            bool Skip(char wanted)
+            {
+                while (position < text.Length && char.IsWhiteSpace(text[position])) position++;
+                if (position == text.Length || text[position] != wanted) return false;
+                position++;
+                return true;
+            }
+
+            FormatException Expected(string what) => new($"expected {what} at character {position}");
+        }
+    }
 }

@@ -1,28 +1,31 @@
-namespace Posewire.Example;
+using System.Linq;
 
-/// <summary>A record as a change from another (spec/delta.md).</summary>
-static class Delta
+namespace Posewire.Example
 {
-    public static int Bits(PoseRecord baseline, PoseRecord current) =>
-        current.Table.LaneBits.Select((bits, lane) => baseline.Lanes[lane] == current.Lanes[lane] ? 1 : 1 + bits).Sum();
-
-    public static void Write(BitWriter writer, PoseRecord baseline, PoseRecord current)
+    /// <summary>A record as a change from another (spec/delta.md).</summary>
+    static class Delta
     {
-        for (int lane = 0; lane < current.Lanes.Length; lane++)
-        {
-            bool changed = baseline.Lanes[lane] != current.Lanes[lane];
-            writer.WriteFlag(changed);
-            if (changed) writer.Write(current.Lanes[lane], current.Table.LaneBits[lane]);
-        }
-    }
+        public static int Bits(PoseRecord baseline, PoseRecord current) =>
+            current.Table.LaneBits.Select((bits, lane) => baseline.Lanes[lane] == current.Lanes[lane] ? 1 : 1 + bits).Sum();
 
-    public static PoseRecord Read(BitReader reader, PoseRecord baseline)
-    {
-        uint[] lanes = baseline.Lanes.ToArray();
-        for (int lane = 0; lane < lanes.Length; lane++)
+        public static void Write(BitWriter writer, PoseRecord baseline, PoseRecord current)
         {
-            if (reader.ReadFlag()) lanes[lane] = reader.Read(baseline.Table.LaneBits[lane]);
+            for (int lane = 0; lane < current.Lanes.Length; lane++)
+            {
+                bool changed = baseline.Lanes[lane] != current.Lanes[lane];
+                writer.WriteFlag(changed);
+                if (changed) writer.Write(current.Lanes[lane], current.Table.LaneBits[lane]);
+            }
         }
-        return new PoseRecord(baseline.Table, lanes);
+
+        public static PoseRecord Read(BitReader reader, PoseRecord baseline)
+        {
+            uint[] lanes = baseline.Lanes.ToArray();
+            for (int lane = 0; lane < lanes.Length; lane++)
+            {
+                if (reader.ReadFlag()) lanes[lane] = reader.Read(baseline.Table.LaneBits[lane]);
+            }
+            return new PoseRecord(baseline.Table, lanes);
+        }
     }
 }

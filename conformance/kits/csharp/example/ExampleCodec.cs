@@ -1,83 +1,88 @@
-namespace Posewire.Example;
+#nullable enable
+using System;
+using System.Linq;
 
-/// <summary>Connects the codec's parts to the adapter.</summary>
-sealed class ExampleCodec : IPoseCodec
+namespace Posewire.Example
 {
-    static void Main() => Adapter.Run(new ExampleCodec());
-
-    public string Name => "C# example";
-    public string Version => "1.0.0";
-
-    TableInfo IPoseCodec.TableFor(int[] widths) => Describe(Table.For(widths));
-
-    TableInfo IPoseCodec.UniformTable(int width) => Describe(Table.Uniform(width));
-
-    uint IPoseCodec.Pack(Quat rotation) => Rotation.Pack(rotation);
-
-    Quat IPoseCodec.Unpack(uint packed) => Rotation.Unpack(packed);
-
-    uint IPoseCodec.Narrow(uint packed, int width) => Narrowing.Narrow(packed, width);
-
-    uint IPoseCodec.Widen(uint lane, int width) => Narrowing.Widen(lane, width);
-
-    Encoded IPoseCodec.Encode(int[] widths, Pose pose) =>
-        Written(PoseRecord.FromPose(Table.For(widths), pose).Write);
-
-    Decoded IPoseCodec.Decode(int[] widths, byte[] record)
+    /// <summary>Connects the codec's parts to the adapter.</summary>
+    sealed class ExampleCodec : IPoseCodec
     {
-        var reader = new BitReader(record);
-        return new Decoded(PoseRecord.Read(Table.For(widths), reader).ToPose(), reader.BitsRead);
-    }
+        static void Main() => Adapter.Run(new ExampleCodec());
 
-    Encoded IPoseCodec.DeltaEncode(int[] widths, byte[] baseline, byte[] current)
-    {
-        var table = Table.For(widths);
-        var from = PoseRecord.Read(table, new BitReader(baseline));
-        var to = PoseRecord.Read(table, new BitReader(current));
-        return Written(writer => Delta.Write(writer, from, to));
-    }
+        public string Name => "C# example";
+        public string Version => "1.1.0";
 
-    Rebuilt IPoseCodec.DeltaDecode(int[] widths, byte[] baseline, byte[] delta)
-    {
-        var reader = new BitReader(delta);
-        var current = Delta.Read(reader, PoseRecord.Read(Table.For(widths), new BitReader(baseline)));
-        return new Rebuilt(Written(current.Write).Bytes, reader.BitsRead);
-    }
+        TableInfo IPoseCodec.TableFor(int[] widths) => Describe(Table.For(widths));
 
-    uint IPoseCodec.TypeId(string name) => Identity.TypeId(name);
+        TableInfo IPoseCodec.UniformTable(int width) => Describe(Table.Uniform(width));
 
-    ManifestInfo IPoseCodec.Manifest(RegisteredType[] types)
-    {
-        uint[] registry = Identity.Registry(types.Select(type => type.Name ?? Identity.TypeName(Table.For(type.Widths!))));
-        return new ManifestInfo(Identity.ManifestHash(registry), registry);
-    }
+        uint IPoseCodec.Pack(Quat rotation) => Rotation.Pack(rotation);
 
-    Pose IPoseCodec.Capture(Quat[] rig, int[] selection) => Selection.Capture(rig, selection);
+        Quat IPoseCodec.Unpack(uint packed) => Rotation.Unpack(packed);
 
-    Applied IPoseCodec.Apply(Quat[] rig, int[] selection, Pose pose) => Selection.Apply(rig, selection, pose);
+        uint IPoseCodec.Narrow(uint packed, int width) => Narrowing.Narrow(packed, width);
 
-    ReceiveStep IPoseCodec.NewReceiver(int[] widths, string[] names)
-    {
-        var table = Table.For(widths);
-        return new Receiver(table, Identity.WireIndex(table, names)).Receive;
-    }
+        uint IPoseCodec.Widen(uint lane, int width) => Narrowing.Widen(lane, width);
 
-    SendStep IPoseCodec.NewSender(int[] widths, string[] names)
-    {
-        var table = Table.For(widths);
-        return new Sender(table, Identity.WireIndex(table, names)).Step;
-    }
+        Encoded IPoseCodec.Encode(int[] widths, Pose pose) =>
+            Written(PoseRecord.FromPose(Table.For(widths), pose).Write);
 
-    static TableInfo Describe(Table table)
-    {
-        string name = Identity.TypeName(table);
-        return new TableInfo(table.Widths, table.LaneBits, name, Identity.TypeId(name));
-    }
+        Decoded IPoseCodec.Decode(int[] widths, byte[] record)
+        {
+            var reader = new BitReader(record);
+            return new Decoded(PoseRecord.Read(Table.For(widths), reader).ToPose(), reader.BitsRead);
+        }
 
-    static Encoded Written(Action<BitWriter> write)
-    {
-        var writer = new BitWriter();
-        write(writer);
-        return new Encoded(writer.ToBytes(), writer.BitsWritten);
+        Encoded IPoseCodec.DeltaEncode(int[] widths, byte[] baseline, byte[] current)
+        {
+            var table = Table.For(widths);
+            var from = PoseRecord.Read(table, new BitReader(baseline));
+            var to = PoseRecord.Read(table, new BitReader(current));
+            return Written(writer => Delta.Write(writer, from, to));
+        }
+
+        Rebuilt IPoseCodec.DeltaDecode(int[] widths, byte[] baseline, byte[] delta)
+        {
+            var reader = new BitReader(delta);
+            var current = Delta.Read(reader, PoseRecord.Read(Table.For(widths), new BitReader(baseline)));
+            return new Rebuilt(Written(current.Write).Bytes, reader.BitsRead);
+        }
+
+        uint IPoseCodec.TypeId(string name) => Identity.TypeId(name);
+
+        ManifestInfo IPoseCodec.Manifest(RegisteredType[] types)
+        {
+            uint[] registry = Identity.Registry(types.Select(type => type.Name ?? Identity.TypeName(Table.For(type.Widths!))));
+            return new ManifestInfo(Identity.ManifestHash(registry), registry);
+        }
+
+        Pose IPoseCodec.Capture(Quat[] rig, int[] selection) => Selection.Capture(rig, selection);
+
+        Applied IPoseCodec.Apply(Quat[] rig, int[] selection, Pose pose) => Selection.Apply(rig, selection, pose);
+
+        ReceiveStep IPoseCodec.NewReceiver(int[] widths, string[] names)
+        {
+            var table = Table.For(widths);
+            return new Receiver(table, Identity.WireIndex(table, names)).Receive;
+        }
+
+        SendStep IPoseCodec.NewSender(int[] widths, string[] names)
+        {
+            var table = Table.For(widths);
+            return new Sender(table, Identity.WireIndex(table, names)).Step;
+        }
+
+        static TableInfo Describe(Table table)
+        {
+            string name = Identity.TypeName(table);
+            return new TableInfo(table.Widths, table.LaneBits, name, Identity.TypeId(name));
+        }
+
+        static Encoded Written(Action<BitWriter> write)
+        {
+            var writer = new BitWriter();
+            write(writer);
+            return new Encoded(writer.ToBytes(), writer.BitsWritten);
+        }
     }
 }

@@ -1,27 +1,30 @@
-namespace Posewire.Example;
+using System;
 
-/// <summary>Moves rotations between a rig's joints and a pose's slots (spec/selection.md).</summary>
-static class Selection
+namespace Posewire.Example
 {
-    public static Pose Capture(Quat[] rig, int[] selection)
+    /// <summary>Moves rotations between a rig's joints and a pose's slots (spec/selection.md).</summary>
+    static class Selection
     {
-        int count = Math.Min(selection.Length, Pose.Slots);
-        var packed = new uint[Pose.Slots];
-        for (int slot = 0; slot < count; slot++)
-            packed[slot] = Rotation.Pack(HasJoint(rig, selection[slot]) ? rig[selection[slot]] : Rotation.Identity);
-        return new Pose((byte)count, packed);
-    }
-
-    public static Applied Apply(Quat[] rig, int[] selection, Pose pose)
-    {
-        Quat[] posed = [.. rig];
-        int count = Math.Min(pose.Count, Math.Min(selection.Length, Pose.Slots));
-        for (int slot = 0; slot < count; slot++)
+        public static Pose Capture(Quat[] rig, int[] selection)
         {
-            if (HasJoint(rig, selection[slot])) posed[selection[slot]] = Rotation.Unpack(pose.Packed[slot]);
+            int count = Math.Min(selection.Length, Pose.Slots);
+            var packed = new uint[Pose.Slots];
+            for (int slot = 0; slot < count; slot++)
+                packed[slot] = Rotation.Pack(HasJoint(rig, selection[slot]) ? rig[selection[slot]] : Rotation.Identity);
+            return new Pose((byte)count, packed);
         }
-        return new Applied(posed, Mismatch: pose.Count != selection.Length);
-    }
 
-    static bool HasJoint(Quat[] rig, int joint) => joint >= 0 && joint < rig.Length;
+        public static Applied Apply(Quat[] rig, int[] selection, Pose pose)
+        {
+            var posed = (Quat[])rig.Clone();
+            int count = Math.Min(pose.Count, Math.Min(selection.Length, Pose.Slots));
+            for (int slot = 0; slot < count; slot++)
+            {
+                if (HasJoint(rig, selection[slot])) posed[selection[slot]] = Rotation.Unpack(pose.Packed[slot]);
+            }
+            return new Applied(posed, Mismatch: pose.Count != selection.Length);
+        }
+
+        static bool HasJoint(Quat[] rig, int joint) => joint >= 0 && joint < rig.Length;
+    }
 }

@@ -1,34 +1,37 @@
-namespace Posewire.Example;
+using System.Linq;
 
-/// <summary>A width for each slot (spec/table.md).</summary>
-sealed class Table
+namespace Posewire.Example
 {
-    public const int MinWidth = 4;
-    public const int MaxWidth = 10;
-    const int CountBits = 8;
-
-    public int[] Widths { get; }
-    public int[] LaneBits { get; }
-    public int RecordBits { get; }
-
-    Table(int[] widths)
+    /// <summary>A width for each slot (spec/table.md).</summary>
+    sealed class Table
     {
-        Widths = widths;
-        LaneBits = [CountBits, .. widths.Select(width => 2 + 3 * width)];
-        RecordBits = LaneBits.Sum();
-    }
+        public const int MinWidth = 4;
+        public const int MaxWidth = 10;
+        const int CountBits = 8;
 
-    public static Table For(int[] widths)
-    {
-        if (widths.Length > Pose.Slots)
-            throw new RefusedException($"{widths.Length} widths for {Pose.Slots} slots");
-        for (int slot = 0; slot < widths.Length; slot++)
+        public int[] Widths { get; }
+        public int[] LaneBits { get; }
+        public int RecordBits { get; }
+
+        Table(int[] widths)
         {
-            if (widths[slot] is < MinWidth or > MaxWidth)
-                throw new RefusedException($"slot {slot}: width {widths[slot]} is outside {MinWidth}..{MaxWidth}");
+            Widths = widths;
+            LaneBits = widths.Select(width => 2 + 3 * width).Prepend(CountBits).ToArray();
+            RecordBits = LaneBits.Sum();
         }
-        return new Table([.. widths, .. Enumerable.Repeat(MaxWidth, Pose.Slots - widths.Length)]);
-    }
 
-    public static Table Uniform(int width) => For([.. Enumerable.Repeat(width, Pose.Slots)]);
+        public static Table For(int[] widths)
+        {
+            if (widths.Length > Pose.Slots)
+                throw new RefusedException($"{widths.Length} widths for {Pose.Slots} slots");
+            for (int slot = 0; slot < widths.Length; slot++)
+            {
+                if (widths[slot] is < MinWidth or > MaxWidth)
+                    throw new RefusedException($"slot {slot}: width {widths[slot]} is outside {MinWidth}..{MaxWidth}");
+            }
+            return new Table(widths.Concat(Enumerable.Repeat(MaxWidth, Pose.Slots - widths.Length)).ToArray());
+        }
+
+        public static Table Uniform(int width) => For(Enumerable.Repeat(width, Pose.Slots).ToArray());
+    }
 }

@@ -1,12 +1,13 @@
+#nullable enable
 using Posewire;
-
-Adapter.Run(new Codec());
 
 // Uncomment a method and write its body, and the adapter offers that operation. The `IPoseCodec.`
 // before its name makes a wrong signature a compile error. To refuse an input, throw
 // RefusedException. Each `widths` may be shorter than 24.
 sealed class Codec : IPoseCodec
 {
+    static void Main() => Adapter.Run(new Codec());
+
     public string Name => "My C# codec";
     public string Version => "0.1.0";
 
@@ -55,4 +56,22 @@ sealed class Codec : IPoseCodec
 
     // To do: send (spec/snapshot.md). Return a function that takes a new sender through one step.
     // SendStep IPoseCodec.NewSender(int[] widths, string[] names) { }
+
+    // To do: lanes_encode and lanes_decode (spec/lanes.md)
+    // Encoded IPoseCodec.LanesEncode(LaneSpec[] lanes, byte[] baseline, byte[] current) { }
+    // Rebuilt IPoseCodec.LanesDecode(LaneSpec[] lanes, byte[] baseline, byte[] delta) { }
+
+    // To do: transform_type, transform_encode and transform_decode (spec/transform.md)
+    // TypeDescription IPoseCodec.TransformType(int axes) { }
+    // Encoded IPoseCodec.TransformEncode(int axes, TransformState transform) { }
+    // DecodedTransform IPoseCodec.TransformDecode(int axes, byte[] record, TransformState? held) { }
+
+    // To do: type and mixed_receive (spec/mixed.md)
+    // TypeDescription IPoseCodec.EngineType(string name) { }
+    // MixedReceiveStep IPoseCodec.NewMixedReceiver(MixedType[] types) { }
+
+    void IPoseCodec.AfterRequest()
+    {
+        // Free what the codec held for the request, such as a receiver's NativeArray.
+    }
 }
