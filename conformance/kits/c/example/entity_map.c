@@ -1,26 +1,15 @@
 #include "entity_map.h"
 
+#include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
 
-size_t entity_map_size(size_t capacity, size_t value_size) {
-  return capacity * (sizeof(entity_key) + value_size);
-}
-
-void entity_map_init(entity_map* map, void* memory, size_t capacity, size_t value_size) {
-  *map = (entity_map){
-      .keys = memory,
-      .values = (unsigned char*)memory + capacity * sizeof(entity_key),
-      .value_size = value_size,
-      .capacity = capacity,
-  };
-}
-
-size_t entity_map_lower_bound(const entity_map* map, uint32_t entity) {
+size_t map_lower_bound(const entity_map* map, uint64_t key) {
   size_t low = 0;
   size_t high = map->count;
   while (low < high) {
     const size_t middle = low + (high - low) / 2;
-    if (map->keys[middle].entity < entity) {
+    if (map->items[middle].key < key) {
       low = middle + 1;
     } else {
       high = middle;
@@ -29,34 +18,33 @@ size_t entity_map_lower_bound(const entity_map* map, uint32_t entity) {
   return low;
 }
 
-static bool is_at(const entity_map* map, size_t position, uint32_t entity) {
-  return position < map->count && map->keys[position].entity == entity;
+void* map_find(const entity_map* map, uint64_t key) {
+  const size_t position = map_lower_bound(map, key);
+  const bool found = position < map->count && map->items[position].key == key;
+  return found ? map->items[position].value : NULL;
 }
 
-void* entity_map_find(const entity_map* map, uint32_t entity) {
-  const size_t position = entity_map_lower_bound(map, entity);
-  return is_at(map, position, entity) ? entity_map_value_at(map, position) : NULL;
+void* map_insert(entity_map* map, size_t position, uint64_t key, size_t size) {
+  void* value = map->count < map->capacity ? malloc(size) : NULL;
+  if (!value) return NULL;
+  map_item* item = &map->items[position];
+  memmove(item + 1, item, (map->count++ - position) * sizeof *item);
+  *item = (map_item){key, value};
+  return value;
 }
 
-void* entity_map_add(entity_map* map, uint32_t entity) {
-  if (map->count == map->capacity) return NULL;
-  const bool can_reuse = map->count < map->values_used;
-  const uint32_t value_index =
-      can_reuse ? map->keys[map->count].value_index : (uint32_t)map->values_used++;
-  const size_t position = entity_map_lower_bound(map, entity);
-  entity_key* key = &map->keys[position];
-  memmove(key + 1, key, (map->count - position) * sizeof *key);
-  *key = (entity_key){entity, value_index};
-  ++map->count;
-  return entity_map_value_at(map, position);
+static int compare_keys(const void* a, const void* b) {
+  const uint64_t first = ((const map_item*)a)->key;
+  const uint64_t second = ((const map_item*)b)->key;
+  return (first > second) - (first < second);
 }
 
-void entity_map_remove(entity_map* map, uint32_t entity) {
-  const size_t position = entity_map_lower_bound(map, entity);
-  if (!is_at(map, position, entity)) return;
-  entity_key* key = &map->keys[position];
-  const entity_key freed = *key;
-  --map->count;
-  memmove(key, key + 1, (map->count - position) * sizeof *key);
-  map->keys[map->count] = freed;
+void map_sort(entity_map* map) { qsort(map->items, map->count, sizeof *map->items, compare_keys); }
+
+void map_erase(entity_map* map, size_t first, size_t end) {
+  for (size_t position = first; position < end; ++position) {
+    free(map->items[position].value);
+  }
+  memmove(&map->items[first], &map->items[end], (map->count - end) * sizeof *map->items);
+  map->count -= end - first;
 }

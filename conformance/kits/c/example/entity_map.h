@@ -1,41 +1,30 @@
-/* A value for each entity, in ascending order, in memory that the caller provides. A value's
- * memory is not touched until an entity needs it. */
+/* Values that come from malloc, in ascending order of their keys. */
 #ifndef EXAMPLE_ENTITY_MAP_H
 #define EXAMPLE_ENTITY_MAP_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-typedef struct entity_key {
-  uint32_t entity;
-  uint32_t value_index;
-} entity_key;
+typedef struct map_item {
+  uint64_t key;
+  void* value;
+} map_item;
 
 typedef struct entity_map {
-  entity_key* keys; /* `count` sorted keys, then up to `values_used` those of freed values */
-  unsigned char* values;
-  size_t value_size;
-  size_t capacity;
+  map_item* items;
   size_t count;
-  size_t values_used;
+  size_t capacity;
 } entity_map;
 
-size_t entity_map_size(size_t capacity, size_t value_size);
-/* `memory` has entity_map_size() bytes. Values are aligned as it is, up to 8. */
-void entity_map_init(entity_map* map, void* memory, size_t capacity, size_t value_size);
-
-/* The position of the first entity that is not below `entity`. */
-size_t entity_map_lower_bound(const entity_map* map, uint32_t entity);
-/* NULL if the entity is unknown. */
-void* entity_map_find(const entity_map* map, uint32_t entity);
-/* Adds an unknown entity and returns its value, uninitialised; or NULL if the map is full. */
-void* entity_map_add(entity_map* map, uint32_t entity);
-/* Does nothing if the entity is unknown. Lower entities keep their positions. */
-void entity_map_remove(entity_map* map, uint32_t entity);
-
-static inline void* entity_map_value_at(const entity_map* map, size_t position) {
-  return map->values + map->keys[position].value_index * map->value_size;
-}
+/* The position of the first key that is not below `key`. */
+size_t map_lower_bound(const entity_map* map, uint64_t key);
+/* NULL if the key is unknown. */
+void* map_find(const entity_map* map, uint64_t key);
+/* Returns a new value of `size` bytes, or NULL if there is no room. */
+void* map_insert(entity_map* map, size_t position, uint64_t key, size_t size);
+/* Restores the order, after many insertions at the end. */
+void map_sort(entity_map* map);
+/* Frees the values from position `first` up to `end`, and closes the gap. */
+void map_erase(entity_map* map, size_t first, size_t end);
 
 #endif /* EXAMPLE_ENTITY_MAP_H */

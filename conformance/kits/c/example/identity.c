@@ -63,7 +63,7 @@ static uint32_t pose_type_id(posewire_widths widths) {
 
 posewire_status identity_manifest(const posewire_type* types, size_t count, uint32_t* type_ids,
                                   uint32_t* hash) {
-  /* An insertion sort (IDN-6), because qsort may allocate. */
+  /* An insertion sort (IDN-6), which meets any equal id on its way. */
   for (size_t sorted = 0; sorted < count; ++sorted) {
     const posewire_type* type = &types[sorted];
     const uint32_t id = type->is_pose ? pose_type_id(type->widths) : identity_type_id(type->name);

@@ -1,5 +1,6 @@
 /* Offers the example codec through posewire's C interface. */
 #include "identity.h"
+#include "lanes.h"
 #include "narrowing.h"
 #include "posewire/codec.h"
 #include "receiver.h"
@@ -7,6 +8,8 @@
 #include "rotation.h"
 #include "selection.h"
 #include "sender.h"
+#include "transform.h"
+#include "types.h"
 
 static posewire_status describe_table(posewire_widths widths, posewire_table_info* info) {
   if (!widths_are_valid(widths)) return POSEWIRE_REFUSED;
@@ -15,7 +18,7 @@ static posewire_status describe_table(posewire_widths widths, posewire_table_inf
     info->widths[slot] = table.widths[slot];
   }
   for (size_t lane = 0; lane < POSEWIRE_LANES; ++lane) {
-    info->lanes[lane] = table.lane_bits[lane];
+    info->lanes[lane] = table.lanes[lane].bits;
   }
   info->type_id = identity_type_id(identity_pose_name(&table, info->type_name));
   return POSEWIRE_OK;
@@ -30,17 +33,17 @@ static posewire_status describe_uniform(int32_t width, posewire_table_info* info
   return describe_table((posewire_widths){widths, POSEWIRE_SLOTS}, info);
 }
 
-/* False if the record is cut short (REC-6, DEL-5). */
-static bool parse_record(const precision_table* table, posewire_bytes bytes, pose_record* record) {
+/* False if the record is cut short (REC-6, DEL-5, LAN-8). */
+static bool parse_record(posewire_lanes lanes, posewire_bytes bytes, uint32_t* record) {
   bit_reader reader = reader_open(bytes);
-  read_record(&reader, table, record);
+  read_record(&reader, lanes, record);
   return !reader.failed;
 }
 
-static posewire_status output_record(const precision_table* table, const pose_record* record,
+static posewire_status output_record(posewire_lanes lanes, const uint32_t* record,
                                      posewire_output* output) {
   bit_writer writer = writer_open(output);
-  write_record(&writer, table, record);
+  write_record(&writer, lanes, record);
   return writer_close(&writer, output);
 }
 
@@ -50,54 +53,63 @@ static posewire_status encode(posewire_widths widths, const posewire_pose* pose,
   pose_record record;
   record_from_pose(&table, pose, &record);
   *bits = table.record_bits; /* REC-1 */
-  return output_record(&table, &record, output);
+  return output_record(table_lanes(&table), record.lanes, output);
 }
 
 static posewire_status decode(posewire_widths widths, posewire_bytes bytes, posewire_pose* pose,
                               uint32_t* bits) {
   const precision_table table = table_for(widths);
   pose_record record;
-  if (!parse_record(&table, bytes, &record)) return POSEWIRE_REFUSED;
+  if (!parse_record(table_lanes(&table), bytes, record.lanes)) return POSEWIRE_REFUSED;
   record_to_pose(&table, &record, pose);
   *bits = table.record_bits;
   return POSEWIRE_OK;
 }
 
-static posewire_status delta_encode(posewire_widths widths, posewire_bytes baseline_bytes,
+static posewire_status lanes_encode(posewire_lanes lanes, posewire_bytes baseline_bytes,
                                     posewire_bytes current_bytes, posewire_output* delta,
                                     uint32_t* bits) {
-  const precision_table table = table_for(widths);
-  pose_record baseline;
-  pose_record current;
-  if (!parse_record(&table, baseline_bytes, &baseline)) return POSEWIRE_REFUSED;
-  if (!parse_record(&table, current_bytes, &current)) return POSEWIRE_REFUSED;
+  uint32_t baseline[POSEWIRE_MAX_TYPE_LANES];
+  uint32_t current[POSEWIRE_MAX_TYPE_LANES];
+  if (!parse_record(lanes, baseline_bytes, baseline)) return POSEWIRE_REFUSED;
+  if (!parse_record(lanes, current_bytes, current)) return POSEWIRE_REFUSED;
   bit_writer writer = writer_open(delta);
-  write_delta(&writer, &table, &baseline, &current);
+  write_delta(&writer, lanes, baseline, current);
   *bits = writer_position(&writer);
   return writer_close(&writer, delta);
+}
+
+static posewire_status lanes_decode(posewire_lanes lanes, posewire_bytes baseline,
+                                    posewire_bytes delta, posewire_output* output, uint32_t* bits) {
+  uint32_t record[POSEWIRE_MAX_TYPE_LANES];
+  if (!parse_record(lanes, baseline, record)) return POSEWIRE_REFUSED;
+  bit_reader reader = reader_open(delta);
+  read_delta(&reader, lanes, record);
+  if (reader.failed) return POSEWIRE_REFUSED; /* DEL-5 */
+  *bits = reader_position(&reader);
+  return output_record(lanes, record, output);
+}
+
+/* A pose's delta is that of its lanes, which are all plain. */
+static posewire_status delta_encode(posewire_widths widths, posewire_bytes baseline,
+                                    posewire_bytes current, posewire_output* delta,
+                                    uint32_t* bits) {
+  const precision_table table = table_for(widths);
+  return lanes_encode(table_lanes(&table), baseline, current, delta, bits);
 }
 
 static posewire_status delta_decode(posewire_widths widths, posewire_bytes baseline,
                                     posewire_bytes delta, posewire_output* output, uint32_t* bits) {
   const precision_table table = table_for(widths);
-  pose_record record;
-  if (!parse_record(&table, baseline, &record)) return POSEWIRE_REFUSED;
-  bit_reader reader = reader_open(delta);
-  read_delta(&reader, &table, &record);
-  if (reader.failed) return POSEWIRE_REFUSED; /* DEL-5 */
-  *bits = reader_position(&reader);
-  return output_record(&table, &record, output);
+  return lanes_decode(table_lanes(&table), baseline, delta, output, bits);
 }
-
-/* The state is all in the caller's block. */
-static void destroy_nothing(void* state) { (void)state; }
 
 const posewire_codec* posewire_codec_entry(void) {
   static const posewire_codec codec = {
       .abi_version = POSEWIRE_ABI_VERSION,
       .struct_size = sizeof(posewire_codec),
       .name = "C example",
-      .version = "1.0.0",
+      .version = "1.1.0",
       .table = describe_table,
       .uniform = describe_uniform,
       .pack = rotation_pack,
@@ -116,12 +128,23 @@ const posewire_codec* posewire_codec_entry(void) {
       .receiver_init = receiver_init,
       .receiver_receive = receiver_receive,
       .receiver_poses = receiver_poses,
-      .receiver_destroy = destroy_nothing,
+      .receiver_destroy = receiver_destroy,
       .sender_size = sender_size,
       .sender_init = sender_init,
       .sender_acknowledge = sender_acknowledge,
       .sender_send = sender_send,
-      .sender_destroy = destroy_nothing,
+      .sender_destroy = sender_destroy,
+      .lanes_encode = lanes_encode,
+      .lanes_decode = lanes_decode,
+      .transform_type = transform_type,
+      .transform_encode = transform_encode,
+      .transform_decode = transform_decode,
+      .type = engine_type,
+      .mixed_size = mixed_size,
+      .mixed_init = mixed_init,
+      .mixed_receive = receiver_receive,
+      .mixed_records = mixed_records,
+      .mixed_destroy = receiver_destroy,
   };
   return &codec;
 }

@@ -1,7 +1,5 @@
 #include "record.h"
 
-#include <string.h>
-
 #include "narrowing.h"
 
 void record_from_pose(const precision_table* table, const posewire_pose* pose,
@@ -19,55 +17,12 @@ void record_to_pose(const precision_table* table, const pose_record* record, pos
   }
 }
 
-bool records_equal(const pose_record* a, const pose_record* b) {
-  return memcmp(a->lanes, b->lanes, sizeof a->lanes) == 0;
-}
-
-/* The loops below work on a copy of the stream: it cannot alias the data, so stays in registers. */
-
-void write_record(bit_writer* writer, const precision_table* table, const pose_record* record) {
-  bit_writer stream = *writer;
-  for (size_t lane = 0; lane < POSEWIRE_LANES; ++lane) {
-    write_field(&stream, record->lanes[lane], table->lane_bits[lane]);
-  }
-  *writer = stream;
-}
-
-void read_record(bit_reader* reader, const precision_table* table, pose_record* record) {
-  bit_reader stream = *reader;
-  for (size_t lane = 0; lane < POSEWIRE_LANES; ++lane) {
-    record->lanes[lane] = read_field(&stream, table->lane_bits[lane]);
-  }
-  *reader = stream;
-}
-
 /* DEL-6 */
-uint32_t delta_bits(const precision_table* table, const pose_record* baseline,
-                    const pose_record* current) {
+uint32_t pose_delta_bits(const precision_table* table, const uint32_t* baseline,
+                         const uint32_t* current) {
   uint32_t bits = POSEWIRE_LANES;
   for (size_t lane = 0; lane < POSEWIRE_LANES; ++lane) {
-    if (current->lanes[lane] != baseline->lanes[lane]) bits += table->lane_bits[lane];
+    if (current[lane] != baseline[lane]) bits += (uint32_t)table->lanes[lane].bits;
   }
   return bits;
-}
-
-/* DEL-1, DEL-3 */
-void write_delta(bit_writer* writer, const precision_table* table, const pose_record* baseline,
-                 const pose_record* current) {
-  bit_writer stream = *writer;
-  for (size_t lane = 0; lane < POSEWIRE_LANES; ++lane) {
-    const bool changed = current->lanes[lane] != baseline->lanes[lane];
-    write_flag(&stream, changed);
-    if (changed) write_field(&stream, current->lanes[lane], table->lane_bits[lane]);
-  }
-  *writer = stream;
-}
-
-/* DEL-2, DEL-4 */
-void read_delta(bit_reader* reader, const precision_table* table, pose_record* record) {
-  bit_reader stream = *reader;
-  for (size_t lane = 0; lane < POSEWIRE_LANES; ++lane) {
-    if (read_flag(&stream)) record->lanes[lane] = read_field(&stream, table->lane_bits[lane]);
-  }
-  *reader = stream;
 }

@@ -7,8 +7,8 @@
 size_t sender_size(size_t max_entities);
 void sender_init(void* state, const posewire_connection* connection);
 void sender_acknowledge(void* state, uint32_t tick);
-/* Refuses more entities than the connection allows, and an output smaller than the budget. */
 posewire_status sender_send(void* state, uint32_t tick, const posewire_entity_pose* world,
                             size_t count, posewire_output* snapshot);
+void sender_destroy(void* state);
 
 #endif /* EXAMPLE_SENDER_H */

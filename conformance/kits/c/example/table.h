@@ -10,7 +10,7 @@ enum { MIN_WIDTH = 4, MAX_WIDTH = 10, COUNT_BITS = 8 };
 
 typedef struct precision_table {
   uint8_t widths[POSEWIRE_SLOTS];
-  uint8_t lane_bits[POSEWIRE_LANES];
+  posewire_lane lanes[POSEWIRE_LANES];
   uint32_t record_bits;
 } precision_table;
 
@@ -25,14 +25,18 @@ static inline bool widths_are_valid(posewire_widths widths) {
 
 /* `widths` must be valid. */
 static inline precision_table table_for(posewire_widths widths) {
-  precision_table table = {.lane_bits = {COUNT_BITS}, .record_bits = COUNT_BITS};
+  precision_table table = {.lanes = {{.bits = COUNT_BITS}}, .record_bits = COUNT_BITS};
   for (size_t slot = 0; slot < POSEWIRE_SLOTS; ++slot) {
     const int32_t width = slot < widths.count ? widths.values[slot] : MAX_WIDTH; /* TAB-4 */
     table.widths[slot] = (uint8_t)width;
-    table.lane_bits[1 + slot] = (uint8_t)(2 + 3 * width); /* TAB-6 */
-    table.record_bits += table.lane_bits[1 + slot];
+    table.lanes[1 + slot].bits = 2 + 3 * width; /* TAB-6 */
+    table.record_bits += (uint32_t)table.lanes[1 + slot].bits;
   }
   return table;
+}
+
+static inline posewire_lanes table_lanes(const precision_table* table) {
+  return (posewire_lanes){table->lanes, POSEWIRE_LANES};
 }
 
 #endif /* EXAMPLE_TABLE_H */
