@@ -1,4 +1,6 @@
-posewire_add_layer(COLD EMBED ../kits/c/starter/* ../kits/c/include/posewire/codec.h
-  ../kits/csharp/Adapter.cs ../kits/csharp/IPoseCodec.cs ../kits/csharp/nuget.config
-  ../kits/csharp/starter/Codec.cs ../kits/csharp/starter/Adapter.csproj
-  ../kits/python/posewire_adapter.py ../kits/python/starter_adapter.py)
+posewire_add_layer(COLD EMBED
+  ../kits/c/starter/* ../kits/c/example/*.[ch] ../kits/c/include/posewire/codec.h
+  ../kits/csharp/*.cs ../kits/csharp/starter/Adapter.csproj
+  ../kits/python/*.py
+  ../kits/rust/*.rs ../kits/rust/Cargo.toml
+  ../kits/typescript/*.ts ../kits/typescript/*.json)

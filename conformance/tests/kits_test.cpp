@@ -1,4 +1,7 @@
+#include "starter/kits.hpp"
+
 #include "helpers.hpp"
+#include "starter/starter.hpp"
 #include "support/escape.hpp"
 
 namespace posewire::suite {
@@ -24,6 +27,47 @@ TEST(Kits, AStarterRunsAtOnceWithEverythingStillToDo) {
     EXPECT_THAT(ran.out, HasSubstr("still to do: pack, unpack"));
     EXPECT_THAT(run_posewire({"init", language, folder}).errors, HasSubstr("is there already"));
   }
+}
+
+// scripts/kits.sh builds and checks each of these.
+TEST(Kits, EveryProjectHasItsFilesAndAReadmeWithItsCommands) {
+  for (const Kit& kit : kits()) {
+    for (const Project project : {Project::starter, Project::example}) {
+      const Scratch scratch;
+      write_project(std::string(kit.language), project, scratch.path());
+      const Variant& variant = project == Project::starter ? kit.starter : kit.example;
+      for (const auto& placements : {kit.shared, variant.files}) {
+        for (const Placement& placement : placements)
+          EXPECT_TRUE(std::filesystem::exists(scratch.path(std::string(placement.to))))
+              << placement.to;
+      }
+      EXPECT_THAT(read_file(scratch.path(std::string(variant.main_file))), Not(IsEmpty()));
+      const std::string readme = read_file(scratch.path("README.md"));
+      for (const std::string_view command : kit.commands) EXPECT_THAT(readme, HasSubstr(command));
+    }
+  }
+}
+
+TEST(Kits, InitKeepsAProjectsOwnReadme) {
+  const Scratch scratch;
+  scratch.write("README.md", "mine");
+  EXPECT_EQ(run_posewire({"init", "Python", "--example", scratch.path()}).status, 0);
+  EXPECT_EQ(read_file(scratch.path("README.md")), "mine");
+  EXPECT_THAT(read_file(scratch.path("README.posewire.md")), HasSubstr("An example"));
+}
+
+TEST(Kits, InitWritesNothingIfOneFileIsThere) {
+  const Scratch scratch;
+  scratch.write("tsconfig.json", "{}");
+  EXPECT_THAT(error_of([&] { write_project("typescript", Project::starter, scratch.path()); }),
+              HasSubstr("tsconfig.json is there already"));
+  EXPECT_THAT(scratch.names(), ElementsAre("tsconfig.json"));
+}
+
+TEST(Kits, AnUnknownLanguageIsToldTheKnownOnes) {
+  const Scratch scratch;
+  EXPECT_THAT(error_of([&] { write_project("go", Project::starter, scratch.path()); }),
+              HasSubstr("choose c, csharp, python, rust or typescript"));
 }
 
 }  // namespace posewire::suite

@@ -134,11 +134,15 @@ def send(request: Request) -> Result:
     wire_index = connection.pose_wire_index(precision, request["names"])
     sender = connection.Sender(precision, wire_index)
     snapshots: list[Optional[str]] = []
+    sent_ticks: set[int] = set()
     for step in request["steps"]:
         for tick in step["acks"]:
-            sender.acknowledge(tick)
+            if tick in sent_ticks:
+                sender.acknowledge(tick)
         world = {pose["entity"]: _pose_from_json(pose) for pose in step["poses"]}
         snapshot = sender.send(step["tick"], world)
+        if snapshot is not None:
+            sent_ticks.add(step["tick"])
         snapshots.append(None if snapshot is None else snapshot.hex())
     return {"snapshots": snapshots}
 
@@ -162,4 +166,4 @@ OPERATIONS: Operations = {
 }
 
 if __name__ == "__main__":
-    serve("python example", "1.0.0", OPERATIONS)
+    serve("python example", "1.1.0", OPERATIONS)

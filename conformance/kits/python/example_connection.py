@@ -1,7 +1,6 @@
 """The selection and snapshot chapters: poses on their way from one rig to another."""
 
 from collections import deque
-from dataclasses import dataclass
 from typing import Iterable, Mapping, Optional, Sequence
 
 import example_codec as codec
@@ -13,6 +12,7 @@ HISTORY_LENGTH = 16
 DISTANCE_BITS = 4
 MAX_DISTANCE = 1 << DISTANCE_BITS
 BUDGET_BITS = 9600
+EMPTY_SNAPSHOT_BITS = 34
 
 
 # Selection
@@ -58,13 +58,11 @@ class Receiver:
         self._wire_index = wire_index
         self._last_tick: Optional[int] = None
         self._histories: dict[int, _History] = {}
+        self._poses: dict[int, Pose] = {}
 
     def poses(self) -> dict[int, Pose]:
         """What the receiver holds, by ascending entity."""
-        return {
-            entity: codec.pose_from_record(self._table, history[-1][1])  # RCV-5
-            for entity, history in sorted(self._histories.items())
-        }
+        return {entity: self._poses[entity] for entity in sorted(self._poses)}
 
     def receive(self, snapshot: bytes) -> bool:
         """Apply the snapshot and return True, or return False if it is stale."""
@@ -73,13 +71,16 @@ class Receiver:
         if self._last_tick is not None and not is_after(tick, self._last_tick):  # RCV-2
             return False
 
-        histories = dict(self._histories)  # A copy, so that a refusal changes nothing.
-        while reader.read(1):
-            histories.pop(reader.read_varint(), None)  # RCV-4
+        # What comes before a refusal takes effect, as RCV-12 allows.
         while reader.read(1):
             entity = reader.read_varint()
-            histories[entity] = self._read_entry(reader, tick, histories.get(entity, ()))
-        self._histories = histories
+            self._histories.pop(entity, None)  # RCV-4
+            self._poses.pop(entity, None)
+        while reader.read(1):
+            entity = reader.read_varint()
+            history = self._read_entry(reader, tick, self._histories.get(entity, ()))
+            self._histories[entity] = history
+            self._poses[entity] = codec.pose_from_record(self._table, history[-1][1])  # RCV-5
         self._last_tick = tick
         return True
 
@@ -105,52 +106,6 @@ def _find_baseline(history: _History, wanted_tick: int) -> Record:
     raise Refused(f"no baseline captured at tick {wanted_tick}")  # RCV-11
 
 
-@dataclass
-class _SentRecord:
-    tick: int
-    record: Record
-    acknowledged: bool = False
-
-
-class _SentEntity:
-    """What a sender knows of the receiver's copy of one entity."""
-
-    def __init__(self) -> None:
-        self._history: deque[_SentRecord] = deque(maxlen=HISTORY_LENGTH)
-        # Only these ticks vouch for the latest record: nothing different followed them (SND-9).
-        self._ticks_of_latest: set[int] = set()
-        self._latest_delivered = False
-
-    def note_sent(self, tick: int, record: Record) -> None:
-        if not self._is_latest(record):
-            self._ticks_of_latest.clear()
-            self._latest_delivered = False
-        self._ticks_of_latest.add(tick)
-        self._history.append(_SentRecord(tick, record))
-
-    def acknowledge(self, tick: int) -> None:
-        if tick in self._ticks_of_latest:
-            self._latest_delivered = True
-        for sent in self._history:
-            if sent.tick == tick:
-                sent.acknowledged = True
-
-    def is_delivered(self, record: Record) -> bool:
-        return self._latest_delivered and self._is_latest(record)
-
-    def baseline(self) -> Optional[_SentRecord]:
-        return next((sent for sent in reversed(self._history) if sent.acknowledged), None)  # SND-3
-
-    def ticks_since_sent(self, tick: int) -> int:
-        return (tick - self._history[-1].tick) & WORD_MASK if self._history else WORD_MASK
-
-    def was_sent(self) -> bool:
-        return bool(self._history)
-
-    def _is_latest(self, record: Record) -> bool:
-        return self.was_sent() and self._history[-1].record == record
-
-
 class Sender:
     """Sends each entity's current record on every tick until it is known to have arrived.
 
@@ -160,63 +115,77 @@ class Sender:
     def __init__(self, table: Table, wire_index: int) -> None:
         self._table = table
         self._wire_index = wire_index
-        self._entities: dict[int, _SentEntity] = {}
-        # For each removal that is owed, the ticks that listed it.
-        self._removals: dict[int, set[int]] = {}
+        self._world: Mapping[int, Pose] = {}
+        self._records: dict[int, Record] = {}
+        # The live entities that have been sent, the longest wait first.
+        self._histories: dict[int, _History] = {}
+        self._acknowledged: set[int] = set()
+        # Oldest first, so a removal that has been listed is in every later snapshot too.
+        self._owed: deque[int] = deque()
+        self._first_listed: dict[int, int] = {}
 
     def acknowledge(self, tick: int) -> None:
-        """Take in an acknowledgement. One for a tick without a snapshot has no effect."""
-        for sent in self._entities.values():
-            sent.acknowledge(tick)
-        self._removals = {  # SND-6
-            entity: ticks for entity, ticks in self._removals.items() if tick not in ticks
-        }
+        """Take in the acknowledgement of a snapshot that was sent."""
+        self._acknowledged.add(tick)
+        while self._first_listed and not is_after(self._first_listed[self._owed[0]], tick):
+            del self._first_listed[self._owed.popleft()]  # SND-6
 
     def send(self, tick: int, world: Mapping[int, Pose]) -> Optional[bytes]:
         """The snapshot for this tick, or None if there is nothing to send."""
-        self._track(world)
+        for entity in sorted(self._histories.keys() - world.keys()):
+            del self._histories[entity]
+            self._owed.append(entity)
+        for entity, pose in self._world.items():
+            if world.get(entity) != pose:
+                self._records.pop(entity, None)
+        self._world = world
+
         snapshot = BitWriter()
         snapshot.write(tick, 32)
-        has_removals = self._write_removals(snapshot, tick)
-        has_entries = self._write_entries(snapshot, tick, world)
-        return snapshot.to_bytes() if has_removals or has_entries else None
+        self._write_removals(snapshot, tick)
+        self._write_entries(snapshot, tick)
+        return snapshot.to_bytes() if snapshot.bits > EMPTY_SNAPSHOT_BITS else None
 
-    def _track(self, world: Mapping[int, Pose]) -> None:
-        for entity in sorted(self._entities.keys() - world.keys()):
-            if self._entities.pop(entity).was_sent():
-                self._removals[entity] = set()
-        for entity in world.keys() - self._entities.keys():
-            self._entities[entity] = _SentEntity()
-
-    def _write_removals(self, snapshot: BitWriter, tick: int) -> bool:
-        start = snapshot.bits
-        for entity, ticks in self._removals.items():
+    def _write_removals(self, snapshot: BitWriter, tick: int) -> None:
+        for entity in self._owed:
             removal = BitWriter()
             removal.write(1, 1)
             removal.write_varint(entity)
-            if snapshot.bits + removal.bits + 2 <= BUDGET_BITS:  # Two lists are still to end.
-                snapshot.append(removal)
-                ticks.add(tick)
-        wrote_any = snapshot.bits > start
+            if snapshot.bits + removal.bits + 2 > BUDGET_BITS:  # Two lists are still to end.
+                break
+            snapshot.append(removal)
+            self._first_listed.setdefault(entity, tick)
         snapshot.write(0, 1)
-        return wrote_any
 
-    def _write_entries(self, snapshot: BitWriter, tick: int, world: Mapping[int, Pose]) -> bool:
-        start = snapshot.bits
+    def _write_entries(self, snapshot: BitWriter, tick: int) -> None:
         # The longest wait goes first, so that a full snapshot starves nobody.
-        queue = sorted(world, key=lambda entity: -self._entities[entity].ticks_since_sent(tick))
-        for entity in queue:
-            sent = self._entities[entity]
-            record = codec.record_from_pose(self._table, world[entity])
-            if sent.is_delivered(record):  # SND-7, SND-8
+        unsent = [entity for entity in self._world if entity not in self._histories]
+        for entity in [*unsent, *self._histories]:
+            record = self._record(entity)
+            if self._is_delivered(entity, record):  # SND-7, SND-8
                 continue
             entry = self._entry(tick, entity, record)
-            if snapshot.bits + entry.bits + 1 <= BUDGET_BITS:  # SND-1
-                snapshot.append(entry)
-                sent.note_sent(tick, record)
-        wrote_any = snapshot.bits > start
+            if snapshot.bits + entry.bits + 1 > BUDGET_BITS:  # SND-1
+                break
+            snapshot.append(entry)
+            older = self._histories.pop(entity, ())
+            self._histories[entity] = (*older, (tick, record))[-HISTORY_LENGTH:]
         snapshot.write(0, 1)
-        return wrote_any
+
+    def _record(self, entity: int) -> Record:
+        """Kept while the pose stays the same, because narrowing is most of a step's work."""
+        if entity not in self._records:
+            self._records[entity] = codec.record_from_pose(self._table, self._world[entity])
+        return self._records[entity]
+
+    def _is_delivered(self, entity: int, record: Record) -> bool:
+        """It was acknowledged, and nothing different was sent after it (SND-9)."""
+        for sent_tick, sent in reversed(self._histories.get(entity, ())):
+            if sent != record:
+                break
+            if sent_tick in self._acknowledged:
+                return True
+        return False
 
     def _entry(self, tick: int, entity: int, record: Record) -> BitWriter:
         entry = BitWriter()
@@ -224,21 +193,21 @@ class Sender:
         entry.write_varint(entity)
         entry.write_varint(self._wire_index)
         entry.write(0, 1)  # No age.
-        delta = self._delta(tick, self._entities[entity].baseline(), record)
+        delta = self._delta(tick, self._histories.get(entity, ()), record)
         entry.write(delta is not None, 1)
         entry.append(codec.write_record(self._table, record) if delta is None else delta)
         return entry
 
-    def _delta(
-        self, tick: int, baseline: Optional[_SentRecord], record: Record
-    ) -> Optional[BitWriter]:
+    def _delta(self, tick: int, history: _History, record: Record) -> Optional[BitWriter]:
         """The distance and the delta, or None if the record should go whole."""
-        if baseline is None:
+        acknowledged = [sent for sent in history if sent[0] in self._acknowledged]  # SND-3
+        if not acknowledged:
             return None
-        distance = (tick - baseline.tick) & WORD_MASK
+        baseline_tick, baseline = acknowledged[-1]
+        distance = (tick - baseline_tick) & WORD_MASK
         if not 1 <= distance <= MAX_DISTANCE:
             return None
-        delta = codec.write_delta(self._table, baseline.record, record)
+        delta = codec.write_delta(self._table, baseline, record)
         # "Everything fits" allows for the distance bits only where SND-5 demands the delta.
         cost = delta.bits if distance == 1 else delta.bits + DISTANCE_BITS
         if cost >= self._table.record_bits:  # SND-4

@@ -16,6 +16,7 @@ Operations = Mapping[str, Handler]
 PROTOCOL = 1
 
 _SWEPT_OPERATIONS = ("pack", "unpack", "narrow", "widen")
+_SWEPT_BY = {"position": "transform_encode", **{op: op for op in _SWEPT_OPERATIONS}}
 # A whole sweep, held as Python lists, could take gigabytes.
 _SWEEP_BATCH = 4096
 
@@ -24,11 +25,15 @@ class Refused(Exception):
     """The codec rejects its input. The message is for people and is never compared."""
 
 
-def serve(name: str, version: str, operations: Operations) -> None:
+def serve(
+    name: str, version: str, operations: Operations,
+    after_request: Callable[[], None] = lambda: None,
+) -> None:
     """Answer the requests on standard input until it ends.
 
     `operations` maps each op that is offered to its handler. `hello` is added, and so is `sweep`
-    if pack, unpack, narrow and widen are all there.
+    if pack, unpack, narrow and widen are all there. `after_request` is the place to free what
+    the codec held for a request.
     """
     handlers = dict(operations)
     if all(op in operations for op in _SWEPT_OPERATIONS):
@@ -36,6 +41,7 @@ def serve(name: str, version: str, operations: Operations) -> None:
     greeting = {"protocol": PROTOCOL, "name": name, "version": version, "ops": list(handlers)}
     handlers["hello"] = lambda request: greeting
 
+    # Bytes both ways, which Windows passes through no code page and no text mode.
     replies = sys.stdout.buffer
     # A print() in a handler must not be taken for a reply.
     with contextlib.redirect_stdout(sys.stderr):
@@ -43,6 +49,7 @@ def serve(name: str, version: str, operations: Operations) -> None:
             if line.strip():
                 replies.write(_answer(handlers, line))
                 replies.flush()
+                after_request()
 
 
 def finished(operations: Operations) -> Operations:
@@ -89,6 +96,8 @@ def _serialise(reply: Result) -> bytes:
 
 
 def _sweep(operations: Operations, request: Request) -> Result:
+    if _SWEPT_BY.get(request["of"]) not in operations:
+        return {"unsupported": True}
     inputs = range(request["start"], request["start"] + request["count"])
     raw = bytearray()
     for offset in range(0, len(inputs), _SWEEP_BATCH):
@@ -98,7 +107,7 @@ def _sweep(operations: Operations, request: Request) -> Result:
 
 
 def _sweep_batch(operations: Operations, sweep: Request, inputs: list[int]) -> list[int]:
-    op = sweep["of"]
+    op = _SWEPT_BY[sweep["of"]]
 
     def run(**fields: Any) -> Result:
         return operations[op]({"op": op, **fields})
@@ -112,4 +121,10 @@ def _sweep_batch(operations: Operations, sweep: Request, inputs: list[int]) -> l
     if op == "pack":
         quaternions = [[0x3DCCCCCD, y, 0xBE99999A, 0x3F333333] for y in inputs]
         return list(run(quaternions=quaternions)["packed"])
-    raise ValueError(f"cannot sweep {op!r}")
+    # Under the mask X, a record starts with the level of x.
+    zero, one = "00000000", "3f800000"
+    records = (
+        run(axes=1, position=[f"{x:08x}", zero, zero], rotation=[zero] * 3 + [one], teleports=0)
+        for x in inputs
+    )
+    return [int.from_bytes(bytes.fromhex(record["bytes"])[:2], "little") for record in records]

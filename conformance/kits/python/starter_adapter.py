@@ -11,6 +11,9 @@ The values, from spec/adapter-protocol.md:
     bytes       a string of hex digits
     widths      up to 24 integers; the remaining slots have width 10
     pose        two fields: `count` (0 to 255) and `packed` (24 words)
+    lanes       a string such as "16o 16o 2"
+    transform   three fields: `position` and `rotation`, whose floats are bit patterns as 8 hex
+                digits, and `teleports` (0 to 255)
 """
 
 from posewire_adapter import Operations, Request, Result, finished, serve
@@ -153,6 +156,73 @@ def send(request: Request) -> Result:
     raise NotImplementedError
 
 
+def lanes_encode(request: Request) -> Result:
+    """See spec/lanes.md.
+
+    Request: `lanes`; `baseline` and `current`, records as bytes.
+    Result: `bytes` of the delta; `bits` written; or refused.
+    """
+    raise NotImplementedError
+
+
+def lanes_decode(request: Request) -> Result:
+    """See spec/lanes.md.
+
+    Request: `lanes`; `baseline` and `delta`, as bytes.
+    Result: `bytes` of the rebuilt record; `bits` read from the delta; or refused.
+    """
+    raise NotImplementedError
+
+
+def transform_type(request: Request) -> Result:
+    """See spec/transform.md.
+
+    Request: `axes`.
+    Result: `type_name`, `type_id`, `priority`, `lanes`; or refused.
+    """
+    raise NotImplementedError
+
+
+def transform_encode(request: Request) -> Result:
+    """See spec/transform.md.
+
+    Request: `axes`; a transform.
+    Result: `bytes`; `bits` written.
+    """
+    raise NotImplementedError
+
+
+def transform_decode(request: Request) -> Result:
+    """See spec/transform.md.
+
+    Request: `axes`; `bytes`; `held`, an object with a transform, if the entity had one.
+    Result: a transform; `bits` read; or refused.
+    """
+    raise NotImplementedError
+
+
+def engine_type(request: Request) -> Result:
+    """See spec/mixed.md.
+
+    Request: `name`, that of one of the engine's types.
+    Result: `type_id`, `priority`, `lanes`.
+    """
+    raise NotImplementedError
+
+
+def mixed_receive(request: Request) -> Result:
+    """See spec/mixed.md.
+
+    Request: `types`, each with a `name` and `lanes`; `snapshots`, each as bytes.
+    Result: `steps` as for receive, with `records` (`entity`, `wire_index`, `bytes`) for `poses`.
+    """
+    raise NotImplementedError
+
+
+def after_request() -> None:
+    """Free what the codec held for the request, such as a native library's memory."""
+
+
 OPERATIONS: Operations = {
     "table": table,
     "pack": pack,
@@ -169,7 +239,14 @@ OPERATIONS: Operations = {
     "apply": apply,
     "receive": receive,
     "send": send,
+    "lanes_encode": lanes_encode,
+    "lanes_decode": lanes_decode,
+    "transform_type": transform_type,
+    "transform_encode": transform_encode,
+    "transform_decode": transform_decode,
+    "type": engine_type,
+    "mixed_receive": mixed_receive,
 }
 
 if __name__ == "__main__":
-    serve("my codec", "0.1.0", finished(OPERATIONS))
+    serve("my codec", "0.1.0", finished(OPERATIONS), after_request)

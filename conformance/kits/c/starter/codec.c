@@ -2,6 +2,9 @@
  * `make check` checks the ones that are there. posewire/codec.h has their signatures. */
 #include "posewire/codec.h"
 
+/* Free here what a receiver or a sender allocated. `state` itself belongs to the caller. */
+static void release(void* state) { (void)state; }
+
 const posewire_codec* posewire_codec_entry(void) {
   static const posewire_codec codec = {
       .abi_version = POSEWIRE_ABI_VERSION,
@@ -32,13 +35,27 @@ const posewire_codec* posewire_codec_entry(void) {
       .receiver_init = NULL,    /* to do: spec/snapshot.md */
       .receiver_receive = NULL, /* to do: spec/snapshot.md */
       .receiver_poses = NULL,   /* to do: spec/snapshot.md */
-      .receiver_destroy = NULL, /* to do, if the receiver allocates: spec/snapshot.md */
+      .receiver_destroy = release,
 
       .sender_size = NULL,        /* to do: spec/snapshot.md */
       .sender_init = NULL,        /* to do: spec/snapshot.md */
       .sender_acknowledge = NULL, /* to do: spec/snapshot.md */
       .sender_send = NULL,        /* to do: spec/snapshot.md */
-      .sender_destroy = NULL,     /* to do, if the sender allocates: spec/snapshot.md */
+      .sender_destroy = release,
+
+      .lanes_encode = NULL, /* to do: spec/lanes.md */
+      .lanes_decode = NULL, /* to do: spec/lanes.md */
+
+      .transform_type = NULL,   /* to do: spec/transform.md */
+      .transform_encode = NULL, /* to do: spec/transform.md */
+      .transform_decode = NULL, /* to do: spec/transform.md */
+
+      .type = NULL,          /* to do: spec/mixed.md */
+      .mixed_size = NULL,    /* to do: spec/mixed.md */
+      .mixed_init = NULL,    /* to do: spec/mixed.md */
+      .mixed_receive = NULL, /* to do: spec/mixed.md */
+      .mixed_records = NULL, /* to do: spec/mixed.md */
+      .mixed_destroy = release,
   };
   return &codec;
 }

@@ -12,7 +12,7 @@ export class Writer {
 
   /** `value` must fit in `size` bits. */
   write(value: number, size: number): void {
-    for (let done = 0; done < size; ) {
+    for (let done = 0; done < size;) {
       const used = this.bits % 8;
       const taken = Math.min(8 - used, size - done);
       if (used === 0) this.filled.push(0);
@@ -44,7 +44,7 @@ export class Reader {
   read(size: number): number {
     if (this.bits + size > 8 * this.bytes.length) throw new Refused(`cut short at bit ${String(this.bits)}`);
     let value = 0;
-    for (let done = 0; done < size; ) {
+    for (let done = 0; done < size;) {
       const used = this.bits % 8;
       const taken = Math.min(8 - used, size - done);
       value |= ((this.bytes[this.bits >>> 3] >>> used) & ((1 << taken) - 1)) << done;

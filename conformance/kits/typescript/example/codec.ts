@@ -52,12 +52,15 @@ export const codec: Codec = {
   },
 
   typeId,
-  manifest: (types) => manifest(types.map((type) => ("widths" in type ? describe(type.widths).typeId : typeId(type.name)))),
+  manifest: (types) =>
+    manifest(types.map((type) => ("widths" in type ? describe(type.widths).typeId : typeId(type.name)))),
 
   capture(rig, selection) {
     const packed = Array<number>(SLOTS).fill(0);
     for (const [slot, joint] of selection.slice(0, SLOTS).entries()) {
-      packed[slot] = pack(hasJoint(rig, joint) ? ([...rig.subarray(4 * joint, 4 * joint + 4)] as Quat) : [0, 0, 0, 1]);
+      packed[slot] = pack(
+        hasJoint(rig, joint) ? ([...rig.subarray(4 * joint, 4 * joint + 4)] as Quat) : [0, 0, 0, 1],
+      );
     }
     return { count: Math.min(selection.length, SLOTS), packed };
   },

@@ -21,7 +21,10 @@ export function typeId(name: string): number {
 export function manifest(ids: number[]): Manifest {
   if (new Set(ids).size < ids.length) throw new Refused("two types have the same id");
   const typeIds = [...ids].sort((a, b) => a - b);
-  return { hash: fnv1a(typeIds.flatMap((id) => [0, 8, 16, 24].map((shift) => (id >>> shift) & 0xff))), typeIds };
+  return {
+    hash: fnv1a(typeIds.flatMap((id) => [0, 8, 16, 24].map((shift) => (id >>> shift) & 0xff))),
+    typeIds,
+  };
 }
 
 /** The poses' wire index in a registry that also holds `names`. */

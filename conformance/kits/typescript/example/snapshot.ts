@@ -54,7 +54,10 @@ export class Receiver extends Peer {
     }
     const wanted = (captured - input.read(4) - 1) >>> 0;
     // RCV-8: of several, the oldest.
-    const baseline = this.entities.get(entity)?.filter((held) => held.captured === wanted).pop();
+    const baseline = this.entities
+      .get(entity)
+      ?.filter((held) => held.captured === wanted)
+      .pop();
     if (!baseline) throw new Refused(`no baseline from tick ${String(wanted)}`);
     this.remember(entity, captured, this.table.readDelta(baseline.record, input));
   }
@@ -82,7 +85,11 @@ export class Sender extends Peer {
     }
     // Those that have waited longest go first, so that none starves.
     const due = world
-      .map((pose) => ({ entity: pose.entity, record: this.table.record(pose), waited: this.waited(pose.entity, tick) }))
+      .map((pose) => ({
+        entity: pose.entity,
+        record: this.table.record(pose),
+        waited: this.waited(pose.entity, tick),
+      }))
       .filter(({ entity, record }) => !this.delivered(entity, record))
       .sort((a, b) => b.waited - a.waited);
     if (due.length === 0 && this.owed.size === 0) return null;

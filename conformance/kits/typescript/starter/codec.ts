@@ -39,6 +39,19 @@ export const codec: Codec = {
   // receiver(widths, names) {},
   // sender(widths, names) {},
 
+  // To do: spec/lanes.md
+  // lanesEncode(lanes, baseline, current) {},
+  // lanesDecode(lanes, baseline, delta) {},
+
+  // To do: spec/transform.md
+  // transformType(axes) {},
+  // transformEncode(axes, transform) {},
+  // transformDecode(axes, record, held) {},
+
+  // To do: spec/mixed.md
+  // engineType(name) {},
+  // mixedReceiver(types) {},
+
   afterRequest() {
     // Free what the codec held for the request, if the garbage collector cannot.
   },

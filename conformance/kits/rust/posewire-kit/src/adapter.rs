@@ -6,7 +6,8 @@ use std::io::{self, BufRead, BufWriter, Write};
 use std::panic::{catch_unwind, AssertUnwindSafe};
 
 use crate::json::{fields, list, Fields, Json};
-use crate::{Codec, Op, Outcome, Pose, Quat, Refused, RegisteredType, Result};
+use crate::values::*;
+use crate::{Codec, Op, Outcome, Pose, Refused, Result, Transform};
 
 const OPERATIONS: &[(&str, Op)] = &[
     ("table", Op::Table),
@@ -24,6 +25,13 @@ const OPERATIONS: &[(&str, Op)] = &[
     ("apply", Op::Apply),
     ("receive", Op::Receive),
     ("send", Op::Send),
+    ("lanes_encode", Op::LanesEncode),
+    ("lanes_decode", Op::LanesDecode),
+    ("transform_type", Op::TransformType),
+    ("transform_encode", Op::TransformEncode),
+    ("transform_decode", Op::TransformDecode),
+    ("type", Op::Type),
+    ("mixed_receive", Op::MixedReceive),
 ];
 const SWEPT: [Op; 4] = [Op::Pack, Op::Unpack, Op::Narrow, Op::Widen];
 
@@ -89,6 +97,7 @@ fn run<C: Codec>(op: Op, request: &Json) -> Result<Fields> {
     let integers = |name| request[name].list(Json::integer::<i32>);
     let bytes = |name| read_bytes(&request[name]);
     let width = || request["width"].integer();
+    let axes = || request["axes"].integer();
     let each_word = |name, function: &dyn Fn(u32) -> Json| {
         Json::List(request[name].list(|word| function(word.integer())))
     };
@@ -141,29 +150,64 @@ fn run<C: Codec>(op: Op, request: &Json) -> Result<Fields> {
         }
         Op::Receive => receive::<C>(request),
         Op::Send => send::<C>(request),
+        Op::LanesEncode => {
+            let (baseline, current) = (bytes("baseline"), bytes("current"));
+            bytes_and_bits(C::lanes_encode(&read_lanes(request), &baseline, &current)?)
+        }
+        Op::LanesDecode => {
+            let (baseline, delta) = (bytes("baseline"), bytes("delta"));
+            bytes_and_bits(C::lanes_decode(&read_lanes(request), &baseline, &delta)?)
+        }
+        Op::TransformType => type_info(C::transform_type(axes())?),
+        Op::TransformEncode => {
+            bytes_and_bits(C::transform_encode(axes(), &read_transform(request))?)
+        }
+        Op::TransformDecode => {
+            let held = request.find("held").map(read_transform);
+            transform_and_bits(C::transform_decode(axes(), &bytes("bytes"), held)?)
+        }
+        Op::Type => type_info(C::engine_type(request["name"].text())?),
+        Op::MixedReceive => mixed_receive::<C>(request),
     })
+}
+
+/// `feed` gives a snapshot's outcome, and what the receiver then holds.
+fn steps(request: &Json, mut feed: impl FnMut(&[u8]) -> Result<(Outcome, Fields)>) -> Fields {
+    let mut steps = Vec::new();
+    for snapshot in request["snapshots"].list(read_bytes) {
+        let (outcome, mut step) = match feed(&snapshot) {
+            Ok((Outcome::Applied, held)) => ("applied", held),
+            Ok((Outcome::Stale, held)) => ("stale", held),
+            Err(_) => ("refused", Fields::new()),
+        };
+        step.extend(fields! {"outcome": outcome});
+        steps.push(Json::Object(step));
+        if outcome == "refused" {
+            break;
+        }
+    }
+    fields! {"steps": list(steps)}
 }
 
 fn receive<C: Codec>(request: &Json) -> Fields {
     let widths = request["widths"].list(Json::integer);
     let mut receiver = C::receiver(&widths, &request["names"].list(Json::text));
-    let mut steps = Vec::new();
-    for snapshot in request["snapshots"].list(read_bytes) {
-        let outcome = match receiver.receive(&snapshot) {
-            Ok(Outcome::Applied) => "applied",
-            Ok(Outcome::Stale) => "stale",
-            Err(_) => {
-                steps.push(Json::Object(fields! {"outcome": "refused"}));
-                break;
-            }
-        };
+    steps(request, |snapshot| {
+        let outcome = receiver.receive(snapshot)?;
         let mut held = receiver.poses();
         held.sort_by_key(|it| it.0);
         let write = |it: &(u32, Pose)| Json::Object(with_pose(fields! {"entity": it.0}, &it.1));
-        let step = fields! {"outcome": outcome, "poses": list(held.iter().map(write))};
-        steps.push(Json::Object(step));
-    }
-    fields! {"steps": list(steps)}
+        Ok((outcome, fields! {"poses": list(held.iter().map(write))}))
+    })
+}
+
+fn mixed_receive<C: Codec>(request: &Json) -> Fields {
+    let mut receiver = C::mixed_receiver(&request["types"].list(read_mixed_type));
+    steps(request, |snapshot| {
+        let outcome = receiver.receive(snapshot)?;
+        let records = receiver.records().into_iter().map(held_record);
+        Ok((outcome, fields! {"records": list(records)}))
+    })
 }
 
 fn send<C: Codec>(request: &Json) -> Fields {
@@ -207,55 +251,20 @@ fn sweep<C: Codec>(request: &Json) -> Option<Vec<u8>> {
             let bits = [0x3DCC_CCCD, y, 0xBE99_999A, 0x3F33_3333];
             [C::pack(bits.map(f32::from_bits))]
         }),
+        "position" if C::OFFERS.contains(&Op::TransformEncode) => {
+            over(request, |x| [level_of_position::<C>(x)])
+        }
         _ => return None,
     })
 }
 
-fn read_words<const N: usize>(value: &Json) -> [u32; N] {
-    let words = value.list(Json::integer).try_into();
-    words.unwrap_or_else(|_| panic!("expected {N} words"))
-}
-
-fn read_quat(value: &Json) -> Quat {
-    read_words(value).map(f32::from_bits)
-}
-
-fn read_pose(owner: &Json) -> Pose {
-    Pose {
-        count: owner["count"].integer(),
-        packed: read_words(&owner["packed"]),
-    }
-}
-
-fn read_type(value: &Json) -> RegisteredType<'_> {
-    match value.find("widths") {
-        Some(widths) => RegisteredType::Poses(widths.list(Json::integer)),
-        None => RegisteredType::Named(value["name"].text()),
-    }
-}
-
-fn read_bytes(value: &Json) -> Vec<u8> {
-    let digits = value.text();
-    let byte = |at| u8::from_str_radix(digits.get(at..at + 2)?, 16).ok();
-    let bytes: Option<_> = (0..digits.len()).step_by(2).map(byte).collect();
-    bytes.expect("expected pairs of hex digits")
-}
-
-fn hex(bytes: &[u8]) -> Json {
-    let nibbles = bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]);
-    let digits = nibbles.filter_map(|nibble| char::from_digit(nibble.into(), 16));
-    Json::Text(digits.collect())
-}
-
-fn quat(rotation: Quat) -> Json {
-    list(rotation.map(f32::to_bits))
-}
-
-fn with_pose(mut owner: Fields, pose: &Pose) -> Fields {
-    owner.extend(fields! {"count": u32::from(pose.count), "packed": list(pose.packed)});
-    owner
-}
-
-fn bytes_and_bits((bytes, bits): (Vec<u8>, u32)) -> Fields {
-    fields! {"bytes": hex(&bytes), "bits": bits}
+/// Under the mask X, a record starts with the level of x.
+fn level_of_position<C: Codec>(x: u32) -> u32 {
+    let transform = Transform {
+        position: [f32::from_bits(x), 0.0, 0.0],
+        rotation: [0.0, 0.0, 0.0, 1.0],
+        teleports: 0,
+    };
+    let (record, _) = C::transform_encode(1, &transform).expect("every position has a level");
+    u16::from_le_bytes([record[0], record[1]]).into()
 }

@@ -1,9 +1,11 @@
 //! Implement [`Codec`]. [`serve`] makes it an adapter, and [`export_plugin!`] a plugin.
 
 mod adapter;
+mod c_types;
 mod json;
 #[doc(hidden)]
 pub mod plugin;
+mod values;
 
 pub use adapter::serve;
 
@@ -76,6 +78,37 @@ pub trait Codec {
     fn sender(widths: &[i32], names: &[&str]) -> Box<dyn Sender> {
         unimplemented!("sender")
     }
+    /// As for [`Codec::delta_encode`].
+    fn lanes_encode(lanes: &[Lane], baseline: &[u8], current: &[u8]) -> Result<(Vec<u8>, u32)> {
+        unimplemented!("lanes_encode")
+    }
+    /// As for [`Codec::delta_decode`].
+    fn lanes_decode(lanes: &[Lane], baseline: &[u8], delta: &[u8]) -> Result<(Vec<u8>, u32)> {
+        unimplemented!("lanes_decode")
+    }
+    fn transform_type(axes: i32) -> Result<TypeInfo> {
+        unimplemented!("transform_type")
+    }
+    /// The record, and the bits written.
+    fn transform_encode(axes: i32, transform: &Transform) -> Result<(Vec<u8>, u32)> {
+        unimplemented!("transform_encode")
+    }
+    /// The transform, and the bits read. `held` is what the entity had.
+    fn transform_decode(
+        axes: i32,
+        record: &[u8],
+        held: Option<Transform>,
+    ) -> Result<(Transform, u32)> {
+        unimplemented!("transform_decode")
+    }
+    /// For [`Op::Type`].
+    fn engine_type(name: &str) -> Result<TypeInfo> {
+        unimplemented!("engine_type")
+    }
+    /// For [`Op::MixedReceive`]. `types` is the whole registry, in order of registration.
+    fn mixed_receiver(types: &[MixedType]) -> Box<dyn MixedReceiver> {
+        unimplemented!("mixed_receiver")
+    }
 }
 
 /// Dropped at the end of its request.
@@ -91,6 +124,13 @@ pub trait Sender {
     fn acknowledge(&mut self, tick: u32);
     /// `world` lists every live entity. Returns the snapshot, if there is something to send.
     fn send(&mut self, tick: u32, world: &[(u32, Pose)]) -> Option<Vec<u8>>;
+}
+
+/// Dropped at the end of its request.
+pub trait MixedReceiver {
+    fn receive(&mut self, snapshot: &[u8]) -> Result<Outcome>;
+    /// The current record of each entity and type, in any order.
+    fn records(&self) -> Vec<HeldRecord>;
 }
 
 /// The kit adds `sweep` by itself.
@@ -112,6 +152,13 @@ pub enum Op {
     Apply,
     Receive,
     Send,
+    LanesEncode,
+    LanesDecode,
+    TransformType,
+    TransformEncode,
+    TransformDecode,
+    Type,
+    MixedReceive,
 }
 
 /// The input is invalid. The text is for people, and is never compared.
@@ -156,4 +203,40 @@ pub struct Manifest {
 pub enum Outcome {
     Applied,
     Stale,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lane {
+    pub bits: u32,
+    pub offset: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TypeInfo {
+    pub type_name: String,
+    pub type_id: u32,
+    pub priority: i32,
+    pub lanes: Vec<Lane>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    pub position: [f32; 3],
+    pub rotation: Quat,
+    pub teleports: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MixedType<'a> {
+    pub name: &'a str,
+    /// Empty if they are unknown.
+    pub lanes: Vec<Lane>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HeldRecord {
+    pub entity: u32,
+    pub wire_index: u32,
+    /// Written afresh, with zero padding.
+    pub bytes: Vec<u8>,
 }

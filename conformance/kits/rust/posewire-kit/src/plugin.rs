@@ -1,13 +1,13 @@
-//! A [`Codec`] behind the C interface of posewire/codec.h, whose layouts and promises hold here.
+//! A [`Codec`] behind the C interface of posewire/codec.h.
 
-use std::ffi::CString;
+use std::ffi::{c_void, CString};
 use std::mem::size_of;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::slice;
 use std::sync::OnceLock;
 
-use crate::{Codec, Op, Outcome, Pose, Quat, Receiver, RegisteredType, Result, Sender, TableInfo};
-use crate::{LANES, SLOTS};
+use crate::c_types::*;
+use crate::{Codec, MixedReceiver, Op, Outcome, Quat, Receiver, RegisteredType, Result, Sender};
 
 /// Defines `posewire_codec_entry` for a [`Codec`].
 #[macro_export]
@@ -25,84 +25,9 @@ const OK: Status = 0;
 const REFUSED: Status = 1;
 const STALE: Status = 2;
 
-/// `posewire_widths`, `posewire_bytes` and `posewire_text`.
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct Span<T>(*const T, usize);
-
-impl<T> Span<T> {
-    unsafe fn get<'a>(self) -> &'a [T] {
-        slice::from_raw_parts(self.0, self.1)
-    }
-}
-
-unsafe fn text<'a>(span: &Span<u8>) -> &'a str {
-    std::str::from_utf8(span.get()).expect("the host passes UTF-8")
-}
-
-#[repr(C)]
-struct Output {
-    data: *mut u8,
-    capacity: usize,
-    size: usize,
-}
-
-/// A size above the capacity tells the host that the bytes did not fit.
-unsafe fn fill(output: *mut Output, bytes: &[u8]) {
-    let fitting = bytes.len().min((*output).capacity);
-    (*output).data.copy_from(bytes.as_ptr(), fitting);
-    (*output).size = bytes.len();
-}
-
-#[repr(C)]
-struct CPose(u32, [u32; SLOTS]);
-
-impl From<&CPose> for Pose {
-    fn from(&CPose(count, packed): &CPose) -> Pose {
-        let count = count as u8;
-        Pose { count, packed }
-    }
-}
-
-impl From<Pose> for CPose {
-    fn from(pose: Pose) -> CPose {
-        CPose(pose.count.into(), pose.packed)
-    }
-}
-
-#[repr(C)]
-struct EntityPose(u32, CPose);
-
-#[repr(C)]
-struct CTableInfo {
-    widths: [u32; SLOTS],
-    lanes: [u32; LANES],
-    type_id: u32,
-    type_name: [u8; 128],
-}
-
-#[repr(C)]
-struct CType {
-    is_pose: i32,
-    widths: Span<i32>,
-    name: Span<u8>,
-}
-
-#[repr(C)]
-struct Connection {
-    widths: Span<i32>,
-    names: Span<Span<u8>>,
-    max_entities: usize,
-}
-
-impl Connection {
-    unsafe fn names(&self) -> Vec<&str> {
-        self.names.get().iter().map(|name| text(name)).collect()
-    }
-}
-
 type ReceiverState = (Box<dyn Receiver>, usize);
 type SenderState = Box<dyn Sender>;
+type MixedState = Box<dyn MixedReceiver>;
 
 /// A panic must not unwind into C. Its message is on standard error by now.
 fn guarded<T>(call: impl FnOnce() -> T) -> T {
@@ -113,19 +38,16 @@ fn status<T>(result: Result<T>, write: impl FnOnce(T)) -> Status {
     result.map(write).map_or(REFUSED, |()| OK)
 }
 
-unsafe fn write_table(result: Result<TableInfo>, info: *mut CTableInfo) -> Status {
-    status(result, |table| {
-        let mut type_name = [0; 128];
-        let name = table.type_name.as_bytes();
-        assert!(name.len() < type_name.len(), "the type name is too long");
-        type_name[..name.len()].copy_from_slice(name);
-        info.write(CTableInfo {
-            widths: table.widths,
-            lanes: table.lanes,
-            type_id: table.type_id,
-            type_name,
-        });
-    })
+fn outcome(result: Result<Outcome>) -> Status {
+    match result {
+        Ok(Outcome::Applied) => OK,
+        Ok(Outcome::Stale) => STALE,
+        Err(_) => REFUSED,
+    }
+}
+
+unsafe fn write<T>(result: Result<impl Into<T>>, place: *mut T) -> Status {
+    status(result, |value| place.write(value.into()))
 }
 
 unsafe fn write_bytes(result: Result<(Vec<u8>, u32)>, out: *mut Output, bits: *mut u32) -> Status {
@@ -175,10 +97,10 @@ fn c_string(text: &str) -> &'static u8 {
 members! {
     C;
     Table: fn table(widths: Span<i32>, info: *mut CTableInfo) -> Status {
-        write_table(C::table(widths.get()), info)
+        write(C::table(widths.get()), info)
     }
     Table: fn uniform(width: i32, info: *mut CTableInfo) -> Status {
-        write_table(C::uniform(width), info)
+        write(C::uniform(width), info)
     }
     Pack: fn pack(rotation: &Quat) -> u32 { C::pack(*rotation) }
     Unpack: fn unpack(packed: u32, rotation: *mut Quat) { rotation.write(C::unpack(packed)) }
@@ -231,11 +153,7 @@ members! {
         state.write((receiver, connection.max_entities))
     }
     Receive: fn receiver_receive(state: &mut ReceiverState, snapshot: Span<u8>) -> Status {
-        match state.0.receive(snapshot.get()) {
-            Ok(Outcome::Applied) => OK,
-            Ok(Outcome::Stale) => STALE,
-            Err(_) => REFUSED,
-        }
+        outcome(state.0.receive(snapshot.get()))
     }
     Receive: fn receiver_poses(state: &ReceiverState, poses: *mut EntityPose) -> usize {
         let mut held = state.0.poses();
@@ -260,4 +178,50 @@ members! {
         OK
     }
     Send: fn sender_destroy(state: *mut SenderState) { state.drop_in_place() }
+
+    LanesEncode: fn lanes_encode(
+        lanes: Span<CLane>, baseline: Span<u8>, current: Span<u8>, delta: *mut Output, bits: *mut u32
+    ) -> Status {
+        write_bytes(C::lanes_encode(&lanes.lanes(), baseline.get(), current.get()), delta, bits)
+    }
+    LanesDecode: fn lanes_decode(
+        lanes: Span<CLane>, baseline: Span<u8>, delta: Span<u8>, record: *mut Output, bits: *mut u32
+    ) -> Status {
+        write_bytes(C::lanes_decode(&lanes.lanes(), baseline.get(), delta.get()), record, bits)
+    }
+
+    TransformType: fn transform_type(axes: i32, info: *mut CTypeInfo) -> Status {
+        write(C::transform_type(axes), info)
+    }
+    TransformEncode: fn transform_encode(
+        axes: i32, transform: &CTransform, record: *mut Output, bits: *mut u32
+    ) -> Status {
+        write_bytes(C::transform_encode(axes, &transform.into()), record, bits)
+    }
+    TransformDecode: fn transform_decode(
+        axes: i32, record: Span<u8>, held: i32, transform: *mut CTransform, bits: *mut u32
+    ) -> Status {
+        let held = (held != 0).then(|| (&*transform).into());
+        status(C::transform_decode(axes, record.get(), held), |(decoded, read)| {
+            transform.write(decoded.into());
+            bits.write(read);
+        })
+    }
+
+    Type: fn engine_type(name: Span<u8>, info: *mut CTypeInfo) -> Status {
+        write(C::engine_type(text(&name)), info)
+    }
+    MixedReceive: fn mixed_size(_connection: &MixedConnection) -> usize { size_of::<MixedState>() }
+    MixedReceive: fn mixed_init(state: *mut MixedState, connection: &MixedConnection) {
+        state.write(C::mixed_receiver(&connection.types()))
+    }
+    MixedReceive: fn mixed_receive(state: &mut MixedState, snapshot: Span<u8>) -> Status {
+        outcome(state.receive(snapshot.get()))
+    }
+    MixedReceive: fn mixed_records(state: &MixedState, sink: RecordSink, context: *mut c_void) {
+        for held in state.records() {
+            sink(context, held.entity, held.wire_index, Span(held.bytes.as_ptr(), held.bytes.len()));
+        }
+    }
+    MixedReceive: fn mixed_destroy(state: *mut MixedState) { state.drop_in_place() }
 }

@@ -53,6 +53,32 @@ export interface Sender {
   send(tick: number, world: EntityPose[]): Uint8Array | null;
 }
 
+export interface Lane {
+  bits: number;
+  offset: boolean;
+}
+
+export interface TypeInfo {
+  typeName: string;
+  typeId: number;
+  priority: number;
+  lanes: Lane[];
+}
+
+/** Copy its floats with `set` or `slice`: a NaN that passes through a `number` may lose its bits. */
+export interface Transform {
+  position: Float32Array;
+  rotation: Float32Array;
+  teleports: number;
+}
+
+export interface MixedReceiver {
+  /** May throw Refused. */
+  receive(snapshot: Uint8Array): "applied" | "stale";
+  /** The current record of each entity and type, with zero padding, in any order. */
+  records(): { entity: number; wireIndex: number; bytes: Uint8Array }[];
+}
+
 /**
  * Each method mirrors an operation of spec/adapter-protocol.md, and those that are there are
  * offered. Each `widths` is the argument of `For`, so it may be shorter than 24. A word is never
@@ -95,6 +121,20 @@ export interface Codec {
   receiver?(widths: number[], names: string[]): Receiver;
   /** For `send`, with the same registry. */
   sender?(widths: number[], names: string[]): Sender;
+
+  /** As for deltaEncode and deltaDecode. */
+  lanesEncode?(lanes: Lane[], baseline: Uint8Array, current: Uint8Array): Bits;
+  lanesDecode?(lanes: Lane[], baseline: Uint8Array, delta: Uint8Array): Bits;
+
+  transformType?(axes: number): TypeInfo;
+  transformEncode?(axes: number, transform: Transform): Bits;
+  /** `held` is what the entity had. */
+  transformDecode?(axes: number, record: Uint8Array, held?: Transform): Transform & { bits: number };
+
+  /** For `type`. */
+  engineType?(name: string): TypeInfo;
+  /** For `mixed_receive`. `types` is the registry in order of registration; unknown lanes are empty. */
+  mixedReceiver?(types: { name: string; lanes: Lane[] }[]): MixedReceiver;
 
   /** Called after each request: the place to free what was held for it, such as WebAssembly memory. */
   afterRequest?(): void;

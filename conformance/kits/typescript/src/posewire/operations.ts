@@ -1,10 +1,12 @@
 // Turns each request into calls of a codec, and their results into a reply.
 
-import type { Bits, Codec, EntityPose, Pose, Quat, Receiver, RegisteredType, Sender } from "./codec.js";
+import type { Codec, EntityPose, Pose, Quat, Receiver, Sender } from "./codec.js";
 import { Refused } from "./codec.js";
+import { described, floatsOf, fromHex, hexTransformOf, lanesOf, poseOf } from "./values.js";
+import { type HexTransform, toBits, toFloat, toHex, transformOf, written } from "./values.js";
 
 /** The fields of all operations. A request has only those of its own. */
-export interface Request extends Pose {
+export interface Request extends Pose, HexTransform {
   id: number;
   op: string;
   widths: number[];
@@ -17,12 +19,15 @@ export interface Request extends Pose {
   current: string;
   delta: string;
   name: string;
-  types: RegisteredType[];
+  types: { widths: number[]; name: string; lanes: string }[];
   rig: number[][];
   selection: number[];
   names: string[];
   snapshots: string[];
   steps: { tick: number; acks: number[]; poses: EntityPose[] }[];
+  lanes: string;
+  axes: number;
+  held?: HexTransform;
   of: string;
   start: number;
 }
@@ -43,7 +48,9 @@ export function operations(partial: Codec): Map<string, Handler> {
     return { widths: table.widths, lanes: table.lanes, type_name: table.typeName, type_id: table.typeId };
   });
   offer("pack", ["pack"], (r) => ({ packed: r.quaternions.map((q) => codec.pack(q.map(toFloat) as Quat)) }));
-  offer("unpack", ["unpack"], (r) => ({ quaternions: r.packed.map((word) => codec.unpack(word).map(toBits)) }));
+  offer("unpack", ["unpack"], (r) => ({
+    quaternions: r.packed.map((word) => codec.unpack(word).map(toBits)),
+  }));
   offer("narrow", ["narrow"], (r) => ({ narrowed: r.packed.map((word) => codec.narrow(word, r.width)) }));
   offer("widen", ["widen"], (r) => ({ packed: r.narrowed.map((lane) => codec.widen(lane, r.width)) }));
   offer("encode", ["encode"], (r) => written(codec.encode(r.widths, poseOf(r))));
@@ -70,23 +77,58 @@ export function operations(partial: Codec): Map<string, Handler> {
   });
   offer("receive", ["receiver"], (r) => receive(codec.receiver(r.widths, r.names), r));
   offer("send", ["sender"], (r) => send(codec.sender(r.widths, r.names), r));
-  offer("sweep", ["pack", "unpack", "narrow", "widen"], (r) => sweep(codec, r));
+  offer("lanes_encode", ["lanesEncode"], (r) =>
+    written(codec.lanesEncode(lanesOf(r.lanes), fromHex(r.baseline), fromHex(r.current))),
+  );
+  offer("lanes_decode", ["lanesDecode"], (r) =>
+    written(codec.lanesDecode(lanesOf(r.lanes), fromHex(r.baseline), fromHex(r.delta))),
+  );
+  offer("transform_type", ["transformType"], (r) => described(codec.transformType(r.axes)));
+  offer("transform_encode", ["transformEncode"], (r) =>
+    written(codec.transformEncode(r.axes, transformOf(r))),
+  );
+  offer("transform_decode", ["transformDecode"], (r) => {
+    const decoded = codec.transformDecode(r.axes, fromHex(r.bytes), r.held && transformOf(r.held));
+    return { ...hexTransformOf(decoded), bits: decoded.bits };
+  });
+  offer("type", ["engineType"], (r) => described(codec.engineType(r.name)));
+  offer("mixed_receive", ["mixedReceiver"], (r) => mixedReceive(codec, r));
+  offer("sweep", ["pack", "unpack", "narrow", "widen"], (r) =>
+    r.of === "position" && !partial.transformEncode ? undefined : sweep(codec, r),
+  );
   return handlers;
 }
 
-function receive(receiver: Receiver, request: Request): object {
-  const steps: object[] = [];
+/** `feed` gives a snapshot's outcome, and what the receiver then holds. */
+function steps(request: Request, feed: (snapshot: Uint8Array) => object): object {
+  const fed: object[] = [];
   try {
-    for (const snapshot of request.snapshots) {
-      const outcome = receiver.receive(fromHex(snapshot));
-      const poses = receiver.poses().map((held) => ({ entity: held.entity, ...poseOf(held) }));
-      steps.push({ outcome, poses: poses.sort((a, b) => a.entity - b.entity) });
-    }
+    for (const snapshot of request.snapshots) fed.push(feed(fromHex(snapshot)));
   } catch (problem) {
     if (!(problem instanceof Refused)) throw problem;
-    steps.push({ outcome: "refused" });
+    fed.push({ outcome: "refused" });
   }
-  return { steps };
+  return { steps: fed };
+}
+
+function receive(receiver: Receiver, request: Request): object {
+  return steps(request, (snapshot) => {
+    const outcome = receiver.receive(snapshot);
+    const poses = receiver.poses().map((held) => ({ entity: held.entity, ...poseOf(held) }));
+    return { outcome, poses: poses.sort((a, b) => a.entity - b.entity) };
+  });
+}
+
+function mixedReceive(codec: Required<Codec>, request: Request): object {
+  const receiver = codec.mixedReceiver(
+    request.types.map(({ name, lanes }) => ({ name, lanes: lanesOf(lanes) })),
+  );
+  return steps(request, (snapshot) => ({
+    outcome: receiver.receive(snapshot),
+    records: receiver
+      .records()
+      .map((held) => ({ entity: held.entity, wire_index: held.wireIndex, bytes: toHex(held.bytes) })),
+  }));
 }
 
 function send(sender: Sender, request: Request): object {
@@ -107,6 +149,7 @@ function sweep(codec: Required<Codec>, { of, width, start, count }: Request): ob
     ["widen", (lane) => [codec.widen(lane, width)]],
     ["unpack", (word) => codec.unpack(word).map(toBits)],
     ["pack", (y) => [codec.pack([x, toFloat(y), z, w])]],
+    ["position", (bits) => [levelOfPosition(codec, bits)]],
   ]);
   const run = functions.get(of);
   if (!run) return undefined;
@@ -121,40 +164,13 @@ function sweep(codec: Required<Codec>, { of, width, start, count }: Request): ob
   return { raw: new Uint8Array(raw.buffer, 0, size) };
 }
 
-const scratchBits = new Uint32Array(1);
-const scratchFloat = new Float32Array(scratchBits.buffer);
-
-function toFloat(bits: number): number {
-  scratchBits[0] = bits;
-  return scratchFloat[0];
-}
-
-function toBits(value: number): number {
-  scratchFloat[0] = value;
-  return scratchBits[0];
-}
-
-/** Unlike toFloat, this keeps the bits of a signalling NaN. */
-function floatsOf(bits: number[]): Float32Array {
-  return new Float32Array(Uint32Array.from(bits).buffer);
-}
-
-/** A copy, since a codec may go on to change its own array. */
-function poseOf({ count, packed }: Pose): Pose {
-  return { count, packed: [...packed] };
-}
-
-/** With memory of its own: a Buffer shares a pool, which misleads `new DataView(bytes.buffer)`. */
-function fromHex(digits: string): Uint8Array {
-  const bytes = new Uint8Array(Buffer.from(digits, "hex"));
-  if (2 * bytes.length !== digits.length) throw new Error("expected pairs of hex digits");
-  return bytes;
-}
-
-function toHex(bytes: Uint8Array): string {
-  return Buffer.from(bytes).toString("hex");
-}
-
-function written({ bytes, bits }: Bits): object {
-  return { bytes: toHex(bytes), bits };
+/** Under the mask X, a record starts with the level of x. */
+function levelOfPosition(codec: Required<Codec>, x: number): number {
+  const position = Float32Array.of(toFloat(x), 0, 0);
+  const { bytes } = codec.transformEncode(1, {
+    position,
+    rotation: Float32Array.of(0, 0, 0, 1),
+    teleports: 0,
+  });
+  return bytes[0] | (bytes[1] << 8);
 }
