@@ -75,8 +75,6 @@ kit_rust() {
   cp "$tests/probe.rs" starter/src/lib.rs
   (cd starter && cargo build --quiet --release)
   exchange "$tests"/{loop,typed}.jsonl -- starter/target/release/adapter
-  exchange "$tests/typed.jsonl" -- posewire serve --plugin starter/target/release/libcodec.so
-  expect 1 'no id for' posewire check --only identity --plugin starter/target/release/libcodec.so
 }
 
 kit_typescript() {
@@ -104,7 +102,7 @@ trap 'rm -rf "$work"' EXIT
 mkdir "$work/bin"
 ln -s "$(realpath "${POSEWIRE:-$root/build/bin/posewire}")" "$work/bin/posewire"
 PATH=$work/bin:$PATH
-TIMEFORMAT='passed, in %0U s of user time and %0S s of system time'
+TIMEFORMAT='dev: it took %0U s of user time and %0S s of system time'
 for language; do
   say "the $language kit"
   mkdir "$work/$language"

@@ -64,7 +64,7 @@ pub fn serve<C: Codec>() -> io::Result<()> {
     Ok(())
 }
 
-fn panic_message(panic: &(dyn Any + Send)) -> &str {
+pub fn panic_message(panic: &(dyn Any + Send)) -> &str {
     let formatted = panic.downcast_ref::<String>().map(String::as_str);
     let literal = panic.downcast_ref::<&str>().copied();
     formatted.or(literal).unwrap_or("the codec panicked")

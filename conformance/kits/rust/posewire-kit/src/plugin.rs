@@ -1,11 +1,14 @@
 //! A [`Codec`] behind the C interface of posewire/codec.h.
 
-use std::ffi::{c_void, CString};
+use std::cell::RefCell;
+use std::ffi::{c_char, c_void, CStr, CString};
 use std::mem::size_of;
 use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::ptr::{addr_of_mut, null};
 use std::slice;
 use std::sync::OnceLock;
 
+use crate::adapter::panic_message;
 use crate::c_types::*;
 use crate::{Codec, MixedReceiver, Op, Outcome, Quat, Receiver, RegisteredType, Result, Sender};
 
@@ -20,29 +23,63 @@ macro_rules! export_plugin {
     };
 }
 
-type Status = i32;
-const OK: Status = 0;
-const REFUSED: Status = 1;
-const STALE: Status = 2;
+#[repr(i32)]
+#[derive(Default)]
+enum Status {
+    #[default]
+    Panicked = -1,
+    Ok = 0,
+    Refused = 1,
+    Stale = 2,
+}
 
-type ReceiverState = (Box<dyn Receiver>, usize);
-type SenderState = Box<dyn Sender>;
-type MixedState = Box<dyn MixedReceiver>;
+/// In the host's block. It is None if the codec panicked while making it.
+type State<T> = Option<Box<T>>;
+/// With the number of poses that the host has room for.
+type ReceiverState = (State<dyn Receiver>, usize);
+type SenderState = State<dyn Sender>;
+type MixedState = State<dyn MixedReceiver>;
 
-/// A panic must not unwind into C. Its message is on standard error by now.
-fn guarded<T>(call: impl FnOnce() -> T) -> T {
-    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|_| std::process::abort())
+unsafe fn init<T: ?Sized>(state: *mut State<T>, make: impl FnOnce() -> Box<T>) {
+    state.write(None);
+    state.write(Some(make()));
+}
+
+thread_local! {
+    static PANIC: RefCell<Option<CString>> = const { RefCell::new(None) };
+    /// The host reads this after `take_error` has returned.
+    static TAKEN: RefCell<Option<CString>> = const { RefCell::new(None) };
+}
+
+/// A panic must not unwind into C. After one, calls do nothing until the host takes its message.
+fn guarded<T: Default>(call: impl FnOnce() -> T) -> T {
+    if PANIC.with_borrow(Option::is_some) {
+        return T::default();
+    }
+    catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
+        PANIC.set(Some(c_string(panic_message(&*panic))));
+        T::default()
+    })
+}
+
+extern "C" fn take_error() -> *const c_char {
+    TAKEN.set(PANIC.take());
+    TAKEN.with_borrow(|message| message.as_deref().map_or(null(), CStr::as_ptr))
+}
+
+fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "\\0")).unwrap_or_default()
 }
 
 fn status<T>(result: Result<T>, write: impl FnOnce(T)) -> Status {
-    result.map(write).map_or(REFUSED, |()| OK)
+    result.map(write).map_or(Status::Refused, |()| Status::Ok)
 }
 
 fn outcome(result: Result<Outcome>) -> Status {
     match result {
-        Ok(Outcome::Applied) => OK,
-        Ok(Outcome::Stale) => STALE,
-        Err(_) => REFUSED,
+        Ok(Outcome::Applied) => Status::Ok,
+        Ok(Outcome::Stale) => Status::Stale,
+        Err(_) => Status::Refused,
     }
 }
 
@@ -68,6 +105,7 @@ macro_rules! members {
             name: &'static u8,
             version: &'static u8,
             $($name: Option<unsafe extern "C" fn($($type),*) $(-> $result)?>,)*
+            take_error: extern "C" fn() -> *const c_char,
         }
 
         pub fn entry<$codec: Codec>() -> &'static Entry {
@@ -81,17 +119,13 @@ macro_rules! members {
             ENTRY.get_or_init(|| Entry {
                 abi_version: 1,
                 struct_size: size_of::<Entry>() as u32,
-                name: c_string($codec::NAME),
-                version: c_string($codec::VERSION),
+                name: &c_string($codec::NAME).into_bytes_with_nul().leak()[0],
+                version: &c_string($codec::VERSION).into_bytes_with_nul().leak()[0],
                 $($name: $codec::OFFERS.contains(&Op::$op).then_some($name::<$codec>),)*
+                take_error,
             })
         }
     };
-}
-
-fn c_string(text: &str) -> &'static u8 {
-    let bytes = CString::new(text).unwrap_or_default().into_bytes_with_nul();
-    &bytes.leak()[0]
 }
 
 members! {
@@ -149,14 +183,14 @@ members! {
 
     Receive: fn receiver_size(_max_entities: usize) -> usize { size_of::<ReceiverState>() }
     Receive: fn receiver_init(state: *mut ReceiverState, connection: &Connection) {
-        let receiver = C::receiver(connection.widths.get(), &connection.names());
-        state.write((receiver, connection.max_entities))
+        addr_of_mut!((*state).1).write(connection.max_entities);
+        init(addr_of_mut!((*state).0), || C::receiver(connection.widths.get(), &connection.names()))
     }
     Receive: fn receiver_receive(state: &mut ReceiverState, snapshot: Span<u8>) -> Status {
-        outcome(state.0.receive(snapshot.get()))
+        outcome(state.0.as_mut().unwrap().receive(snapshot.get()))
     }
     Receive: fn receiver_poses(state: &ReceiverState, poses: *mut EntityPose) -> usize {
-        let mut held = state.0.poses();
+        let mut held = state.0.as_ref().unwrap().poses();
         held.sort_by_key(|it| it.0);
         for (index, &(entity, pose)) in held.iter().take(state.1).enumerate() {
             poses.add(index).write(EntityPose(entity, pose.into()));
@@ -167,15 +201,17 @@ members! {
 
     Send: fn sender_size(_max_entities: usize) -> usize { size_of::<SenderState>() }
     Send: fn sender_init(state: *mut SenderState, connection: &Connection) {
-        state.write(C::sender(connection.widths.get(), &connection.names()))
+        init(state, || C::sender(connection.widths.get(), &connection.names()))
     }
-    Send: fn sender_acknowledge(state: &mut SenderState, tick: u32) { state.acknowledge(tick) }
+    Send: fn sender_acknowledge(state: &mut SenderState, tick: u32) {
+        state.as_mut().unwrap().acknowledge(tick)
+    }
     Send: fn sender_send(
         state: &mut SenderState, tick: u32, world: *const EntityPose, count: usize, snapshot: *mut Output
     ) -> Status {
         let world: Vec<_> = Span(world, count).get().iter().map(|it| (it.0, (&it.1).into())).collect();
-        fill(snapshot, &state.send(tick, &world).unwrap_or_default());
-        OK
+        fill(snapshot, &state.as_mut().unwrap().send(tick, &world).unwrap_or_default());
+        Status::Ok
     }
     Send: fn sender_destroy(state: *mut SenderState) { state.drop_in_place() }
 
@@ -213,13 +249,13 @@ members! {
     }
     MixedReceive: fn mixed_size(_connection: &MixedConnection) -> usize { size_of::<MixedState>() }
     MixedReceive: fn mixed_init(state: *mut MixedState, connection: &MixedConnection) {
-        state.write(C::mixed_receiver(&connection.types()))
+        init(state, || C::mixed_receiver(&connection.types()))
     }
     MixedReceive: fn mixed_receive(state: &mut MixedState, snapshot: Span<u8>) -> Status {
-        outcome(state.receive(snapshot.get()))
+        outcome(state.as_mut().unwrap().receive(snapshot.get()))
     }
     MixedReceive: fn mixed_records(state: &MixedState, sink: RecordSink, context: *mut c_void) {
-        for held in state.records() {
+        for held in state.as_ref().unwrap().records() {
             sink(context, held.entity, held.wire_index, Span(held.bytes.as_ptr(), held.bytes.len()));
         }
     }

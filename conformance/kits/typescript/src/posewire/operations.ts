@@ -40,7 +40,7 @@ export function operations(partial: Codec): Map<string, Handler> {
   const codec = partial as Required<Codec>;
   const handlers = new Map<string, Handler>();
   function offer(op: string, needs: (keyof Codec)[], handler: Handler): void {
-    if (needs.every((method) => partial[method])) handlers.set(op, handler);
+    if (needs.every((method) => partial[method] !== undefined)) handlers.set(op, handler);
   }
 
   offer("table", ["table", "uniform"], (r) => {
