@@ -95,7 +95,7 @@ kit_typescript() {
 for language; do
   declare -F "kit_$language" >/dev/null || { say "there is no kit for $language" && exit 2; }
 done
-[[ -n ${POSEWIRE:-} ]] || build_program
+[[ -n ${POSEWIRE:-} ]] || build_program posewire
 need python3
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT

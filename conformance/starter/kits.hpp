@@ -13,7 +13,7 @@ struct Placement {
   std::string_view to;
 };
 
-struct Variant {
+struct ProjectLayout {
   std::string_view main_file;
   std::vector<Placement> files;
 };
@@ -24,8 +24,8 @@ struct Kit {
   std::string_view language;
   std::string_view needs;
   std::vector<Placement> shared;
-  Variant starter;
-  Variant example;
+  ProjectLayout starter;
+  ProjectLayout example;
   Commands commands;
   Commands windows_commands;  // empty if they are the same
   std::string_view advice;

@@ -105,16 +105,16 @@ std::string kit_languages() {
 
 std::string write_project(const std::string& language, Project project, const std::string& folder) {
   const Kit& kit = find_kit(language);
-  const Variant& variant = project == Project::starter ? kit.starter : kit.example;
+  const ProjectLayout& layout = project == Project::starter ? kit.starter : kit.example;
   ProjectFiles files;
   for (const Placement& placement : kit.shared) place(kit, placement, files);
-  for (const Placement& placement : variant.files) place(kit, placement, files);
+  for (const Placement& placement : layout.files) place(kit, placement, files);
   // A project that has a README of its own can still take the kit.
   const bool has_readme = is_taken(fs::path(folder) / "README.md");
   files[has_readme ? "README.posewire.md" : "README.md"] = readme(kit, project);
   write_all(files, folder);
 
-  const std::string main_file = printable((fs::path(folder) / variant.main_file).string());
+  const std::string main_file = printable((fs::path(folder) / layout.main_file).string());
   const std::string done =
       project == Project::starter
           ? fmt::format("Wrote a starter adapter. Fill in {} one operation at a time", main_file)

@@ -35,13 +35,13 @@ TEST(Kits, EveryProjectHasItsFilesAndAReadmeWithItsCommands) {
     for (const Project project : {Project::starter, Project::example}) {
       const Scratch scratch;
       write_project(std::string(kit.language), project, scratch.path());
-      const Variant& variant = project == Project::starter ? kit.starter : kit.example;
-      for (const auto& placements : {kit.shared, variant.files}) {
+      const ProjectLayout& layout = project == Project::starter ? kit.starter : kit.example;
+      for (const auto& placements : {kit.shared, layout.files}) {
         for (const Placement& placement : placements)
           EXPECT_TRUE(std::filesystem::exists(scratch.path(std::string(placement.to))))
               << placement.to;
       }
-      EXPECT_THAT(read_file(scratch.path(std::string(variant.main_file))), Not(IsEmpty()));
+      EXPECT_THAT(read_file(scratch.path(std::string(layout.main_file))), Not(IsEmpty()));
       const std::string readme = read_file(scratch.path("README.md"));
       for (const std::string_view command : kit.commands) EXPECT_THAT(readme, HasSubstr(command));
     }

@@ -22,11 +22,12 @@ def main(recordings: list[str], command: list[str]) -> int:
     replies = io.BytesIO(ran.stdout)
     wrong = 0
     for number, case in enumerate(cases):
-        reply = {**json.loads(replies.readline()), "logged": ran.stderr.decode(errors="replace")}
+        reply = json.loads(replies.readline())
+        reply["logged"] = ran.stderr.decode(errors="replace")
         reply["refused"] = "refused" in reply
         if "raw" in reply:
             reply["raw"] = replies.read(reply["raw"]).hex()
-        for field, expected in {"id": number, **case["reply"]}.items():
+        for field, expected in [("id", number), *case["reply"].items()]:
             got = reply.get(field, "")
             if not (expected in got if field in ("error", "logged") else expected == got):
                 print(f"{requests[number]}\n  {field}: expected {expected!r}, in {reply}")

@@ -27,7 +27,7 @@ export interface Request extends Pose, HexTransform {
   steps: { tick: number; acks: number[]; poses: EntityPose[] }[];
   lanes: string;
   axes: number;
-  held?: HexTransform;
+  held: HexTransform;
   of: string;
   start: number;
 }
@@ -88,7 +88,8 @@ export function operations(partial: Codec): Map<string, Handler> {
     written(codec.transformEncode(r.axes, transformOf(r))),
   );
   offer("transform_decode", ["transformDecode"], (r) => {
-    const decoded = codec.transformDecode(r.axes, fromHex(r.bytes), r.held && transformOf(r.held));
+    const held = Object.hasOwn(r, "held") ? transformOf(r.held) : undefined;
+    const decoded = codec.transformDecode(r.axes, fromHex(r.bytes), held);
     return { ...hexTransformOf(decoded), bits: decoded.bits };
   });
   offer("type", ["engineType"], (r) => described(codec.engineType(r.name)));
@@ -142,7 +143,9 @@ function send(sender: Sender, request: Request): object {
   return { snapshots };
 }
 
-function sweep(codec: Required<Codec>, { of, width, start, count }: Request): object | undefined {
+function sweep(codec: Required<Codec>, request: Request): object | undefined {
+  const { of, start, count } = request;
+  const width = Object.hasOwn(request, "width") ? request.width : 0;
   const [x, z, w] = [0x3dcccccd, 0xbe99999a, 0x3f333333].map(toFloat);
   const functions = new Map<string, (input: number) => number[]>([
     ["narrow", (word) => [codec.narrow(word, width)]],

@@ -29,7 +29,7 @@ function answer(codec: Codec, handlers: Map<string, Handler>, line: string): Buf
     const request = JSON.parse(line) as Request;
     id = request.id;
     try {
-      return serialise({ id, ...(handlers.get(request.op)?.(request) ?? { unsupported: true }) });
+      return serialise({ id, ...(handlers.get(request.op)?.(strict(request)) ?? { unsupported: true }) });
     } finally {
       codec.afterRequest?.();
     }
@@ -38,6 +38,16 @@ function answer(codec: Codec, handlers: Map<string, Handler>, line: string): Buf
     console.error(problem);
     return serialise({ id, error: String(problem) });
   }
+}
+
+/** To read a field that the request lacks is then an error that names it. */
+function strict(request: Request): Request {
+  return new Proxy(request, {
+    get(fields, name: keyof Request) {
+      if (!Object.hasOwn(fields, name)) throw new Error(`the field '${name}' is missing`);
+      return fields[name];
+    },
+  });
 }
 
 /** One line of JSON. Bytes under `raw` follow the line, which holds only their length. */
