@@ -1,8 +1,10 @@
 #include "inspect/explain.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "cases/samples.hpp"
+#include <set>
+
 #include "inspect/typed_input.hpp"
 #include "judges/describe.hpp"
 #include "judges/layout.hpp"
@@ -27,12 +29,8 @@ bool fits(const Packet& packet, const Table& table) {
 }
 
 std::string other_tables_that_fit(const Packet& packet) {
-  std::vector<Table> well_known = {Table::Full(),
-                                   table_of(widths_from_suffix("AAAA88886666666666666666"))};
-  for (int width = Table::MinBits; width < Table::MaxBits; ++width)
-    well_known.push_back(*Table::Uniform(width));
   std::vector<std::string> names;
-  for (const Table& table : well_known) {
+  for (const Table& table : standard_tables()) {
     if (table != packet.table && fits(packet, table)) names.push_back(spelling_of(table));
   }
   // Where many fit, as for an empty snapshot, the length says nothing.
@@ -40,18 +38,6 @@ std::string other_tables_that_fit(const Packet& packet) {
   if (names.empty() || (given_fits && (packet.is_snapshot || names.size() > 2))) return {};
   return fmt::format("The length {}fits the table {}.\n", given_fits ? "also " : "",
                      join(names, ", and "));
-}
-
-std::string meaning_of_lane(const Table& table, int lane, Word value) {
-  if (lane == 0)
-    return value > kSlots ? fmt::format("{}, decoded as 24", value) : std::to_string(value);
-  const Width width = table.widths()[lane - 1];
-  const Fields fields = split_fields(value, width.bits());
-  const auto [x, y, z, w] = unpack(widen(value, width));
-  return fmt::format(
-      "selector {} ({})  levels {:>4} {:>4} {:>4}  ({:>7.4f}, {:>7.4f}, {:>7.4f}, {:>7.4f})",
-      fields.selector, kComponentNames[fields.selector], fields.levels[0], fields.levels[1],
-      fields.levels[2], x, y, z, w);
 }
 
 // Highest bit first. A slot's lane is grouped as c, b, a, selector, and a varint by its groups.
@@ -127,7 +113,38 @@ std::string ending_of(const Packet& packet, const Layout& layout) {
   return text;
 }
 
+// A record carries no length, so the entries of other types may well parse as poses.
+std::string doubt_about_poses(const Packet& packet, const Layout& layout) {
+  std::set<Word> indices;
+  for (const BitField& field : layout.fields) {
+    if (field.name == "wire index") indices.insert(field.value);
+  }
+  if (indices.size() > 1)
+    return fmt::format("entries have the wire indices {}", fmt::join(indices, ", "));
+  if (!layout.stop && packet.bytes.size() > (layout.bits + 7) / 8) return "bytes are left over";
+  return {};
+}
+
 }  // namespace
+
+std::vector<Table> standard_tables() {
+  std::vector<Table> tables = {Table::Full(), parse_table("10x4,8x4,6x16")};
+  for (int width = Table::MinBits; width < Table::MaxBits; ++width)
+    tables.push_back(*Table::Uniform(width));
+  return tables;
+}
+
+std::string meaning_of_lane(const Table& table, int lane, Word value) {
+  if (lane == 0)
+    return value > kSlots ? fmt::format("{}, decoded as 24", value) : std::to_string(value);
+  const Width width = table.widths()[lane - 1];
+  const Fields fields = split_fields(value, width.bits());
+  const auto [x, y, z, w] = unpack(widen(value, width));
+  return fmt::format(
+      "selector {} ({})  levels {:>4} {:>4} {:>4}  ({:>7.4f}, {:>7.4f}, {:>7.4f}, {:>7.4f})",
+      fields.selector, kComponentNames[fields.selector], fields.levels[0], fields.levels[1],
+      fields.levels[2], x, y, z, w);
+}
 
 Explained explain_packet(const Packet& packet) {
   const char* kind = packet.is_snapshot ? "snapshot" : packet.baseline ? "delta" : "record";
@@ -145,6 +162,13 @@ Explained explain_packet(const Packet& packet) {
   explained.text += Rows(packet, baseline).of(layout) + '\n' + ending_of(packet, layout) +
                     baseline_fault + other_tables_that_fit(packet);
   explained.parsed = !layout.stop && baseline_fault.empty();
+  if (!packet.is_snapshot) return explained;
+  explained.text += "This assumes that the snapshot holds poses alone.";
+  if (const std::string doubt = doubt_about_poses(packet, layout); !doubt.empty()) {
+    explained.doubted = true;
+    explained.text += fmt::format(" But {}, so do not trust the poses above.", doubt);
+  }
+  explained.text += " For other types, give --registry.\n";
   return explained;
 }
 

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "protocol/message.hpp"
 
@@ -19,8 +20,14 @@ struct Packet {
 struct Explained {
   std::string text;
   bool parsed = false;
+  bool doubted = false;  // the bytes speak against the types that they were read with
 };
 
 Explained explain_packet(const Packet& packet);
+
+// The count, or a slot's fields and its rotation.
+std::string meaning_of_lane(const Table& table, int lane, Word value);
+// Full, the uniform ones, and 10x4,8x4,6x16.
+std::vector<Table> standard_tables();
 
 }  // namespace posewire::suite

@@ -1,0 +1,68 @@
+"""Compares posewire with a session that the engine recorded, which is not part of this repository.
+
+usage: traffic.py POSEWIRE FOLDER
+"""
+
+import json
+import random
+import struct
+import tempfile
+from pathlib import Path
+
+from compare import DATA, require, run
+
+TRAFFIC = DATA / "traffic"
+CAPTURE = TRAFFIC / "session.pcap"
+REGISTRY = ["--registry", TRAFFIC / "session.registry.txt"]
+FILE_HEAD, PACKET_HEAD, UP_TO_UDP_PAYLOAD = 24, 16, 42
+
+
+def packets() -> list[bytes]:
+    content, start, found = CAPTURE.read_bytes(), FILE_HEAD, []
+    while start < len(content):
+        end = start + PACKET_HEAD + struct.unpack_from("<I", content, start + 8)[0]
+        found.append(content[start:end])
+        start = end
+    return found
+
+
+def check_session() -> None:
+    expected = (TRAFFIC / "session.expected.jsonl").read_text().splitlines()
+    written = run(0, "trace", CAPTURE, *REGISTRY, "--snapshots", "-").splitlines()
+    lines = [json.loads(line) for line in written]
+    for line in lines[:-1]:
+        del line["connection"], line["packet"]
+    require(lines == [json.loads(line) for line in expected],
+            f"trace reproduces all {len(expected)} lines of the engine's account of its session")
+    totals = json.loads(run(0, "trace", CAPTURE, *REGISTRY, "--json", "-"))["totals"]
+    require(totals == lines[-1]["totals"], "--json has the same totals")
+
+
+def check_lossy_captures() -> None:
+    chance, whole, trials = random.Random(1), packets(), 100
+    refused = 0
+    for trial in range(trials):
+        start, loss = chance.randrange(len(whole) - 100) * (trial % 2), chance.random() / 2
+        kept = [packet for packet in whole[start:] if chance.random() > loss]
+        with tempfile.TemporaryDirectory() as folder:
+            copy = Path(folder) / "copy.pcap"
+            copy.write_bytes(CAPTURE.read_bytes()[:FILE_HEAD] + b"".join(kept))
+            report = json.loads(run(0, "trace", copy, *REGISTRY, "--json", "-"))
+        refused += report["totals"]["refused"]
+    require(refused == 0, f"{trials} copies that start late or lose packets fail nothing")
+
+
+def check_explain() -> None:
+    payloads = {packet[PACKET_HEAD + UP_TO_UDP_PAYLOAD:] for packet in packets()}
+    snapshots = [each[14:].hex() for each in payloads if each[10:14] == b"\0\1\6\1"]
+    for snapshot in snapshots:
+        run(0, "explain", *REGISTRY, snapshot)
+        run(1, "explain", "--table", "full", "--snapshot", snapshot)
+    require(len(snapshots) > 0,
+            f"explain reads {len(snapshots)} mixed snapshots, and takes none for poses alone")
+
+
+if __name__ == "__main__":
+    check_session()
+    check_lossy_captures()
+    check_explain()

@@ -1,0 +1,1 @@
+posewire_add_layer(APART capture.cpp LIBRARIES posewire_pcap_library)

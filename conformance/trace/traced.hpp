@@ -1,0 +1,140 @@
+// What a trace found. The reports are views of this, and decide nothing.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "trace/game_types.hpp"
+#include "trace/transport.hpp"
+
+namespace posewire::suite {
+
+using RecordKey = MixedReceiver::Key;
+
+// Limits that keep memory flat. Counts go on past them.
+inline constexpr std::size_t kMaxConnections = 4096;
+inline constexpr std::size_t kMaxListedRefusals = 1000;
+inline constexpr std::size_t kMaxListedRecords = MixedReceiver::kDefaultMaxRecords;
+inline constexpr std::size_t kMaxIntervals = 240;
+// As many steps as SND-8 allows a record to wait.
+inline constexpr std::uint64_t kStarvingWait = 20;
+
+struct RecordCost {
+  std::uint64_t whole = 0;
+  std::uint64_t delta = 0;
+  std::uint64_t whole_bits = 0;
+  std::uint64_t delta_bits = 0;
+
+  std::uint64_t records() const { return whole + delta; }
+  std::uint64_t bits() const { return whole_bits + delta_bits; }
+  void add(const RecordCost& other);
+};
+
+struct TypeCost {
+  RecordCost cost;
+  std::vector<std::uint64_t> lane_bits;  // with flags and sizes
+  std::vector<std::uint64_t> lane_sent;
+  std::vector<std::uint64_t> bits_by_interval;
+};
+
+struct EntityCost {
+  RecordCost cost;
+  std::uint64_t last_served = 0;   // the number of a snapshot
+  std::uint64_t longest_wait = 0;  // full snapshots in a row that had no record for it
+  Word greatest_age = 0;           // of a record that no lost snapshot can have carried before
+};
+
+struct Starving {
+  RecordKey key;
+  EntityCost seen;  // no records: the entity has other types, and never this one
+};
+
+struct SnapshotCounts {
+  std::uint64_t applied = 0;
+  std::uint64_t stale = 0;
+  std::uint64_t refused = 0;
+  std::uint64_t removals = 0;
+  std::uint64_t acknowledgements = 0;
+  std::uint64_t partly_read = 0;  // applied, and read up to a type whose lanes are unknown
+  std::uint64_t misread = 0;      // did not parse, or left data over
+  std::uint64_t not_rebuilt = 0;  // records whose baselines the capture lacks
+  std::uint64_t before_welcome = 0;
+  std::uint64_t fragmented = 0;
+  std::uint64_t full = 0;
+  std::uint64_t bytes = 0;
+
+  std::uint64_t snapshots() const { return applied + stale + refused; }
+  void add(const SnapshotCounts& other);
+};
+
+struct Refusal {
+  std::uint64_t packet = 0;
+  std::optional<Tick> tick;
+  std::string rule;
+  std::string reason;
+};
+
+struct SenderFault {
+  std::string rule;
+  bool binding = true;
+  std::uint64_t count = 0;
+  std::uint64_t first_packet = 0;
+  std::string first_case;
+};
+
+struct TracedConnection {
+  Endpoint client;
+  Endpoint server;
+  std::size_t number = 0;  // from 1
+  std::uint64_t first_packet = 0;
+  double start = 0;
+  double end = 0;
+  bool from_its_start = false;
+  std::optional<std::uint64_t> content_hash;
+  bool hash_disagrees = false;
+  std::optional<NearbyRegistries::Edit> agreeing_edit;
+  std::optional<int> denial;     // the reason of a deny packet
+  std::optional<int> rejection;  // the reason of a reject message
+
+  DatagramCounts from_server;
+  DatagramCounts from_client;
+  SnapshotCounts counts;
+  std::size_t largest_snapshot = 0;
+  std::size_t budget = 0;                               // as given, or as assumed
+  std::array<std::uint64_t, kMaxDistance> distances{};  // deltas, by distance - 1
+  std::map<Word, TypeCost> types;                       // by wire index
+  double interval = 0.5;                                // in seconds
+  std::map<RecordKey, EntityCost> entities;
+  EntityCost unlisted_entities;
+  std::vector<Starving> starving;
+  std::map<Word, std::uint64_t> stops_by_unknown_type;
+  std::vector<Refusal> refusals;
+
+  // Snapshots were misread, and the registry may be why. The sender is then not judged.
+  bool registry_in_doubt = false;
+  std::vector<SenderFault> faults;
+  std::map<RecordKey, Values> state;  // at the end; only what is known for sure
+
+  bool lanes_are_trusted() const { return !hash_disagrees && !registry_in_doubt; }
+  double seconds() const { return end - start; }
+  double per_second(std::uint64_t bits) const;
+  bool failed() const;
+};
+
+struct Traced {
+  std::string capture;
+  GameTypes types;
+  std::uint64_t packets = 0;
+  std::uint64_t packets_cut_short = 0;
+  bool ends_inside_a_packet = false;
+  bool too_many_connections = false;
+  std::vector<TracedConnection> connections;
+
+  bool failed() const;
+};
+
+}  // namespace posewire::suite
