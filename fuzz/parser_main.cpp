@@ -50,7 +50,7 @@ const std::vector<const VectorCase*>& samples() {
     std::vector<const VectorCase*> cases;
     std::map<std::pair<Op, Rule>, int> seen;
     for (const VectorCase& each : golden_vectors().cases()) {
-      int& taken = seen[{each.request.op, each.rules[0]}];
+      int& taken = seen[{each.request.op(), each.rules[0]}];
       if (taken == 2 || recording_line(each.request, each.reply).size() > 3000) continue;
       ++taken;
       cases.push_back(&each);

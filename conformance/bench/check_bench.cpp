@@ -2,10 +2,12 @@
 #include <fmt/format.h>
 
 #include "bench.hpp"
+#include "judges/judge.hpp"
 #include "posewire/narrowing.hpp"
 #include "protocol/sweep.hpp"
 #include "run/check.hpp"
 #include "subject/adapter.hpp"
+#include "vectors/vector_set.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -34,14 +36,14 @@ void process_per_case(Figures& result) {
   for (std::size_t i = 0; i < cases.size(); i += 17) {
     Conversation conversation(kCExample);
     conversation.queue(cases[i].request);
-    scorer.add_answer(cases[i].id, cases[i].request, cases[i].reply,
-                      conversation.await(cases[i].request, Seconds(10), Seconds(10)));
+    const Reply reply = conversation.await(cases[i].request, Seconds(10), Seconds(10));
+    scorer.add(judge_case(cases[i].id, {cases[i].request, reply, cases[i].reply}));
   }
   require_passing(scorer, result);
 }
 
 template <class Function>
-void hash_outputs(const Sweep& block, Function function) {
+void hash_outputs(const op::Sweep& block, Function function) {
   using Output = decltype(function(0));
   Xxh3 hash;
   std::array<Output, 2048> outputs{};
@@ -53,16 +55,17 @@ void hash_outputs(const Sweep& block, Function function) {
 }
 
 void bare_loop(Figures& /*result*/) {
-  const std::vector<Sweep> blocks = sweep_blocks();
+  const std::vector<op::Sweep> blocks = sweep_blocks();
   for (std::size_t number = 0; number < blocks.size(); ++number) {
     if (!kSweptShard.takes(number)) continue;
-    const Sweep& block = blocks[number];
-    const Width width = is_float_sweep(block) ? Width() : width_of(block.width);
-    if (block.of == Op::narrow)
+    const op::Sweep& block = blocks[number];
+    const Width width = block.has_width() ? width_of(block.width) : Width();
+    if (block.of == Swept::narrow)
       hash_outputs(block, [&](Word input) { return narrow(input, width); });
-    if (block.of == Op::widen) hash_outputs(block, [&](Word input) { return widen(input, width); });
-    if (block.of == Op::unpack) hash_outputs(block, unpack);
-    if (block.of == Op::pack)
+    if (block.of == Swept::widen)
+      hash_outputs(block, [&](Word input) { return widen(input, width); });
+    if (block.of == Swept::unpack) hash_outputs(block, unpack);
+    if (block.of == Swept::pack)
       hash_outputs(block, [](Word input) { return pack(to_floats(swept_quaternion(input))); });
   }
 }

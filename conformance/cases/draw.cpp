@@ -72,7 +72,7 @@ Widths Draw::widths() {
   return widths;
 }
 
-TableSpelling Draw::any_spelling() {
+op::Table Draw::any_spelling() {
   constexpr std::array kInvalid = {3,  11,      0,          -1,        12,       16,
                                    32, 256 + 4, 65536 + 10, INT32_MIN, INT32_MAX};
   const auto invalid_width = [&] { return kInvalid[between(0, kInvalid.size() - 1)]; };
@@ -176,8 +176,7 @@ ScriptPlan Draw::script_plan(int most_entities, std::size_t most_steps) {
   for (int name = between(0, 3); name > 0; --name)
     plan.names.push_back("Game.Type" + std::to_string(name));
   // A fuzzer can find a table whose id is one of theirs.
-  if (!registry_of(connection_types({.widths = plan.widths, .names = plan.names})))
-    plan.names.clear();
+  if (!registry_of(connection_types(plan.widths, plan.names))) plan.names.clear();
   plan.first_tick = kFirstTicks[between(0, kFirstTicks.size() - 1)];
   plan.entities = between(1, most_entities);
   plan.step_seeds = words(most_steps);

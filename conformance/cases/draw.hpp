@@ -21,7 +21,7 @@ class Draw {
   bool one_in(int times) { return between(1, times) == times; }
   int width() { return Table::MaxBits - between(0, Table::MaxBits - Table::MinBits); }
   Widths widths();
-  TableSpelling any_spelling();
+  op::Table any_spelling();
 
   // At least one, each of unit length.
   std::vector<QuaternionBits> rotations(std::size_t most_items);

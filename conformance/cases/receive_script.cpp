@@ -4,7 +4,6 @@
 #include "cases/samples.hpp"
 #include "cases/scripts.hpp"
 #include "cases/snapshot_writer.hpp"
-#include "protocol/requests.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -134,9 +133,9 @@ class ReceiveScript {
 
 }  // namespace
 
-Request receive_script(const ScriptPlan& plan, Word damage) {
-  Request request = ask::receive(plan.widths, plan.names, {});
-  ReceiveScript script(plan, replicator_of(request));
+op::Receive receive_script(const ScriptPlan& plan, Word damage) {
+  op::Receive request = op::Receive{plan.widths, plan.names, {}};
+  ReceiveScript script(plan, replicator_of(request.widths, request.names));
   Random damager(damage);
   for (const Word& seed : plan.step_seeds) {
     const bool damaged = damage != 0 && &seed == &plan.step_seeds.back();

@@ -24,9 +24,9 @@ struct ScriptPlan {
 };
 
 // `quiet_steps` more follow at the end, with no change and prompt acknowledgements.
-Request send_script(const ScriptPlan& plan, Network network, Word seed, int quiet_steps);
+op::Send send_script(const ScriptPlan& plan, Network network, Word seed, int quiet_steps);
 
 // All snapshots are valid or stale; with a `damage` seed other than 0, the last has one fault.
-Request receive_script(const ScriptPlan& plan, Word damage);
+op::Receive receive_script(const ScriptPlan& plan, Word damage);
 
 }  // namespace posewire::suite

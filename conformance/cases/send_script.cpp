@@ -3,7 +3,6 @@
 
 #include "cases/samples.hpp"
 #include "cases/scripts.hpp"
-#include "protocol/requests.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -103,7 +102,7 @@ std::vector<int> delays(Network network, Word seed, std::size_t step, Random& ra
 
 }  // namespace
 
-Request send_script(const ScriptPlan& plan, Network network, Word seed, int quiet_steps) {
+op::Send send_script(const ScriptPlan& plan, Network network, Word seed, int quiet_steps) {
   Random setting(seed);
   World world(plan, setting);
   std::vector<SendStep> steps(plan.step_seeds.size() + quiet_steps);
@@ -119,7 +118,7 @@ Request send_script(const ScriptPlan& plan, Network network, Word seed, int quie
       acks.insert(acks.begin() + random.below(acks.size() + 1), steps[i].tick);
     }
   }
-  return ask::send(plan.widths, plan.names, std::move(steps));
+  return op::Send{plan.widths, plan.names, std::move(steps)};
 }
 
 }  // namespace posewire::suite

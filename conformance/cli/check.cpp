@@ -44,7 +44,7 @@ Results check(Subject& subject, CheckOptions options) {
 
 int run_check_command(CheckArguments& arguments) {
   const AdapterOptions adapter_options = arguments.subject.adapter_options();
-  CheckOptions options{arguments.judging.run_options()};
+  CheckOptions options;
   options.seed = arguments.seed.value_or(kDefaultSeed);
   options.cases = arguments.cases.value_or(kDefaultCases);
   options.shard = parse_shard(arguments.shard.value_or("1/1"));
@@ -57,6 +57,7 @@ int run_check_command(CheckArguments& arguments) {
   catch_interrupts();
   arguments.reports.open(arguments.subject.files(), arguments.judging.known_failures());
   OutputFile* recording = arguments.reports.open_another(arguments.record);
+  options.run = arguments.judging.run_options(arguments.reports.old_list());
   Results results;
   try {
     Adapter adapter(adapter_options);

@@ -59,9 +59,9 @@ int run_measure_command(MeasureArguments& arguments) {
   int status = 0;
   if (arguments.subject.given()) {
     Adapter adapter(arguments.subject.adapter_options());
-    JudgedCodec codec(
-        adapter, arguments.level.level(),
-        {Op::pack, Op::unpack, Op::encode, Op::decode, Op::delta_encode, Op::delta_decode});
+    JudgedCodec codec(adapter, arguments.level.level(),
+                      {Op("pack"), Op("unpack"), Op("encode"), Op("decode"), Op("delta_encode"),
+                       Op("delta_decode")});
     const bool finished = measure_judged(*clip, selection, codec, measurement);
     const Results results = codec.finish();
     judged = '\n' + terminal_report(results, outputs.takes_colour());

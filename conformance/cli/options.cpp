@@ -46,10 +46,10 @@ void JudgingOptions::add_to(Command& command) {
                "Rules and cases that are expected to fail");
 }
 
-RunOptions JudgingOptions::run_options() const {
+RunOptions JudgingOptions::run_options(const std::optional<std::string>& list_to_update) const {
+  const std::optional<std::string>& list = known_failures_ ? known_failures_ : list_to_update;
   return {Scope(level_.level(), comma_separated(only_)),
-          known_failures_ ? KnownFailures(TextFile(*known_failures_)) : KnownFailures(),
-          fail_fast_};
+          list ? KnownFailures(TextFile(*list), !known_failures_) : KnownFailures(), fail_fast_};
 }
 
 void SubjectOptions::add_to(Command& command) {
@@ -102,29 +102,34 @@ void ReportOptions::add_to(Command& command) {
   command.text("--junit", "FILE", paths_[1], "Write a JUnit XML report");
   command.text("--html", "FILE", paths_[2], "Write an HTML report");
   command.text("--write-known-failures", "FILE", paths_[3],
-               "Write what failed, as a file for --known-failures");
+               "Write what failed as a list for --known-failures, or update that list");
 }
 
 void ReportOptions::open(const std::vector<std::string>& inputs,
                          const std::optional<std::string>& known_failures) {
   inputs_ = inputs;
   files_[3] = open_another(paths_[3]);
+  if (files_[3] != nullptr && files_[3]->replaces_a_file()) old_list_ = paths_[3];
+  if (std::error_code error;
+      known_failures && std::filesystem::is_regular_file(*known_failures, error))
+    old_list_ = known_failures;
   if (known_failures) inputs_.push_back(*known_failures);
   for (std::size_t i = 0; i < 3; ++i) files_[i] = open_another(paths_[i]);
 }
 
 int ReportOptions::write(Results results) {
-  constexpr std::array kWriters = {json_report, junit_report, html_report, known_failures_report};
+  constexpr std::array kWriters = {json_report, junit_report, html_report};
   if (results.vectors_digest.empty() && (paths_[0] || paths_[2]))
     results.vectors_digest = vectors_digest();
-  for (std::size_t i = 0; i < files_.size(); ++i) {
-    if (files_[i] == nullptr) continue;
-    // A list from half a run would replace a whole one.
-    if (kWriters[i] == known_failures_report && (results.interrupted || results.stopped_early)) {
-      files_[i]->discard();
-    } else {
-      files_[i]->write(kWriters[i](results));
-    }
+  for (std::size_t i = 0; i < kWriters.size(); ++i) {
+    if (files_[i] != nullptr) files_[i]->write(kWriters[i](results));
+  }
+  if (OutputFile* list = files_[3];
+      list != nullptr && (results.interrupted || results.stopped_early)) {
+    list->discard();  // half a run cannot tell what the list should be
+  } else if (list != nullptr) {
+    list->write(updated_known_list(old_list_ ? std::optional(TextFile(*old_list_)) : std::nullopt,
+                                   results));
   }
   outputs_.commit_and_print(terminal_report(results, outputs_.takes_colour()));
   return verdict_of(results).exit_status;

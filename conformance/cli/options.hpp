@@ -22,7 +22,8 @@ class LevelOption {
 class JudgingOptions {
  public:
   void add_to(Command& command);
-  RunOptions run_options() const;
+  // With no list of its own, the run watches the one that it is to update.
+  RunOptions run_options(const std::optional<std::string>& list_to_update) const;
   const std::optional<std::string>& known_failures() const { return known_failures_; }
 
  private:
@@ -59,6 +60,8 @@ class ReportOptions {
   OutputFile* open_another(const std::optional<std::string>& path) {
     return outputs_.open(path, inputs_);
   }
+  // The list that --write-known-failures starts from, once the files are open.
+  const std::optional<std::string>& old_list() const { return old_list_; }
   // Writes every report, and returns the exit status.
   int write(Results results);
 
@@ -66,6 +69,7 @@ class ReportOptions {
   std::array<std::optional<std::string>, 4> paths_;
   std::array<OutputFile*, 4> files_{};
   std::vector<std::string> inputs_;
+  std::optional<std::string> old_list_;
   Outputs outputs_;
 };
 

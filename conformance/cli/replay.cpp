@@ -17,11 +17,11 @@ int run_replay_command(ReplayArguments& arguments) {
   if (arguments.files.empty()) throw InputError("name a file to replay");
   if (arguments.requests && arguments.files.size() != 1)
     throw InputError("--requests goes with one file of replies");
-  RunOptions options = arguments.judging.run_options();
   std::vector<std::string> inputs = arguments.files;
   if (arguments.requests) inputs.push_back(*arguments.requests);
   catch_interrupts();
   arguments.reports.open(inputs, arguments.judging.known_failures());
+  RunOptions options = arguments.judging.run_options(arguments.reports.old_list());
   return arguments.reports.write(
       arguments.requests
           ? replay_offline(*arguments.requests, arguments.files[0], std::move(options))

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "diagnosis/hypotheses.hpp"
-#include "protocol/operations.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {
@@ -46,19 +45,19 @@ class Diagnosis {
   // Operations come after those they are built on, so a root cause is found first, and then
   // tried on everything downstream.
   void explain_operations() {
-    for (const Operation& each : operations()) {
-      if (evidence_.of(each.op).wrong.empty()) continue;
-      const std::optional<Explanation> explanation = explain(evidence_, each.op, known_);
+    for (const Op op : Op::all()) {
+      if (evidence_.of(op).wrong.empty()) continue;
+      const std::optional<Explanation> explanation = explain(evidence_, op, known_);
       if (!explanation || explanation->variant.empty()) continue;
       Variant fresh = explanation->variant;
       std::erase_if(fresh, [&](const Mistake& mistake) { return contains(known_, mistake); });
       if (fresh.empty()) {
         const auto first = std::find(known_.begin(), known_.end(), explanation->variant.front());
-        cause_of_op_[index_of(each.op)] = cause_of_known_[first - known_.begin()];
+        cause_of_op_[op.index()] = cause_of_known_[first - known_.begin()];
         continue;
       }
       const std::size_t cause = add(cause_of(fresh, *explanation));
-      cause_of_op_[index_of(each.op)] = cause;
+      cause_of_op_[op.index()] = cause;
       known_.insert(known_.end(), fresh.begin(), fresh.end());
       cause_of_known_.resize(known_.size(), cause);
     }
@@ -98,12 +97,14 @@ class Diagnosis {
   // A sender's suspects go by its snapshots alone. They mislead if it builds on wrong records or
   // deltas, and an advisory rule is often missed only because another rule is broken.
   bool is_a_root(const Failure& failure) const {
-    if (!evidence_.of(Op::encode).wrong.empty() || !evidence_.of(Op::delta_encode).wrong.empty())
+    if (!evidence_.of(Op("encode")).wrong.empty() ||
+        !evidence_.of(Op("delta_encode")).wrong.empty())
       return false;
     return !failure.rule.is_advisory() ||
            std::none_of(results_.failures.begin(), results_.failures.end(),
                         [](const Failure& other) {
-                          return other.rule.id().starts_with("SND") && !other.rule.is_advisory();
+                          return other.rule.shows_in(Part::sender) &&
+                                 !other.rule.shows_in(Part::delta) && !other.rule.is_advisory();
                         });
   }
 
@@ -125,12 +126,11 @@ class Diagnosis {
 
 }  // namespace
 
-void diagnose(Results& results, const Evidence& evidence,
-              const std::map<Rule, Symptoms>& symptoms) {
+void diagnose(Results& results, const Evidence& evidence) {
   if (results.failures.empty()) return;
   Diagnosis diagnosis(results, evidence);
   diagnosis.explain_operations();
-  for (Failure& failure : results.failures) diagnosis.attach(failure, symptoms.at(failure.rule));
+  for (Failure& failure : results.failures) diagnosis.attach(failure, evidence.of(failure.rule));
 }
 
 }  // namespace posewire::suite

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "mutants/variant_codec.hpp"
-#include "protocol/operations.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -55,11 +54,11 @@ class Search {
   std::optional<Explanation> run() {
     if (auto found = among_known()) return found;
     const std::size_t answers = evidence_.of(op_).wrong.size() + evidence_.of(op_).right.size();
-    if (op_ == Op::send || answers < kLeastAnswers) return std::nullopt;
+    if (op_ == Op("send") || answers < kLeastAnswers) return std::nullopt;
     const std::vector<Mistake> singles = relevant_mistakes();
     if (auto found = best_of(singles)) return found;
     if (auto found = best_of(confined(singles))) return found;
-    const bool is_rotation = op_ == Op::pack || op_ == Op::unpack;
+    const bool is_rotation = op_ == Op("pack") || op_ == Op("unpack");
     const std::vector<Variant> dialects = is_rotation ? layouts() : std::vector<Variant>();
     if (auto found = first_of(dialects)) return found;
     if (auto found = first_of(pairs(singles))) return found;
@@ -124,8 +123,9 @@ class Search {
       for (int width = Table::MinBits; width <= Table::MaxBits; ++width)
         all.push_back({mistake.quirk, {.width = width}});
       for (int slot = 0; slot < kSlots; ++slot) all.push_back({mistake.quirk, {.slot = slot}});
-      const std::string_view rule = mistake.quirk.info().rule.id();
-      for (int length = 0; length <= kSlots && (rule.starts_with("TAB") || rule.starts_with("IDN"));
+      const Rule rule = mistake.quirk.info().rule;
+      for (int length = 0;
+           length <= kSlots && (rule.shows_in(Part::table) || rule.shows_in(Part::identity));
            ++length) {
         all.push_back({mistake.quirk, {.list_length = length}});
       }
@@ -144,8 +144,7 @@ class Search {
   // Of several that fit this operation, the others tell which is right.
   int support_elsewhere(const Variant& variant) const {
     int support = 0;
-    for (const Operation& other : operations())
-      support += explains(with(known_, variant), other.op) ? 1 : 0;
+    for (const Op other : Op::all()) support += explains(with(known_, variant), other) ? 1 : 0;
     return support;
   }
 

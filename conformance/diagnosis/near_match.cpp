@@ -37,17 +37,22 @@ bool nearly_explains(const Evidence& evidence, Op op, const Variant& variant) {
   int inputs = 0;
   int agreeing = 0;
   for (const auto* exchanges : {&evidence.of(op).wrong, &evidence.of(op).right}) {
-    for (const auto& [request, reply] : *exchanges) {
-      for (std::size_t i = 0; i < request.quaternions.size() && i < reply.words.size(); ++i) {
-        if (!is_ordinary(request.quaternions[i])) continue;
+    for (const auto& [request, reply, expected] : *exchanges) {
+      if (!reply.ok() || miscount(request, reply)) continue;
+      const auto* packing = request.as<op::Pack>();
+      for (std::size_t i = 0; packing != nullptr && i < packing->items(); ++i) {
+        const QuaternionBits& input = packing->quaternions[i];
+        if (!is_ordinary(input)) continue;
         ++inputs;
-        agreeing += codec.pack_one(to_floats(request.quaternions[i])) == reply.words[i] ? 1 : 0;
+        agreeing += codec.pack_one(to_floats(input)) == reply.of<op::Pack>().packed[i] ? 1 : 0;
       }
-      for (std::size_t i = 0; i < request.words.size() && i < reply.quaternions.size(); ++i) {
-        if (!is_packable(codec, request.words[i])) continue;
+      const auto* unpacking = request.as<op::Unpack>();
+      for (std::size_t i = 0; unpacking != nullptr && i < unpacking->items(); ++i) {
+        if (!is_packable(codec, unpacking->packed[i])) continue;
         ++inputs;
-        const Rotation predicted = to_doubles(codec.unpack_one(request.words[i]));
-        agreeing += degrees_between(predicted, to_doubles(reply.quaternions[i])) < 0.005 ? 1 : 0;
+        const Rotation predicted = to_doubles(codec.unpack_one(unpacking->packed[i]));
+        const Rotation got = to_doubles(reply.of<op::Unpack>().quaternions[i]);
+        agreeing += degrees_between(predicted, got) < 0.005 ? 1 : 0;
       }
       if (inputs - agreeing > kLeastInputs) return false;
     }

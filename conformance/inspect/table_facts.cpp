@@ -27,7 +27,7 @@ struct Facts {
 
 Facts facts_of(const Table& table, const TableQuestion& question) {
   const Result<Registry> registry =
-      registry_of(connection_types({.widths = widths_of(table), .names = question.other_types}));
+      registry_of(connection_types(widths_of(table), question.other_types));
   if (!registry) {
     throw InputError(
         fmt::format("--with: a registry of these types and table {} would be refused (IDN-7): {}",

@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "judges/bits.hpp"
-#include "judges/describe.hpp"
-#include "judges/judge.hpp"
+#include "judges/chapters.hpp"
 #include "judges/layout.hpp"
 #include "protocol/reference_codec.hpp"
 
@@ -12,12 +11,12 @@ namespace posewire::suite {
 namespace {
 
 // Lines up to the first wrong flag: from there on the fields no longer line up.
-Account compare_deltas(const Answered& answered, const Table& table) {
+Account compare_deltas(const Answered<op::DeltaEncode>& answered, const Table& table) {
   const auto& [request, expected, got] = answered;
   Account account{describe(request)};
   bool aligned = true;
-  for (const BitField& field : delta_layout(table, expected.bytes).fields) {
-    const Word found = bits_at(got.bytes, field.offset, field.bits);
+  for (const BitField& field : delta_layout(table, expected->bytes).fields) {
+    const Word found = bits_at(got->bytes, field.offset, field.bits);
     account.picture.push_back({field.name, field.bits, field.value, found});
     if (!aligned || found == field.value) continue;
     const std::string name = fmt::format("{} (bit {})", field.name, field.offset);
@@ -31,13 +30,13 @@ Account compare_deltas(const Answered& answered, const Table& table) {
     }
   }
   trim_lines(account);
-  if (got.bits != expected.bits) {
-    account.lines.push_back(difference("bits written", expected.bits, got.bits));
+  if (got->bits != expected->bits) {
+    account.lines.push_back(difference("bits written", expected->bits, got->bits));
   }
   return account;
 }
 
-bool judge_cut_short(const Answered& answered, Judgement& judgement) {
+bool judge_cut_short(const auto& answered, Judgement& judgement) {
   if (answered.expected.ok()) return false;
   judgement.cover("DEL-5");
   both_accept(answered, "DEL-5", judgement);
@@ -46,27 +45,27 @@ bool judge_cut_short(const Answered& answered, Judgement& judgement) {
 
 }  // namespace
 
-void judge_delta_encode(const Answered& answered, Judgement& judgement) {
+void judge_answer(const Answered<op::DeltaEncode>& answered, Judgement& judgement) {
   const auto& [request, expected, got] = answered;
   if (judge_cut_short(answered, judgement)) return;
   const Table table = table_of(request.widths);
   const auto size = static_cast<std::size_t>(record_bits(table));
   const bool trailing =
-      has_trailing_data(request.baseline, size) || has_trailing_data(request.bytes, size);
-  const bool high_count = request.baseline[0] > kSlots || request.bytes[0] > kSlots;
+      has_trailing_data(request.baseline, size) || has_trailing_data(request.current, size);
+  const bool high_count = request.baseline[0] > kSlots || request.current[0] > kSlots;
   judgement.cover({"BIT-2", "DEL-1"});
   judgement.cover_if(trailing, "BIT-3");
   judgement.cover_if(high_count, "DEL-3");
   const Rule refused = trailing ? Rule("BIT-3") : high_count ? Rule("DEL-3") : Rule("DEL-1");
-  if (!both_accept(answered, refused, judgement) || got == expected) return;
+  if (!both_accept(answered, refused, judgement) || *got == *expected) return;
 
   Account account = compare_deltas(answered, table);
   if (account.lines.empty()) {
-    judgement.fail("BIT-2", {account.where, padding_faults(got.bytes, got.bits)});
+    judgement.fail("BIT-2", {account.where, padding_faults(got->bytes, got->bits)});
     return;
   }
-  BitReader right_reader(expected.bytes);
-  BitReader wrong_reader(got.bytes);
+  BitReader right_reader(expected->bytes);
+  BitReader wrong_reader(got->bytes);
   const Delta right = *read_delta(right_reader, table);
   const Result<Delta> wrong = read_delta(wrong_reader, table);
   const bool count_alone = wrong && (*wrong)[0] != right[0] &&
@@ -74,16 +73,16 @@ void judge_delta_encode(const Answered& answered, Judgement& judgement) {
   judgement.fail(high_count && count_alone ? Rule("DEL-3") : Rule("DEL-1"), account);
 }
 
-void judge_delta_decode(const Answered& answered, Judgement& judgement) {
+void judge_answer(const Answered<op::DeltaDecode>& answered, Judgement& judgement) {
   const auto& [request, expected, got] = answered;
   if (judge_cut_short(answered, judgement)) return;
   const Table table = table_of(request.widths);
   const auto size = static_cast<std::size_t>(record_bits(table));
-  const Record right = *parse_record(table, expected.bytes);
+  const Record right = *parse_record(table, expected->bytes);
   const Delta least = make_delta(*parse_record(table, request.baseline), right);
-  const bool redundant = expected.bits > static_cast<Word>(delta_bits(table, least));
+  const bool redundant = expected->bits > static_cast<Word>(delta_bits(table, least));
   const bool trailing =
-      has_trailing_data(request.baseline, size) || has_trailing_data(request.bytes, expected.bits);
+      has_trailing_data(request.baseline, size) || has_trailing_data(request.delta, expected->bits);
   const bool high_count = request.baseline[0] > kSlots || right[0] > kSlots;
   judgement.cover({"BIT-2", "DEL-2"});
   judgement.cover_if(redundant, "DEL-4");
@@ -93,10 +92,10 @@ void judge_delta_decode(const Answered& answered, Judgement& judgement) {
                        : trailing   ? Rule("BIT-3")
                        : high_count ? Rule("DEL-3")
                                     : Rule("DEL-2");
-  if (!both_accept(answered, refused, judgement) || got == expected) return;
+  if (!both_accept(answered, refused, judgement) || *got == *expected) return;
 
   Account account{describe(request)};
-  const Result<Record> wrong = parse_record(table, got.bytes);
+  const Result<Record> wrong = parse_record(table, got->bytes);
   if (!wrong) {
     account.lines = {"the rebuilt record does not parse: " + describe(wrong.error())};
     judgement.fail("DEL-2", account);
@@ -104,11 +103,11 @@ void judge_delta_decode(const Answered& answered, Judgement& judgement) {
     compare_records(account, table, right, *wrong);
     const bool count_alone = std::equal(right.begin() + 1, right.end(), wrong->begin() + 1);
     judgement.fail(high_count && count_alone ? Rule("DEL-3") : Rule("DEL-2"), account);
-  } else if (got.bits != expected.bits) {
-    account.lines = {difference("bits read", expected.bits, got.bits)};
+  } else if (got->bits != expected->bits) {
+    account.lines = {difference("bits read", expected->bits, got->bits)};
     judgement.fail("DEL-2", account);
   } else {
-    account.lines = padding_faults(got.bytes, size);
+    account.lines = padding_faults(got->bytes, size);
     judgement.fail("BIT-2", account);
   }
 }

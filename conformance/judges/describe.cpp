@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "protocol/operations.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
@@ -39,34 +38,40 @@ std::string describe_types(const std::vector<TypeEntry>& types) {
   return types.empty() ? "no types" : join(names, " and ");
 }
 
-std::string describe_input(const Request& request) {
-  std::string table = "table " + describe(request.widths);
-  switch (request.op) {
-    case Op::table:
-      if (request.spelling.uniform) return fmt::format("Uniform({})", *request.spelling.uniform);
-      return fmt::format("For([{}])",
-                         request.spelling.widths.empty() ? "" : describe(request.spelling.widths));
-    case Op::type_id:
-      return in_quotes(request.name);
-    case Op::manifest:
-      return describe_types(request.types);
-    case Op::encode:
-      return fmt::format("{}, count {}", table, request.pose.count);
-    case Op::decode:
-      return fmt::format("{}, {}", table, counted(request.bytes.size(), "byte"));
-    case Op::capture:
-    case Op::apply:
-      return fmt::format("{}, {} selected", counted(request.quaternions.size(), "joint"),
-                         request.selection.size());
-    case Op::sweep:
-      return fmt::format("{} of {} from {}", counted(request.sweep.count, "input"),
-                         name_of(request.sweep.of), hex_word(request.sweep.start));
-    default:
-      break;
+std::string describe_input(const auto& request) {
+  if constexpr (requires { request.selection; }) {
+    return fmt::format("{}, {} selected", counted(request.rig.size(), "joint"),
+                       request.selection.size());
+  } else if constexpr (requires { request.widths; }) {
+    return "table " + describe(request.widths);
+  } else if constexpr (requires { request.items(); }) {
+    return counted(request.items(), "value");
+  } else if constexpr (requires { request.name; }) {
+    return in_quotes(request.name);
+  } else {
+    return {};
   }
-  const Part part = part_of(request);
-  if (part != Part::rotation && part != Part::narrowing) return table;
-  return counted(request.words.size() + request.quaternions.size(), "value");
+}
+
+std::string describe_input(const op::Table& request) {
+  if (request.uniform) return fmt::format("Uniform({})", *request.uniform);
+  return fmt::format("For([{}])", request.widths.empty() ? "" : describe(request.widths));
+}
+
+std::string describe_input(const op::Manifest& request) { return describe_types(request.types); }
+
+std::string describe_input(const op::Encode& request) {
+  return fmt::format("table {}, count {}", describe(request.widths), request.pose.count);
+}
+
+std::string describe_input(const op::Decode& request) {
+  return fmt::format("table {}, {}", describe(request.widths),
+                     counted(request.bytes.size(), "byte"));
+}
+
+std::string describe_input(const op::Sweep& sweep) {
+  return fmt::format("{} of {} from {}", counted(sweep.count, "input"), name_of(sweep.of),
+                     hex_word(sweep.start));
 }
 
 }  // namespace
@@ -88,8 +93,8 @@ std::string describe(const QuaternionBits& rotation) {
 }
 
 std::string describe(const Request& request) {
-  if (request.op == Op::hello) return "hello";
-  return fmt::format("{}, {}", name_of(request.op), describe_input(request));
+  const std::string input = request.visit([](const auto& asked) { return describe_input(asked); });
+  return fmt::format("{}{}{}", request.op().name(), input.empty() ? "" : ", ", input);
 }
 
 std::string difference(std::string_view field, std::string_view expected, std::string_view got) {

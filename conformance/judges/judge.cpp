@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "judges/describe.hpp"
-#include "protocol/operations.hpp"
+#include "judges/chapters.hpp"
 #include "protocol/reference_codec.hpp"
+#include "protocol/sweep.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -12,29 +12,21 @@
 namespace posewire::suite {
 namespace {
 
-// A digest says that some output is wrong, but not which: run/exhaustive.cpp finds that out.
-void judge_sweep(const Answered& answered, Judgement& judgement) {
-  const Op of = answered.request.sweep.of;
-  const Rule rule = of == Op::pack     ? Rule("ROT-9")
-                    : of == Op::unpack ? Rule("ROT-13")
-                    : of == Op::narrow ? Rule("NAR-1")
-                                       : Rule("NAR-3");
-  judgement.cover(rule);
-  if (!both_accept(answered, "PRO-3", judgement)) return;
-  if (answered.got.digest.xxh3 == answered.expected.digest.xxh3) return;
-  const auto hex = [](const Reply& reply) { return fmt::format("{:016x}", reply.digest.xxh3); };
-  judgement.fail(rule, {describe(answered.request),
-                        {difference("digest", hex(answered.expected), hex(answered.got))}});
+void judge_answer(const Answered<op::Hello>& /*answered*/, Judgement& /*judgement*/) {}
+
+// A digest says that some output is wrong, but not which: run/sweeper.cpp finds that out.
+void judge_answer(const Answered<op::Sweep>& answered, Judgement& judgement) {
+  const auto& [sweep, expected, got] = answered;
+  judgement.cover(rule_of(sweep));
+  if (both_accept(answered, "PRO-3", judgement) && *got == *expected) return;
+  const Request ordinary = ordinary_request(sweep, {sweep.start});
+  judgement.put_at_stake(judge(ordinary, reference_answer(ordinary)).covered());
+  judgement.put_at_stake("PRO-3");
+  if (!got.ok()) return;
+  const auto hex = [](Digest digest) { return fmt::format("{:016x}", digest.value); };
+  judgement.fail(rule_of(sweep),
+                 {describe(sweep), {difference("digest", hex(expected->xxh3), hex(got->xxh3))}});
 }
-
-void judge_hello(const Answered& /*answered*/, Judgement& /*judgement*/) {}
-
-// In the order of Op.
-constexpr std::array<void (*)(const Answered&, Judgement&), kOps> kJudges = {
-    judge_hello,        judge_table,        judge_type_id, judge_manifest, judge_pack,
-    judge_unpack,       judge_narrow,       judge_widen,   judge_encode,   judge_decode,
-    judge_delta_encode, judge_delta_decode, judge_capture, judge_apply,    judge_receive,
-    judge_send,         judge_sweep};
 
 Account account_of_fault(const Request& request, const Reply& got) {
   Account account{describe(request)};
@@ -48,50 +40,78 @@ Account account_of_fault(const Request& request, const Reply& got) {
   return account;
 }
 
-}  // namespace
-
-Judgement judge(const Request& request, const Reply& got) {
-  const bool answered = got.ok() || got.status == Status::refused;
-  return judge(request, answered ? reference_answer(request) : Reply(), got);
-}
-
-Judgement judge(const Request& request, const Reply& expected, const Reply& got) {
+Judgement judgement_of(const Request& request, const Reply& expected, const Reply& got) {
   Judgement judgement;
   judgement.cover({"PRO-1", "PRO-2"});
   if (got.status == Status::unsupported) {
     judgement.fail("PRO-2", {describe(request),
                              {fmt::format("it offers `{}`, but called this request unsupported",
-                                          name_of(request.op))}});
-  } else if (!got.ok() && got.status != Status::refused) {
+                                          request.op().name())}});
+  } else if (!got.answered()) {
     judgement.fail("PRO-1", account_of_fault(request, got));
-  } else if (expected.status == Status::error) {
+  } else if (const auto counts = miscount(request, got)) {
+    judgement.fail("PRO-1", account_of_miscount(request, counts->first, counts->second));
+  } else if (!expected.answered()) {
     throw InputError("the request cannot be judged: " + expected.why);
   } else {
-    kJudges[index_of(request.op)]({request, expected, got}, judgement);
+    request.visit([&]<class T>(const T& asked) {
+      judge_answer(Answered<T>{asked, {expected}, {got}}, judgement);
+    });
   }
   return judgement;
 }
 
-Part part_of(const Request& request, Rule rule) {
-  const bool named = request.op == Op::table && !rule.shows_in(Part::table);
-  return named ? Part::identity : part_of(request);
+}  // namespace
+
+Judgement judge(const Exchange& exchange) {
+  const auto& [request, got, expected] = exchange;
+  Judgement judgement = judgement_of(request, expected, got);
+  // A wrong answer can stop the judge before it reaches the rules that a right one would show.
+  if (!judgement.findings().empty() && expected.answered())
+    judgement.put_at_stake(judgement_of(request, expected, expected).covered());
+  return judgement;
 }
 
-bool both_accept(const Answered& answered, Rule rule, Judgement& judgement) {
-  const auto& [request, expected, got] = answered;
-  if (expected.ok() == got.ok()) return got.ok();
-  judgement.fail(rule, {describe(request),
-                        {got.ok() ? "expected a refusal (" + expected.why + "), got a result"
-                                  : "expected a result, got a refusal: " + in_quotes(got.why)}});
-  return false;
+Judgement judge(const Request& request, const Reply& got) {
+  return judge({request, got, reference_answer(request)});
 }
 
-bool has_length(const Answered& answered, std::size_t expected, std::size_t got,
-                Judgement& judgement) {
-  if (expected == got) return true;
-  judgement.fail("PRO-1", {describe(answered.request),
-                           {difference("malformed reply: number of results", expected, got)}});
-  return false;
+JudgedCase judge_case(std::string id, Exchange exchange) {
+  JudgedCase judged{std::move(id), part_of(exchange.request)};
+  judged.skipped = exchange.reply.status == Status::skipped;
+  if (!judged.skipped) judged.judgement = judge(judged.exchanges.emplace_back(std::move(exchange)));
+  return judged;
+}
+
+Judgement judge_sweep_by(const Reply& ordinary, const op::Sweep& sweep, const Reply& got) {
+  Xxh3 hash;
+  hash.add_little_endian(output_in(ordinary, sweep));
+  Judgement judgement;
+  judgement.cover({"PRO-1", "PRO-2", "PRO-3"});
+  if (got.of<op::Sweep>().xxh3.value == hash.value()) return judgement;
+  judgement.fail(
+      "PRO-3",
+      {describe(sweep),
+       {fmt::format("its output differs from what its `{}` gives for the same inputs; are they "
+                    "consecutive, and the words little-endian?",
+                    operation_behind(sweep).name())}});
+  return judgement;
+}
+
+Rule rule_of(const op::Sweep& sweep) {
+  if (!sweep.has_width()) return sweep.of == Swept::pack ? Rule("ROT-9") : Rule("ROT-13");
+  if (sweep.width == Table::MaxBits) return "NAR-5";
+  return sweep.of == Swept::narrow ? Rule("NAR-1") : Rule("NAR-3");
+}
+
+Account account_of_refusal(const Request& request, const Reply& expected, const Reply& got) {
+  return {describe(request),
+          {got.ok() ? "expected a refusal (" + expected.why + "), got a result"
+                    : "expected a result, got a refusal: " + in_quotes(got.why)}};
+}
+
+Account account_of_miscount(const Request& request, std::size_t expected, std::size_t got) {
+  return {describe(request), {difference("malformed reply: number of results", expected, got)}};
 }
 
 }  // namespace posewire::suite

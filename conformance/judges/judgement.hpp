@@ -33,6 +33,8 @@ struct Finding {
   // Mistakes that fit what was seen, most specific first, by their names in mutants/. Only for
   // senders, whose bytes cannot be predicted from a hypothesis.
   std::vector<std::string_view> suspects;
+  // Which of its case's exchanges shows it, if one does alone.
+  std::optional<std::size_t> exchange;
 };
 
 // Which rules one case put to the test, and the first finding against each.
@@ -46,6 +48,9 @@ class Judgement {
     if (reached) cover(rule);
   }
   void cover(const RuleSet& rules) { covered_ |= rules; }
+  // For a case that went wrong: rules that it was to test, whether or not it came to that.
+  void put_at_stake(const RuleSet& rules) { at_stake_ |= rules; }
+  void put_at_stake(Rule rule) { at_stake_.set(rule.index()); }
 
   void add(Finding finding) {
     if (broke(finding.rule)) return;
@@ -57,10 +62,13 @@ class Judgement {
 
   bool broke(Rule rule) const { return broken_.test(rule.index()); }
   const RuleSet& covered() const { return covered_; }
+  const RuleSet& at_stake() const { return at_stake_; }
+  const RuleSet& broken() const { return broken_; }
   const std::vector<Finding>& findings() const { return findings_; }
 
  private:
   RuleSet covered_;
+  RuleSet at_stake_;
   RuleSet broken_;
   std::vector<Finding> findings_;
 };

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "judges/describe.hpp"
-#include "judges/judge.hpp"
+#include "judges/chapters.hpp"
 #include "judges/rotation.hpp"
 #include "support/text.hpp"
 
@@ -35,42 +34,50 @@ Rule widening_fault(Word lane, Width width, Word expected, Word got) {
   return has_bits_above(lane, width) ? Rule("NAR-4") : Rule("NAR-2");
 }
 
-void judge_words(const Answered& answered, Rule (*fault)(Word, Width, Word, Word),
-                 std::string_view input_name, int output_level_bits, Judgement& judgement) {
-  const auto& [request, expected, got] = answered;
-  if (!has_length(answered, request.words.size(), got.words.size(), judgement)) return;
-  for (std::size_t i = 0; i < request.words.size(); ++i) {
-    if (got.words[i] == expected.words[i]) continue;
-    const Word input = request.words[i];
-    const Rule rule = request.width == Width()
-                          ? Rule("NAR-5")
-                          : fault(input, request.width, expected.words[i], got.words[i]);
-    if (judgement.broke(rule)) continue;
-    Account account{
-        fmt::format("width {}, {} {}", request.width.bits(), input_name, hex_word(input))};
-    compare_fields(account, "", output_level_bits, expected.words[i], got.words[i]);
-    judgement.add(
-        {rule, account, Request{.op = request.op, .width = request.width, .words = {input}}});
+// One of the two directions. `T` is op::Narrow or op::Widen.
+template <class T>
+struct Direction {
+  Rule (*fault)(Word, Width, Word, Word);
+  std::string_view input_name;
+  int output_level_bits;
+
+  void judge(Width width, const std::vector<Word>& inputs, const std::vector<Word>& expected,
+             const std::vector<Word>& got, Judgement& judgement) const {
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      if (got[i] == expected[i]) continue;
+      const Rule rule =
+          width == Width() ? Rule("NAR-5") : fault(inputs[i], width, expected[i], got[i]);
+      if (judgement.broke(rule)) continue;
+      Account account{
+          fmt::format("width {}, {} {}", width.bits(), input_name, hex_word(inputs[i]))};
+      compare_fields(account, "", output_level_bits, expected[i], got[i]);
+      judgement.add({rule, account, T{width, {inputs[i]}}});
+    }
   }
-}
+};
 
 }  // namespace
 
-void judge_narrow(const Answered& answered, Judgement& judgement) {
-  const Width width = answered.request.width;
-  judgement.cover({"NAR-2", width == Width() ? Rule("NAR-5") : Rule("NAR-1")});
-  if (!both_accept(answered, "NAR-1", judgement)) return;
-  judge_words(answered, narrowing_fault, "packed word", width.bits(), judgement);
+void judge_answer(const Answered<op::Narrow>& answered, Judgement& judgement) {
+  const auto& [request, expected, got] = answered;
+  const Rule rule = request.width == Width() ? Rule("NAR-5") : Rule("NAR-1");
+  judgement.cover({"NAR-2", rule});
+  if (!both_accept(answered, rule, judgement)) return;
+  Direction<op::Narrow>{narrowing_fault, "packed word", request.width.bits()}.judge(
+      request.width, request.packed, expected->narrowed, got->narrowed, judgement);
 }
 
-void judge_widen(const Answered& answered, Judgement& judgement) {
-  const Request& request = answered.request;
-  const bool dirty = std::any_of(request.words.begin(), request.words.end(),
-                                 [&](Word lane) { return has_bits_above(lane, request.width); });
-  judgement.cover({"NAR-2", request.width == Width() ? Rule("NAR-5") : Rule("NAR-3")});
+void judge_answer(const Answered<op::Widen>& answered, Judgement& judgement) {
+  const auto& [request, expected, got] = answered;
+  const Width width = request.width;
+  const bool dirty = std::any_of(request.narrowed.begin(), request.narrowed.end(),
+                                 [&](Word lane) { return has_bits_above(lane, width); });
+  const Rule rule = width == Width() ? Rule("NAR-5") : Rule("NAR-3");
+  judgement.cover({"NAR-2", rule});
   judgement.cover_if(dirty, "NAR-4");
-  if (!both_accept(answered, dirty ? Rule("NAR-4") : Rule("NAR-3"), judgement)) return;
-  judge_words(answered, widening_fault, "lane value", Width::MaxBits, judgement);
+  if (!both_accept(answered, dirty ? Rule("NAR-4") : rule, judgement)) return;
+  Direction<op::Widen>{widening_fault, "lane value", Width::MaxBits}.judge(
+      width, request.narrowed, expected->packed, got->packed, judgement);
 }
 
 }  // namespace posewire::suite

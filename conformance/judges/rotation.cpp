@@ -6,10 +6,8 @@
 #include <cfloat>
 #include <cmath>
 
-#include "judges/describe.hpp"
+#include "judges/chapters.hpp"
 #include "judges/geometry.hpp"
-#include "judges/judge.hpp"
-#include "protocol/requests.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {
@@ -162,7 +160,7 @@ void compare_components(Account& account, const std::string& prefix, const Quate
   }
 }
 
-void judge_pack(const Answered& answered, Judgement& judgement) {
+void judge_answer(const Answered<op::Pack>& answered, Judgement& judgement) {
   const auto& [request, expected, got] = answered;
   const std::vector<QuaternionBits>& inputs = request.quaternions;
   Rule refused = "ROT-1";
@@ -170,35 +168,33 @@ void judge_pack(const Answered& answered, Judgement& judgement) {
     if (!got.ok()) refused = degenerate_rule(to_doubles(input)).value_or(refused);
   }
   if (!both_accept(answered, refused, judgement)) return;
-  if (!has_length(answered, inputs.size(), got.words.size(), judgement)) return;
 
   for (std::size_t i = 0; i < inputs.size(); ++i) {
-    cover_packing(inputs[i], expected.words[i], judgement);
-    const std::optional<Rule> rule = packing_fault(inputs[i], expected.words[i], got.words[i]);
+    cover_packing(inputs[i], expected->packed[i], judgement);
+    const std::optional<Rule> rule = packing_fault(inputs[i], expected->packed[i], got->packed[i]);
     if (!rule || judgement.broke(*rule)) continue;
     Account account{"pack " + describe(inputs[i])};
-    compare_fields(account, "", 10, expected.words[i], got.words[i]);
-    judgement.add({*rule, account, ask::pack({inputs[i]})});
+    compare_fields(account, "", 10, expected->packed[i], got->packed[i]);
+    judgement.add({*rule, account, op::Pack{{inputs[i]}}});
   }
 }
 
-void judge_unpack(const Answered& answered, Judgement& judgement) {
+void judge_answer(const Answered<op::Unpack>& answered, Judgement& judgement) {
   const auto& [request, expected, got] = answered;
   if (!both_accept(answered, "ROT-12", judgement)) return;
-  if (!has_length(answered, request.words.size(), got.quaternions.size(), judgement)) return;
 
-  for (std::size_t i = 0; i < request.words.size(); ++i) {
-    const Word word = request.words[i];
+  for (std::size_t i = 0; i < request.packed.size(); ++i) {
+    const Word word = request.packed[i];
     judgement.cover({"ROT-5", "ROT-10", "ROT-11", "ROT-13"});
     judgement.cover_if(is_overfull(word), "ROT-12");
-    const auto rule = unpacking_fault(word, expected.quaternions[i], got.quaternions[i]);
+    const auto rule = unpacking_fault(word, expected->quaternions[i], got->quaternions[i]);
     if (!rule || judgement.broke(*rule)) continue;
     const Fields fields = split_fields(word, 10);
     Account account{fmt::format("unpack {} (selector {}, levels {} {} {})", hex_word(word),
                                 fields.selector, fields.levels[0], fields.levels[1],
                                 fields.levels[2])};
-    compare_components(account, "", expected.quaternions[i], got.quaternions[i]);
-    judgement.add({*rule, account, ask::unpack({word})});
+    compare_components(account, "", expected->quaternions[i], got->quaternions[i]);
+    judgement.add({*rule, account, op::Unpack{{word}}});
   }
 }
 

@@ -2,16 +2,15 @@
 
 #include <algorithm>
 
-#include "judges/describe.hpp"
+#include "judges/chapters.hpp"
 #include "judges/geometry.hpp"
-#include "judges/judge.hpp"
 #include "judges/rotation.hpp"
 
 namespace posewire::suite {
 namespace {
 
-bool has_joint(const Request& request, int joint) {
-  return joint >= 0 && static_cast<std::size_t>(joint) < request.quaternions.size();
+bool has_joint(const auto& request, int joint) {
+  return joint >= 0 && static_cast<std::size_t>(joint) < request.rig.size();
 }
 
 // A result near the right one is a fault of the arithmetic. One far from it is of another joint,
@@ -22,13 +21,13 @@ Rule rotation_or(Rule misplaced, Rule fault, const Rotation& expected, const Rot
   return near || fault.level() == Level::exact ? fault : misplaced;
 }
 
-std::optional<Rule> captured_slot_fault(const Request& request, std::size_t slot, Word expected,
+std::optional<Rule> captured_slot_fault(const op::Capture& request, std::size_t slot, Word expected,
                                         Word got) {
   if (slot >= request.selection.size()) return Rule("SEL-4");
   const int joint = request.selection[slot];
   const bool present = has_joint(request, joint);
   const std::optional<Rule> fault =
-      packing_fault(present ? request.quaternions[joint] : to_bits(kIdentity), expected, got);
+      packing_fault(present ? request.rig[joint] : to_bits(kIdentity), expected, got);
   if (!fault) return fault;
   return rotation_or(present ? Rule("SEL-1") : Rule("SEL-3"), *fault, to_doubles(unpack(expected)),
                      to_doubles(unpack(got)));
@@ -36,23 +35,23 @@ std::optional<Rule> captured_slot_fault(const Request& request, std::size_t slot
 
 }  // namespace
 
-void judge_capture(const Answered& answered, Judgement& judgement) {
+void judge_answer(const Answered<op::Capture>& answered, Judgement& judgement) {
   const auto& [request, expected, got] = answered;
   const std::vector<int>& selection = request.selection;
-  const bool missing = std::any_of(selection.begin(), selection.begin() + expected.pose.count,
+  const bool missing = std::any_of(selection.begin(), selection.begin() + expected->pose.count,
                                    [&](int joint) { return !has_joint(answered.request, joint); });
   judgement.cover({"SEL-1", "SEL-2"});
   judgement.cover_if(missing, "SEL-3");
   judgement.cover_if(selection.size() < kSlots, "SEL-4");
   if (!both_accept(answered, missing ? Rule("SEL-3") : Rule("SEL-1"), judgement)) return;
 
-  if (got.pose.count != expected.pose.count) {
-    judgement.fail("SEL-2",
-                   {describe(request), {difference("count", expected.pose.count, got.pose.count)}});
+  if (got->pose.count != expected->pose.count) {
+    judgement.fail(
+        "SEL-2", {describe(request), {difference("count", expected->pose.count, got->pose.count)}});
   }
   for (std::size_t slot = 0; slot < kSlots; ++slot) {
-    const Word right = expected.pose.packed[slot];
-    const Word wrong = got.pose.packed[slot];
+    const Word right = expected->pose.packed[slot];
+    const Word wrong = got->pose.packed[slot];
     if (right == wrong) continue;
     Account account{describe(request)};
     const std::string joint =
@@ -62,32 +61,31 @@ void judge_capture(const Answered& answered, Judgement& judgement) {
   }
 }
 
-void judge_apply(const Answered& answered, Judgement& judgement) {
+void judge_answer(const Answered<op::Apply>& answered, Judgement& judgement) {
   const auto& [request, expected, got] = answered;
   judgement.cover({"SEL-5", "SEL-6", "SEL-7"});
   if (!both_accept(answered, "SEL-5", judgement)) return;
   const std::string where = fmt::format("{}, count {}", describe(request), request.pose.count);
-  if (got.mismatch != expected.mismatch) {
+  if (got->mismatch != expected->mismatch) {
     judgement.fail("SEL-7", {where,
-                             {difference("mismatch", fmt::format("{}", expected.mismatch),
-                                         fmt::format("{}", got.mismatch))}});
+                             {difference("mismatch", fmt::format("{}", expected->mismatch),
+                                         fmt::format("{}", got->mismatch))}});
   }
-  if (!has_length(answered, expected.quaternions.size(), got.quaternions.size(), judgement)) return;
 
-  std::vector<std::optional<std::size_t>> slot_of(request.quaternions.size());
+  std::vector<std::optional<std::size_t>> slot_of(request.rig.size());
   const auto slots = std::min<std::size_t>({request.selection.size(), request.pose.count, kSlots});
   for (std::size_t slot = 0; slot < slots; ++slot) {
     if (has_joint(request, request.selection[slot])) slot_of[request.selection[slot]] = slot;
   }
   for (std::size_t joint = 0; joint < slot_of.size(); ++joint) {
-    const QuaternionBits& right = expected.quaternions[joint];
-    const QuaternionBits& wrong = got.quaternions[joint];
+    const QuaternionBits& right = expected->rig[joint];
+    const QuaternionBits& wrong = got->rig[joint];
     if (right == wrong) continue;
     Account account{where};
     if (const std::optional<std::size_t> slot = slot_of[joint]) {
       compare_components(account, fmt::format("joint {} (slot {}), ", joint, *slot), right, wrong);
       const Rule fault = unpacking_fault(request.pose.packed[*slot], right, wrong).value();
-      const bool left_alone = wrong == request.quaternions[joint] && fault.level() != Level::exact;
+      const bool left_alone = wrong == request.rig[joint] && fault.level() != Level::exact;
       judgement.fail(left_alone ? Rule("SEL-5")
                                 : rotation_or("SEL-5", fault, to_doubles(right), to_doubles(wrong)),
                      account);

@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "judges/describe.hpp"
-#include "judges/judge.hpp"
+#include "judges/chapters.hpp"
 #include "judges/layout.hpp"
 #include "protocol/reference_codec.hpp"
 #include "support/escape.hpp"
@@ -142,8 +141,7 @@ std::vector<Rule> candidates(StepOutcome expected, StepOutcome got) {
 
 void compare_steps(Account& account, const ReceiveStep& expected, const ReceiveStep& got) {
   if (expected.outcome != got.outcome) {
-    account.lines.push_back(difference("outcome", kStepOutcomeNames[index_of(expected.outcome)],
-                                       kStepOutcomeNames[index_of(got.outcome)]));
+    account.lines.push_back(difference("outcome", name_of(expected.outcome), name_of(got.outcome)));
     return;
   }
   const auto entities = [](const ReceiveStep& step) {
@@ -164,34 +162,36 @@ void compare_steps(Account& account, const ReceiveStep& expected, const ReceiveS
 
 }  // namespace
 
-void judge_receive(const Answered& answered, Judgement& judgement) {
+void judge_answer(const Answered<op::Receive>& answered, Judgement& judgement) {
   const auto& [request, expected, got] = answered;
   if (!got.ok()) {
     judgement.fail("PRO-1", {describe(request),
                              {"it refused the request; a refused snapshot is a step's outcome"}});
     return;
   }
-  ClauseFinder finder(replicator_of(request));
-  for (std::size_t i = 0; i < expected.steps.size() && i < got.steps.size(); ++i) {
-    Clauses clauses = finder.next(request.snapshots[i], expected.steps[i].outcome);
-    judgement.cover_if(expected.steps[i].outcome == StepOutcome::applied, "RCV-1");
+  ClauseFinder finder(replicator_of(request.widths, request.names));
+  for (std::size_t i = 0; i < expected->steps.size() && i < got->steps.size(); ++i) {
+    Clauses clauses = finder.next(request.snapshots[i], expected->steps[i].outcome);
+    judgement.cover_if(expected->steps[i].outcome == StepOutcome::applied, "RCV-1");
     for (const auto& [rule, remark] : clauses) judgement.cover(rule);
-    if (got.steps[i] == expected.steps[i]) continue;
+    if (got->steps[i] == expected->steps[i]) continue;
 
-    const std::vector<Rule> rules = candidates(expected.steps[i].outcome, got.steps[i].outcome);
+    const std::vector<Rule> rules = candidates(expected->steps[i].outcome, got->steps[i].outcome);
     const auto found =
         std::find_if(rules.begin(), rules.end(), [&](Rule rule) { return clauses.contains(rule); });
     const Rule rule = found == rules.end() ? Rule("RCV-1") : *found;
     Account account{fmt::format("{}, snapshot {} (tick {})", describe(request), i + 1,
                                 bits_at(request.snapshots[i], 0, kTickBits))};
-    compare_steps(account, expected.steps[i], got.steps[i]);
+    compare_steps(account, expected->steps[i], got->steps[i]);
     if (!clauses[rule].empty()) account.lines.push_back(clauses[rule]);
-    Request so_far = request;
+    op::Receive so_far = request;
     so_far.snapshots.resize(i + 1);
     judgement.add({rule, account, so_far});
     return;
   }
-  has_length(answered, expected.steps.size(), got.steps.size(), judgement);
+  if (got->steps.size() != expected->steps.size())
+    judgement.fail("PRO-1",
+                   account_of_miscount(request, expected->steps.size(), got->steps.size()));
 }
 
 }  // namespace posewire::suite

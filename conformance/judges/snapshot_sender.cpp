@@ -4,8 +4,7 @@
 #include <algorithm>
 
 #include "judges/bits.hpp"
-#include "judges/describe.hpp"
-#include "judges/judge.hpp"
+#include "judges/chapters.hpp"
 #include "judges/sender_log.hpp"
 #include "posewire/sender.hpp"
 #include "protocol/reference_codec.hpp"
@@ -20,8 +19,10 @@ using Suspects = std::vector<std::string_view>;
 
 class SenderJudge {
  public:
-  SenderJudge(const Request& request, Judgement& judgement)
-      : request_(request), replicator_(replicator_of(request)), judgement_(judgement) {}
+  SenderJudge(const op::Send& request, Judgement& judgement)
+      : request_(request),
+        replicator_(replicator_of(request.widths, request.names)),
+        judgement_(judgement) {}
 
   // False once the snapshots can no longer be followed.
   bool judge_step(const SendStep& step, const std::optional<Bytes>& bytes) {
@@ -48,7 +49,7 @@ class SenderJudge {
       account.lines = log_.story_of(*entity);
     }
     account.lines.push_back(what);
-    Request so_far = request_;
+    op::Send so_far = request_;
     so_far.steps.resize(log_.steps.size());
     judgement_.add({rule, account, so_far, std::move(suspects)});
   }
@@ -103,8 +104,8 @@ class SenderJudge {
     const Result<Snapshot> snapshot = read_snapshot(reader, replicator_);
     if (!snapshot) {
       // An index that is cut to a byte can come out as 0 too.
-      const bool zero = snapshot.error().rule == "RCV-10" && replicator_.wire_index % 256 != 0 &&
-                        snapshot.error().reason.starts_with("it is 0,");
+      BitReader again(bytes);
+      const bool zero = replicator_.wire_index % 256 != 0 && read_snapshot(again, {table(), 0});
       fail("SND-1", {}, "it does not parse: " + describe(snapshot.error()),
            zero ? Suspects{"sender-wire-index-zero"} : Suspects{});
       return false;
@@ -359,7 +360,7 @@ class SenderJudge {
          suspects);
   }
 
-  const Request& request_;
+  const op::Send& request_;
   Replicator replicator_;
   Judgement& judgement_;
   SenderLog log_;
@@ -375,13 +376,12 @@ class SenderJudge {
 
 }  // namespace
 
-void judge_send(const Answered& answered, Judgement& judgement) {
+void judge_answer(const Answered<op::Send>& answered, Judgement& judgement) {
   const auto& [request, expected, got] = answered;
   if (!both_accept(answered, "SND-1", judgement)) return;
-  if (!has_length(answered, request.steps.size(), got.snapshots.size(), judgement)) return;
   SenderJudge judge(request, judgement);
   for (std::size_t i = 0; i < request.steps.size(); ++i) {
-    if (!judge.judge_step(request.steps[i], got.snapshots[i])) break;
+    if (!judge.judge_step(request.steps[i], got->snapshots[i])) break;
   }
 }
 

@@ -1,8 +1,6 @@
 #include <fmt/format.h>
 
-#include "judges/describe.hpp"
-#include "judges/identity.hpp"
-#include "judges/judge.hpp"
+#include "judges/chapters.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -25,7 +23,7 @@ Account compare_lists(const Request& request, std::string_view what,
   return account;
 }
 
-Rule rule_for_widths(const TableSpelling& spelling, const Widths& got) {
+Rule rule_for_widths(const op::Table& spelling, const Widths& got) {
   if (spelling.uniform) return "TAB-5";
   const Widths& given = spelling.widths;
   const bool kept =
@@ -35,28 +33,27 @@ Rule rule_for_widths(const TableSpelling& spelling, const Widths& got) {
 
 }  // namespace
 
-void judge_table(const Answered& answered, Judgement& judgement) {
+void judge_answer(const Answered<op::Table>& answered, Judgement& judgement) {
   const auto& [request, expected, got] = answered;
-  const TableSpelling& spelling = request.spelling;
-  Rule asked = spelling.uniform ? Rule("TAB-5") : Rule("TAB-1");
-  if (!spelling.uniform && spelling.widths.empty()) asked = Rule("TAB-4");
-  if (!expected.ok()) asked = spelling.widths.size() > kSlots ? Rule("TAB-3") : Rule("TAB-2");
+  Rule asked = request.uniform ? Rule("TAB-5") : Rule("TAB-1");
+  if (!request.uniform && request.widths.empty()) asked = Rule("TAB-4");
+  if (!expected.ok()) asked = request.widths.size() > kSlots ? Rule("TAB-3") : Rule("TAB-2");
   judgement.cover(asked);
   if (!both_accept(answered, asked, judgement)) return;
 
   judgement.cover("TAB-6");
-  judgement.cover_if(!spelling.uniform && spelling.widths.size() < kSlots, "TAB-4");
-  if (got.widths != expected.widths) {
-    judgement.fail(rule_for_widths(spelling, got.widths),
-                   compare_lists(request, "width", expected.widths, got.widths));
+  judgement.cover_if(!request.uniform && request.widths.size() < kSlots, "TAB-4");
+  if (got->widths != expected->widths) {
+    judgement.fail(rule_for_widths(request, got->widths),
+                   compare_lists(request, "width", expected->widths, got->widths));
     return;
   }
-  if (got.lanes != expected.lanes) {
+  if (got->lanes != expected->lanes) {
     // Putting the count last is a layout of its own, which `behaviour` allows.
-    std::vector<int> count_last(expected.lanes.begin() + 1, expected.lanes.end());
+    std::vector<int> count_last(expected->lanes.begin() + 1, expected->lanes.end());
     count_last.push_back(kCountBits);
-    judgement.fail(got.lanes == count_last ? Rule("REC-2") : Rule("TAB-6"),
-                   compare_lists(request, "lane", expected.lanes, got.lanes));
+    judgement.fail(got->lanes == count_last ? Rule("REC-2") : Rule("TAB-6"),
+                   compare_lists(request, "lane", expected->lanes, got->lanes));
   }
   judge_name_and_id(answered, judgement);
 }

@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "posewire/selection.hpp"
-#include "protocol/requests.hpp"
 #include "support/escape.hpp"
 
 namespace posewire::suite {
@@ -81,26 +80,31 @@ class Stream {
       : cost_(cost), ask_(ask_codec), widths_(widths_of(cost.table)) {}
 
   std::vector<QuaternionBits> send(const Pose& pose) {
-    const Reply record = ask_(ask::encode(widths_, pose));
+    const auto record = ask(op::Encode{widths_, pose});
     Bytes arrived = record.bytes;
     Word bits = record.bits;
     if (last_record_) {
-      const Reply delta = ask_(ask::delta_encode(widths_, *last_record_, record.bytes));
+      const auto delta = ask(op::DeltaEncode{widths_, *last_record_, record.bytes});
       if (delta.bits < bits)
-        arrived = ask_(ask::delta_decode(widths_, *last_record_, delta.bytes)).bytes;
+        arrived = ask(op::DeltaDecode{widths_, *last_record_, delta.bytes}).bytes;
       bits = std::min(bits, delta.bits);
     }
     cost_.bits.add(bits);
-    const Pose decoded = ask_(ask::decode(widths_, arrived)).pose;
+    const Pose decoded = ask(op::Decode{widths_, arrived}).pose;
     for (std::size_t slot = 0; last_record_ && slot < pose.count; ++slot)
       cost_.still.add(decoded.packed[slot] == last_pose_.packed[slot] ? 1 : 0);
     last_record_ = record.bytes;
     last_pose_ = decoded;
-    return ask_(ask::unpack({decoded.packed.begin(), decoded.packed.begin() + pose.count}))
+    return ask(op::Unpack{{decoded.packed.begin(), decoded.packed.begin() + pose.count}})
         .quaternions;
   }
 
  private:
+  template <class T>
+  typename T::Result ask(const T& request) const {
+    return ask_(request).template of<T>();
+  }
+
   TableCost& cost_;
   const AskCodec& ask_;
   Widths widths_;
@@ -141,10 +145,10 @@ void measure_clip(Clip& clip, const std::vector<int>& selection, const AskCodec&
   }
 
   for (Frame frame; clip.next(frame); ++measurement.frames) {
-    Request packing = ask::pack({});
+    op::Pack packing;
     for (const int joint : selection)
       packing.quaternions.push_back(to_bits(frame.rotations[joint]));
-    const std::vector<Word> words = ask_codec(packing).words;
+    const std::vector<Word> words = ask_codec(packing).of<op::Pack>().packed;
     Pose pose{static_cast<std::uint8_t>(selection.size())};
     std::copy(words.begin(), words.end(), pose.packed.begin());
     const std::vector<Position> true_ends = positions_of(ends, skeleton, frame);

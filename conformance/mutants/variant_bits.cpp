@@ -52,16 +52,14 @@ void VariantCodec::Writer::write_varint(Word value) {
   write(value, 8);
 }
 
-Reply VariantCodec::Writer::finish() const {
+Bytes VariantCodec::Writer::bytes() const {
   Bytes bytes = bytes_;
   if (codec_.has("padding-ones") && size_ % 8 != 0)
     bytes.back() |= static_cast<std::uint8_t>(0xFF << (size_ % 8));
   if (codec_.has("extra-padding-byte")) bytes.resize(size_ / 8 + 1);
   if (codec_.has("pads-to-words")) bytes.resize((size_ + 31) / 32 * 4);
-  const std::size_t bits = codec_.has("bits-rounded-to-bytes") ? bytes.size() * 8 : size_;
-  return {.bytes = rearranged(bytes, codec_.has("msb-first") || codec_.has("bytes-filled-from-top"),
-                              codec_.has("big-endian-words")),
-          .bits = static_cast<Word>(bits)};
+  return rearranged(bytes, codec_.has("msb-first") || codec_.has("bytes-filled-from-top"),
+                    codec_.has("big-endian-words"));
 }
 
 VariantCodec::Reader::Reader(const VariantCodec& codec, const Bytes& bytes)

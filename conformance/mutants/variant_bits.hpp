@@ -12,7 +12,12 @@ class VariantCodec::Writer {
   void write_lane(Word value, int bits);
   void write_varint(Word value);
   std::size_t size() const { return size_; }
-  Reply finish() const;
+  Bytes bytes() const;
+  template <class T>
+  op::Written<T> finish() const {
+    return {bytes(),
+            static_cast<Word>(codec_.has("bits-rounded-to-bytes") ? bytes().size() * 8 : size_)};
+  }
 
  private:
   const VariantCodec& codec_;

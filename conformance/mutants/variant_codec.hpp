@@ -18,22 +18,10 @@ class VariantCodec : public Codec {
   // The same for every variant: nothing may be diagnosed from a name.
   std::string name() const override { return "posewire mutant"; }
 
-  Reply table(const Request& request) override;
-  Reply type_id(const Request& request) override;
-  Reply manifest(const Request& request) override;
-  Reply pack(const Request& request) override;
-  Reply unpack(const Request& request) override;
-  Reply narrow(const Request& request) override;
-  Reply widen(const Request& request) override;
-  Reply encode(const Request& request) override;
-  Reply decode(const Request& request) override;
-  Reply delta_encode(const Request& request) override;
-  Reply delta_decode(const Request& request) override;
-  Reply capture(const Request& request) override;
-  Reply apply(const Request& request) override;
-  Reply receive(const Request& request) override;
-  Reply send(const Request& request) override;
-  void sweep_output(const Sweep& sweep, std::span<Word> output) override;
+  Reply carry_out(const Request& request) override {
+    return dispatch(request, [&](const auto& asked) { return mistaken(asked); });
+  }
+  void sweep_output(const op::Sweep& sweep, std::span<Word> output) override;
 
   Word pack_one(const Quaternion& rotation) const;
   Quaternion unpack_one(Word word) const;
@@ -46,19 +34,35 @@ class VariantCodec : public Codec {
   using SlotWidths = std::array<int, kSlots>;
   using Wide = std::array<double, 4>;
 
+  Reply mistaken(const op::Table& request);
+  Reply mistaken(const op::TypeId& request);
+  Reply mistaken(const op::Manifest& request);
+  Reply mistaken(const op::Pack& request);
+  Reply mistaken(const op::Unpack& request);
+  Reply mistaken(const op::Narrow& request);
+  Reply mistaken(const op::Widen& request);
+  Reply mistaken(const op::Encode& request);
+  Reply mistaken(const op::Decode& request);
+  Reply mistaken(const op::DeltaEncode& request);
+  Reply mistaken(const op::DeltaDecode& request);
+  Reply mistaken(const op::Capture& request);
+  Reply mistaken(const op::Apply& request);
+  Reply mistaken(const op::Receive& request);
+  Reply mistaken(const op::Send& request);
+
   bool has(Quirk quirk) const { return quirks_.has(quirk, at_); }
   // Moves to a lane of the table in use, and returns its size.
   int enter_lane(int lane);
   void leave_lane() { at_.width = at_.slot = kAnywhere; }
 
   // variant_identity.cpp
-  std::optional<SlotWidths> make_table(const TableSpelling& spelling);
+  std::optional<SlotWidths> make_table(const op::Table& spelling);
   bool use_table(const Widths& widths);
-  std::string name_of_table(const TableSpelling& spelling, const SlotWidths& widths) const;
+  std::string name_of_table(const op::Table& spelling, const SlotWidths& widths) const;
   Word hash(const std::vector<Word>& units) const;
   TypeId id_of(const std::string& name) const;
   TypeId id_of_table(const std::string& name) const;
-  std::optional<Word> use_connection(const Request& request);
+  std::optional<Word> use_connection(const Widths& widths, const std::vector<std::string>& names);
 
   // variant_rotation.cpp
   Word join(Fields fields, int level_bits) const;

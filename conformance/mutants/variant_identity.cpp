@@ -8,7 +8,7 @@
 
 namespace posewire::suite {
 
-std::optional<VariantCodec::SlotWidths> VariantCodec::make_table(const TableSpelling& spelling) {
+std::optional<VariantCodec::SlotWidths> VariantCodec::make_table(const op::Table& spelling) {
   Widths list = spelling.widths;
   at_.list_length = spelling.uniform ? kAnywhere : static_cast<int>(list.size());
   if (spelling.uniform) {
@@ -48,8 +48,7 @@ bool VariantCodec::use_table(const Widths& widths) {
   return true;
 }
 
-std::string VariantCodec::name_of_table(const TableSpelling& spelling,
-                                        const SlotWidths& widths) const {
+std::string VariantCodec::name_of_table(const op::Table& spelling, const SlotWidths& widths) const {
   std::string name(has("other-base-name") ? "NetworkBones" : kBareName);
   bool is_full = std::count(widths.begin(), widths.end(), 10) == kSlots;
   if (has("full-by-spelling")) is_full = spelling.widths.empty() && !spelling.uniform;
@@ -106,32 +105,32 @@ TypeId VariantCodec::id_of_table(const std::string& name) const {
   return id_of(has("id-ignores-suffix") ? name.substr(0, name.find('[')) : name);
 }
 
-Reply VariantCodec::table(const Request& request) {
-  if (has("uniform-unsupported") && request.spelling.uniform)
-    return reply_with(Status::unsupported);
-  const std::optional<SlotWidths> widths = make_table(request.spelling);
-  if (!widths) return reply_with(Status::refused, "bad table");
-  Reply reply{.name = name_of_table(request.spelling, *widths),
-              .widths = {widths->begin(), widths->end()},
-              .lanes = {kCountBits}};
+Reply VariantCodec::mistaken(const op::Table& request) {
+  if (has("uniform-unsupported") && request.uniform) return Reply(Status::unsupported);
+  const std::optional<SlotWidths> widths = make_table(request);
+  if (!widths) return Reply(Status::refused, "bad table");
+  op::Table::Result reply{
+      {widths->begin(), widths->end()}, {kCountBits}, name_of_table(request, *widths)};
   const Word selector_bits = has("lanes-without-selector") ? 0 : 2;
   for (const int width : *widths)
     reply.lanes.push_back(static_cast<int>(selector_bits + 3 * static_cast<Word>(width)));
-  reply.hash = id_of_table(reply.name);
+  reply.type_id = id_of_table(reply.type_name);
   return reply;
 }
 
-Reply VariantCodec::type_id(const Request& request) { return {.hash = id_of(request.name)}; }
+Reply VariantCodec::mistaken(const op::TypeId& request) {
+  return op::TypeId::Result{id_of(request.name)};
+}
 
-Reply VariantCodec::manifest(const Request& request) {
+Reply VariantCodec::mistaken(const op::Manifest& request) {
   std::vector<TypeId> ids;
   std::set<std::string> names;
   for (const TypeEntry& type : request.types) {
     std::string name = type.name;
     if (type.widths) {
-      const TableSpelling spelling{*type.widths, std::nullopt};
+      const op::Table spelling{*type.widths, std::nullopt};
       const std::optional<SlotWidths> widths = make_table(spelling);
-      if (!widths) return reply_with(Status::refused, "bad table");
+      if (!widths) return Reply(Status::refused, "bad table");
       name = name_of_table(spelling, *widths);
     }
     ids.push_back(type.widths ? id_of_table(name) : id_of(name));
@@ -140,7 +139,7 @@ Reply VariantCodec::manifest(const Request& request) {
   const std::size_t distinct =
       has("duplicates-by-name") ? names.size() : std::set(ids.begin(), ids.end()).size();
   if (distinct < ids.size() && !has("duplicates-accepted"))
-    return reply_with(Status::refused, "duplicate");
+    return Reply(Status::refused, "duplicate");
 
   const Word flip = has("sorts-signed") ? 0x80000000 : has("sorts-descending") ? 0xFFFFFFFF : 0;
   if (!has("unsorted-registry"))
@@ -153,14 +152,16 @@ Reply VariantCodec::manifest(const Request& request) {
   Word result = hash(has("manifest-whole-words") ? ids : bytes);
   if (has("manifest-zero-remapped") && result == 0) result = 1;
   if (has("empty-manifest-zero") && ids.empty()) result = 0;
-  return {.hash = result, .words = ids};
+  return op::Manifest::Result{result, ids};
 }
 
 // Returns the poses' wire index.
-std::optional<Word> VariantCodec::use_connection(const Request& request) {
-  const std::vector<TypeId> ids = manifest({.types = connection_types(request)}).words;
-  if (ids.empty() || !use_table(request.widths)) return std::nullopt;
-  const TypeId id = id_of_table(name_of_table({request.widths, std::nullopt}, widths_));
+std::optional<Word> VariantCodec::use_connection(const Widths& widths,
+                                                 const std::vector<std::string>& names) {
+  const Reply manifest = mistaken(op::Manifest{connection_types(widths, names)});
+  if (!manifest.ok() || !use_table(widths)) return std::nullopt;
+  const std::vector<TypeId>& ids = manifest.of<op::Manifest>().type_ids;
+  const TypeId id = id_of_table(name_of_table({widths}, widths_));
   return static_cast<Word>(std::find(ids.begin(), ids.end(), id) - ids.begin());
 }
 

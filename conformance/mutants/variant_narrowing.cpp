@@ -49,24 +49,24 @@ Word VariantCodec::widen_one(Word lane, int width) const {
   return join(fields, 10);
 }
 
-Reply VariantCodec::narrow(const Request& request) {
+Reply VariantCodec::mistaken(const op::Narrow& request) {
   at_ = {.width = request.width.bits()};
-  Reply reply{.words = request.words};
-  for (Word& word : reply.words) word = narrow_one(word, at_.width);
+  op::Narrow::Result reply{request.packed};
+  for (Word& word : reply.narrowed) word = narrow_one(word, at_.width);
   at_ = {};
   return reply;
 }
 
-Reply VariantCodec::widen(const Request& request) {
+Reply VariantCodec::mistaken(const op::Widen& request) {
   at_ = {.width = request.width.bits()};
-  Reply reply{.words = request.words};
-  for (Word& word : reply.words) word = widen_one(word, at_.width);
+  op::Widen::Result reply{request.narrowed};
+  for (Word& word : reply.packed) word = widen_one(word, at_.width);
   at_ = {};
   return reply;
 }
 
-void VariantCodec::sweep_output(const Sweep& sweep, std::span<Word> output) {
-  Sweep shifted = sweep;
+void VariantCodec::sweep_output(const op::Sweep& sweep, std::span<Word> output) {
+  op::Sweep shifted = sweep;
   if (has("sweep-starts-late")) ++shifted.start;
   Codec::sweep_output(shifted, output);
 }

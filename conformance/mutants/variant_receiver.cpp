@@ -114,11 +114,11 @@ class VariantCodec::Receiver {
   std::map<Entity, std::deque<Arrival>> histories_;
 };
 
-Reply VariantCodec::receive(const Request& request) {
-  const std::optional<Word> wire_index = use_connection(request);
-  if (!wire_index) return {.steps = {{StepOutcome::refused}}};
+Reply VariantCodec::mistaken(const op::Receive& request) {
+  const std::optional<Word> wire_index = use_connection(request.widths, request.names);
+  if (!wire_index) return op::Receive::Result{{{StepOutcome::refused}}};
   Receiver receiver(*this, *wire_index);
-  Reply reply;
+  op::Receive::Result reply;
   for (const Bytes& snapshot : request.snapshots) {
     reply.steps.push_back(receiver.receive(snapshot));
     if (reply.steps.back().outcome == StepOutcome::refused) break;

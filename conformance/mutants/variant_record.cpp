@@ -6,7 +6,7 @@
 namespace posewire::suite {
 namespace {
 
-Reply bad_table() { return reply_with(Status::refused, "bad table"); }
+Reply bad_table() { return Reply(Status::refused, "bad table"); }
 
 }  // namespace
 
@@ -26,8 +26,8 @@ int VariantCodec::record_size() {
 }
 
 Reply VariantCodec::refusal_of_short_input() const {
-  return reply_with(has("throws-on-short-input") ? Status::error : Status::refused,
-                    "index out of range");
+  return Reply(has("throws-on-short-input") ? Status::error : Status::refused,
+               "index out of range");
 }
 
 Record VariantCodec::lanes_of(const Pose& pose) {
@@ -89,29 +89,29 @@ Record VariantCodec::get_record(Reader& reader) {
   return record;
 }
 
-Reply VariantCodec::encode(const Request& request) {
+Reply VariantCodec::mistaken(const op::Encode& request) {
   if (!use_table(request.widths)) return bad_table();
   Writer writer(*this);
   put_record(writer, lanes_of(request.pose));
-  Reply reply = writer.finish();
+  op::Encode::Result reply = writer.finish<op::Encode>();
   if (has("writer-only-ors")) {
     reused_buffer_.resize(std::max(reused_buffer_.size(), reply.bytes.size()));
     for (std::size_t i = 0; i < reply.bytes.size(); ++i) reply.bytes[i] |= reused_buffer_[i];
     // What a pool hands back: the last user's bytes.
-    reused_buffer_ = writer.finish().bytes;
+    reused_buffer_ = writer.bytes();
   }
   return reply;
 }
 
-Reply VariantCodec::decode(const Request& request) {
+Reply VariantCodec::mistaken(const op::Decode& request) {
   if (!use_table(request.widths)) return bad_table();
   Reader reader(*this, request.bytes);
   const Record record = get_record(reader);
   if (reader.failed()) return refusal_of_short_input();
   if (!reader.accepts_what_follows() || (has("count-refused") && record[0] > kSlots)) {
-    return reply_with(Status::refused, "bad record");
+    return Reply(Status::refused, "bad record");
   }
-  return {.pose = pose_of(record), .bits = reader.bits_read()};
+  return op::Decode::Result{pose_of(record), reader.bits_read()};
 }
 
 std::optional<Record> VariantCodec::get_whole_record(const Bytes& bytes, bool is_baseline) {
@@ -185,42 +185,42 @@ std::optional<Record> VariantCodec::rebuilt(const Record& baseline, const Delta&
   return record;
 }
 
-Reply VariantCodec::delta_encode(const Request& request) {
+Reply VariantCodec::mistaken(const op::DeltaEncode& request) {
   if (!use_table(request.widths)) return bad_table();
   const std::optional<Record> baseline = get_whole_record(request.baseline, true);
-  const std::optional<Record> current = get_whole_record(request.bytes, false);
+  const std::optional<Record> current = get_whole_record(request.current, false);
   Writer writer(*this);
-  if (has("equal-inputs-unchecked") && request.baseline == request.bytes) {
+  if (has("equal-inputs-unchecked") && request.baseline == request.current) {
     put_delta(writer, {});
-    return writer.finish();
+    return writer.finish<op::DeltaEncode>();
   }
   if (!baseline || !current) return refusal_of_short_input();
   put_delta(writer, difference(*baseline, *current));
   if (!has("falls-back-to-record") || writer.size() < static_cast<std::size_t>(record_size()))
-    return writer.finish();
+    return writer.finish<op::DeltaEncode>();
   Writer whole(*this);
   put_record(whole, *current);
-  return whole.finish();
+  return whole.finish<op::DeltaEncode>();
 }
 
-Reply VariantCodec::delta_decode(const Request& request) {
+Reply VariantCodec::mistaken(const op::DeltaDecode& request) {
   if (!use_table(request.widths)) return bad_table();
   std::optional<Record> baseline = get_whole_record(request.baseline, true);
-  Reader reader(*this, request.bytes);
+  Reader reader(*this, request.delta);
   const Delta delta = get_delta(reader);
   if (!baseline || (reader.failed() && !has("short-delta-accepted")))
     return refusal_of_short_input();
   if (has("unchanged-from-last-record") && last_rebuilt_) baseline = last_rebuilt_;
   const std::optional<Record> record = rebuilt(*baseline, delta);
-  if (!record || !reader.accepts_what_follows()) return reply_with(Status::refused, "bad delta");
+  if (!record || !reader.accepts_what_follows()) return Reply(Status::refused, "bad delta");
   last_rebuilt_ = record;
   Writer writer(*this);
   put_record(writer, *record);
-  Bytes bytes = writer.finish().bytes;
+  Bytes bytes = writer.bytes();
   if (has("empty-delta-copies-baseline") && delta == Delta{})
     std::copy_n(request.baseline.begin(), std::min(bytes.size(), request.baseline.size()),
                 bytes.begin());
-  return {.bytes = bytes, .bits = reader.bits_read()};
+  return op::DeltaDecode::Result{bytes, reader.bits_read()};
 }
 
 }  // namespace posewire::suite

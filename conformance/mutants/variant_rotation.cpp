@@ -173,15 +173,16 @@ Quaternion VariantCodec::unpack_one(Word word) const {
   return narrowed(as_it_is ? q : normalised(q));
 }
 
-Reply VariantCodec::pack(const Request& request) {
-  Reply reply;
-  for (const QuaternionBits& q : request.quaternions) reply.words.push_back(pack_one(to_floats(q)));
+Reply VariantCodec::mistaken(const op::Pack& request) {
+  op::Pack::Result reply;
+  for (const QuaternionBits& q : request.quaternions)
+    reply.packed.push_back(pack_one(to_floats(q)));
   return reply;
 }
 
-Reply VariantCodec::unpack(const Request& request) {
-  Reply reply;
-  for (const Word word : request.words) reply.quaternions.push_back(to_bits(unpack_one(word)));
+Reply VariantCodec::mistaken(const op::Unpack& request) {
+  op::Unpack::Result reply;
+  for (const Word word : request.packed) reply.quaternions.push_back(to_bits(unpack_one(word)));
   return reply;
 }
 

@@ -4,8 +4,8 @@
 
 namespace posewire::suite {
 
-Reply VariantCodec::capture(const Request& request) {
-  const auto joints = static_cast<int>(request.quaternions.size());
+Reply VariantCodec::mistaken(const op::Capture& request) {
+  const auto joints = static_cast<int>(request.rig.size());
   const auto is_missing = [&](int joint) { return joint < 0 || joint >= joints; };
   std::vector<int> selection = request.selection;
   if (has("sorted-selection")) std::sort(selection.begin(), selection.end());
@@ -18,28 +18,28 @@ Reply VariantCodec::capture(const Request& request) {
     int joint = has("slot-is-joint") ? slot : selection[slot];
     if (has("negative-index-wraps") && joint < 0) joint += joints;
     if (!is_missing(joint)) {
-      pose.packed[slot] = pack_one(to_floats(request.quaternions[joint]));
+      pose.packed[slot] = pack_one(to_floats(request.rig[joint]));
     } else {
       pose.packed[slot] = has("missing-joint-zero") ? 0 : pack_one(kIdentity);
     }
   }
-  return {.pose = pose};
+  return op::Capture::Result{pose};
 }
 
-Reply VariantCodec::apply(const Request& request) {
+Reply VariantCodec::mistaken(const op::Apply& request) {
   std::vector<int> selection = request.selection;
   if (has("sorted-selection")) std::sort(selection.begin(), selection.end());
   const std::size_t limit = has("mismatch-after-clamp") ? kSlots : SIZE_MAX;
-  Reply reply{.quaternions = request.quaternions,
-              .mismatch = std::min<std::size_t>(request.pose.count, limit) !=
-                          std::min(selection.size(), limit)};
+  op::Apply::Result reply{.rig = request.rig,
+                          .mismatch = std::min<std::size_t>(request.pose.count, limit) !=
+                                      std::min(selection.size(), limit)};
   if (has("mismatch-skips-apply") && reply.mismatch) return reply;
-  for (QuaternionBits& joint : reply.quaternions) {
+  for (QuaternionBits& joint : reply.rig) {
     if (has("apply-normalises-rig")) joint = to_bits(normalise(to_floats(joint)));
     if (has("apply-resets-others")) joint = to_bits(kIdentity);
   }
 
-  const auto joints = static_cast<int>(reply.quaternions.size());
+  const auto joints = static_cast<int>(reply.rig.size());
   const std::size_t count = has("apply-ignores-count") ? kSlots : request.pose.count;
   const auto used = static_cast<int>(std::min<std::size_t>({selection.size(), count, kSlots}));
   for (int i = 0; i < used; ++i) {
@@ -48,8 +48,8 @@ Reply VariantCodec::apply(const Request& request) {
     if (has("negative-index-wraps") && joint < 0) joint += joints;
     if (joint < 0 || joint >= joints) continue;
     const Word word = request.pose.packed[slot];
-    if (!has("apply-skips-still-joints") || pack_one(to_floats(reply.quaternions[joint])) != word)
-      reply.quaternions[joint] = to_bits(unpack_one(word));
+    if (!has("apply-skips-still-joints") || pack_one(to_floats(reply.rig[joint])) != word)
+      reply.rig[joint] = to_bits(unpack_one(word));
   }
   return reply;
 }

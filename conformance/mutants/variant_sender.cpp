@@ -55,7 +55,7 @@ class VariantCodec::Sender {
     if (listed.empty() && writer.size() == empty_size) return std::nullopt;
     writer.write(0, 1);
     removals_listed_[tick_] = listed;
-    return writer.finish().bytes;
+    return writer.bytes();
   }
 
  private:
@@ -101,7 +101,7 @@ class VariantCodec::Sender {
   Bytes bytes_of(const Record& record) {
     Writer writer(codec_);
     codec_.put_record(writer, record);
-    return writer.finish().bytes;
+    return writer.bytes();
   }
 
   bool looks_the_same(const Record& a, const Record& b) {
@@ -188,11 +188,11 @@ class VariantCodec::Sender {
   std::map<Entity, Record> previous_world_;
 };
 
-Reply VariantCodec::send(const Request& request) {
-  const std::optional<Word> wire_index = use_connection(request);
-  if (!wire_index) return reply_with(Status::refused, "bad table");
+Reply VariantCodec::mistaken(const op::Send& request) {
+  const std::optional<Word> wire_index = use_connection(request.widths, request.names);
+  if (!wire_index) return Reply(Status::refused, "bad table");
   Sender sender(*this, *wire_index);
-  Reply reply;
+  op::Send::Result reply;
   for (const SendStep& step : request.steps) {
     for (const Tick tick : step.acks) sender.acknowledge(tick);
     reply.snapshots.push_back(sender.send(step));

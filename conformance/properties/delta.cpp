@@ -1,11 +1,12 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "cases/samples.hpp"
 #include "judges/describe.hpp"
 #include "judges/geometry.hpp"
 #include "properties/property.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/requests.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -43,15 +44,15 @@ Change some_change(Draw& draw, Probe& probe) {
   return change;
 }
 
-Request delta_request(Probe& probe, const Change& change) {
-  Bytes baseline = probe.ask(ask::encode(change.widths, change.before)).bytes;
-  Bytes current = probe.ask(ask::encode(change.widths, change.after)).bytes;
-  return ask::delta_encode(change.widths, std::move(baseline), std::move(current));
+op::DeltaEncode delta_request(Probe& probe, const Change& change) {
+  Bytes baseline = probe.ask(op::Encode{change.widths, change.before}).bytes;
+  Bytes current = probe.ask(op::Encode{change.widths, change.after}).bytes;
+  return op::DeltaEncode{change.widths, std::move(baseline), std::move(current)};
 }
 
 void require_cost(Probe& probe, const Change& change, int changed_bits) {
-  const Request request = delta_request(probe, change);
-  const Reply delta = probe.ask(request);
+  const op::DeltaEncode request = delta_request(probe, change);
+  const auto delta = probe.ask(request);
   const auto bits = static_cast<Word>(kLanes + changed_bits);
   if (delta.bits == bits && delta.bytes.size() * 8 >= bits) return;
   probe.fail(
@@ -79,59 +80,58 @@ void still_bones(Draw& draw, Probe& probe) {
 }
 
 void round_trip(Draw& draw, Probe& probe) {
-  const Request request = delta_request(probe, some_change(draw, probe));
-  const Reply delta = probe.ask(request);
-  const Reply rebuilt = probe.ask(ask::delta_decode(request.widths, request.baseline, delta.bytes));
-  if (rebuilt.bytes != request.bytes) {
+  const op::DeltaEncode request = delta_request(probe, some_change(draw, probe));
+  const auto delta = probe.ask(request);
+  const auto rebuilt = probe.ask(op::DeltaDecode{request.widths, request.baseline, delta.bytes});
+  if (rebuilt.bytes != request.current) {
     probe.fail({describe(request),
-                {"the rebuilt record:", first_difference(request.bytes, rebuilt.bytes)}});
+                {"the rebuilt record:", first_difference(request.current, rebuilt.bytes)}});
   }
   if (rebuilt.bits != delta.bits)
     probe.fail({describe(request), {difference("bits read", delta.bits, rebuilt.bits)}});
 }
 
-void any_delta(Draw& draw, Probe& probe, Op op) {
+void any_delta(Draw& draw, Probe& probe, bool decodes) {
   const Widths widths = draw.widths();
   const Table table = table_of(widths);
   const Pose pose = draw.any_pose();
   const Record baseline = to_record(table, pose);
   const Record current = to_record(table, draw.changed(pose));
   Delta delta = make_delta(baseline, current);
-  if (op == Op::delta_decode && draw.one_in(6)) {
+  if (decodes && draw.one_in(6)) {
     const int lane = draw.between(0, kSlots);
     delta[lane] = current[lane];
   }
-  Request request{
-      .op = op,
-      .widths = widths,
-      .baseline = record_bytes(table, baseline),
-      .bytes = op == Op::delta_decode ? delta_bytes(table, delta) : record_bytes(table, current)};
-  Bytes& victim = draw.one_in(3) ? request.baseline : request.bytes;
+  Bytes first = record_bytes(table, baseline);
+  Bytes second = decodes ? delta_bytes(table, delta) : record_bytes(table, current);
+  Bytes& victim = draw.one_in(3) ? first : second;
   victim = draw.damaged(victim);
-  probe.judge_reply_to(request);
+  probe.ask_or_refuse(decodes ? Request(op::DeltaDecode{widths, first, second})
+                              : op::DeltaEncode{widths, first, second});
 }
 
-void any_delta_encode(Draw& draw, Probe& probe) { any_delta(draw, probe, Op::delta_encode); }
-void any_delta_decode(Draw& draw, Probe& probe) { any_delta(draw, probe, Op::delta_decode); }
+void any_delta_encode(Draw& draw, Probe& probe) { any_delta(draw, probe, false); }
+void any_delta_decode(Draw& draw, Probe& probe) { any_delta(draw, probe, true); }
 
 }  // namespace
 
 std::vector<Property> delta_properties() {
   constexpr Part kPart = Part::delta;
-  return {
-      {"cost", kPart, Rule("DEL-6"), {Op::pack, Op::narrow, Op::encode, Op::delta_encode}, cost},
-      {"still-bones",
-       kPart,
-       Rule("DEL-7"),
-       {Op::pack, Op::narrow, Op::widen, Op::encode, Op::delta_encode},
-       still_bones},
-      {"round-trip",
-       kPart,
-       Rule("DEL-8"),
-       {Op::pack, Op::encode, Op::delta_encode, Op::delta_decode},
-       round_trip},
-      {"any-encode", kPart, {}, {Op::delta_encode}, any_delta_encode},
-      {"any-decode", kPart, {}, {Op::delta_decode}, any_delta_decode}};
+  return {{"cost", kPart, Rule("DEL-6"), {"pack", "narrow", "encode", "delta_encode"}, cost},
+          {"still-bones",
+           kPart,
+           Rule("DEL-7"),
+           {"pack", "narrow", "widen", "encode", "delta_encode"},
+           still_bones},
+          {"round-trip",
+           kPart,
+           Rule("DEL-8"),
+           {"pack", "encode", "delta_encode", "delta_decode"},
+           round_trip,
+           1,
+           Property::Trait::foundation},
+          {"any-encode", kPart, {}, {"delta_encode"}, any_delta_encode},
+          {"any-decode", kPart, {}, {"delta_decode"}, any_delta_decode}};
 }
 
 }  // namespace posewire::suite

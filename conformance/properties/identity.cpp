@@ -6,7 +6,6 @@
 #include "judges/describe.hpp"
 #include "properties/property.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/requests.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
@@ -20,33 +19,32 @@ struct Identity {
 };
 
 // Also requires the three operations to agree on the table's id.
-Identity identify(Probe& probe, const TableSpelling& spelling) {
-  const Request request = ask::table(spelling);
-  const Reply table = probe.ask(request);
+Identity identify(Probe& probe, const op::Table& spelling) {
+  const auto table = probe.ask(spelling);
   const Widths widths = spelling.uniform ? Widths(kSlots, *spelling.uniform) : spelling.widths;
-  const Reply manifest = probe.ask(ask::manifest({{widths, {}}}));
-  const TypeId of_name = probe.ask(ask::type_id(table.name)).hash;
-  if (table.hash != of_name) {
-    probe.fail({describe(request),
+  const auto manifest = probe.ask(op::Manifest{{{widths, {}}}});
+  const TypeId of_name = probe.ask(op::TypeId{table.type_name}).type_id;
+  if (table.type_id != of_name) {
+    probe.fail({describe(spelling),
                 {difference("TypeId, against that of its name", hex_word(of_name),
-                            hex_word(table.hash))}});
+                            hex_word(table.type_id))}});
   }
-  if (manifest.words != std::vector{table.hash}) {
-    probe.fail({describe(request),
+  if (manifest.type_ids != std::vector{table.type_id}) {
+    probe.fail({describe(spelling),
                 {fmt::format("a registry of this table alone does not hold just its id, {}",
-                             hex_word(table.hash))}});
+                             hex_word(table.type_id))}});
   }
-  return {table.name, table.hash, manifest.hash};
+  return {table.type_name, table.type_id, manifest.hash};
 }
 
 Identity identify(Probe& probe, const Widths& widths) {
-  return identify(probe, TableSpelling{widths, std::nullopt});
+  return identify(probe, op::Table{widths, std::nullopt});
 }
 
 void spellings(Draw& draw, Probe& probe) {
   Widths shortest = draw.one_in(3) ? Widths() : draw.widths();
   while (!shortest.empty() && shortest.back() == Table::MaxBits) shortest.pop_back();
-  TableSpelling other{shortest, std::nullopt};
+  op::Table other{shortest, std::nullopt};
   other.widths.resize(draw.between(static_cast<int>(shortest.size()), kSlots), Table::MaxBits);
   const Widths all = widths_of(table_of(shortest));
   if (all == Widths(kSlots, all[0]) && draw.one_in(2)) other = {{}, all[0]};
@@ -54,11 +52,10 @@ void spellings(Draw& draw, Probe& probe) {
   const Identity first = identify(probe, shortest);
   const Identity second = identify(probe, other);
   if (first.name == second.name && first.alone == second.alone) return;
-  probe.fail(
-      {fmt::format("{} against {}", describe(ask::table(other)), describe(ask::table(shortest))),
-       {first.name != second.name
-            ? difference("type name", in_quotes(first.name), in_quotes(second.name))
-            : difference("ManifestHash", hex_word(first.alone), hex_word(second.alone))}});
+  probe.fail({fmt::format("{} against {}", describe(other), describe(op::Table{shortest})),
+              {first.name != second.name
+                   ? difference("type name", in_quotes(first.name), in_quotes(second.name))
+                   : difference("ManifestHash", hex_word(first.alone), hex_word(second.alone))}});
 }
 
 // Tables that a careless suffix would confuse: one slot changed, two swapped, or any other.
@@ -74,7 +71,7 @@ Widths neighbour(Draw& draw, const Widths& widths) {
 void own_suffix(Draw& draw, Probe& probe) {
   const Widths widths = draw.widths();
   const Widths other = neighbour(draw, widths);
-  const std::string bare = probe.ask(ask::table(Widths())).name;
+  const std::string bare = probe.ask(op::Table{}).type_name;
   const Identity first = identify(probe, widths);
   if (table_of(widths) != Table::Full() && (first.name == bare || !first.name.starts_with(bare))) {
     probe.fail(
@@ -100,7 +97,7 @@ void collisions_are_rare(Draw& /*draw*/, Probe& probe) {
     for (int width = Table::MinBits; width < Table::MaxBits; ++width, ++tables) {
       Widths widths(slot + 1, Table::MaxBits);
       widths[slot] = width;
-      ids.insert(probe.ask(ask::table(widths)).hash);
+      ids.insert(probe.ask(op::Table{widths}).type_id);
     }
   }
   if (ids.size() * 2 >= tables) return;
@@ -119,25 +116,27 @@ std::vector<TypeEntry> some_types(Draw& draw) {
 
 void registration_order(Draw& draw, Probe& probe) {
   std::vector<TypeEntry> types = some_types(draw);
-  const Request request = ask::manifest(types);
-  const Reply first = probe.ask_or_refuse(request);
-  if (!first.ok()) {  // right only if two ids collide
+  const op::Manifest request{types};
+  const Reply reply = probe.ask_or_refuse(request);
+  if (!reply.ok()) {  // right only if two ids collide
     std::set<TypeId> ids;
     for (const TypeEntry& type : types)
-      ids.insert(probe.ask(type.widths ? ask::table(*type.widths) : ask::type_id(type.name)).hash);
+      ids.insert(type.widths ? probe.ask(op::Table{*type.widths}).type_id
+                             : probe.ask(op::TypeId{type.name}).type_id);
     if (ids.size() < types.size()) return;
-    probe.fail({describe(request), {"expected a result, got a refusal: " + in_quotes(first.why)}});
+    probe.fail({describe(request), {"expected a result, got a refusal: " + in_quotes(reply.why)}});
   }
   std::reverse(types.begin(), types.end());
   std::rotate(types.begin(), types.begin() + draw.between(0, static_cast<int>(types.size()) - 1),
               types.end());
-  const Reply second = probe.ask(ask::manifest(types));
+  const auto& first = reply.of<op::Manifest>();
+  const auto second = probe.ask(op::Manifest{types});
   if (first == second) return;
-  probe.fail(
-      {describe(request),
-       {first.words != second.words ? "registered in another order, they get other wire indices"
-                                    : difference("ManifestHash, in another order",
-                                                 hex_word(first.hash), hex_word(second.hash))}});
+  probe.fail({describe(request),
+              {first.type_ids != second.type_ids
+                   ? "registered in another order, they get other wire indices"
+                   : difference("ManifestHash, in another order", hex_word(first.hash),
+                                hex_word(second.hash))}});
 }
 
 void duplicates(Draw& draw, Probe& probe) {
@@ -145,17 +144,17 @@ void duplicates(Draw& draw, Probe& probe) {
   const auto last = static_cast<int>(types.size()) - 1;
   TypeEntry again = types[draw.between(0, last)];
   if (again.widths && draw.one_in(2)) {
-    again = {std::nullopt, probe.ask(ask::table(*again.widths)).name};
+    again = {std::nullopt, probe.ask(op::Table{*again.widths}).type_name};
   } else if (again.widths) {
     again.widths->resize(kSlots, Table::MaxBits);
   }
   types.insert(types.begin() + draw.between(0, last + 1), again);
-  const Request request = ask::manifest(types);
+  const op::Manifest request{types};
   if (probe.ask_or_refuse(request).ok())
     probe.fail({describe(request), {"one type is there twice, and was not refused"}});
 }
 
-void any_name(Draw& draw, Probe& probe) { probe.judge_reply_to(ask::type_id(draw.name())); }
+void any_name(Draw& draw, Probe& probe) { probe.ask_or_refuse(op::TypeId{draw.name()}); }
 
 void any_manifest(Draw& draw, Probe& probe) {
   std::vector<TypeEntry> types;
@@ -163,21 +162,21 @@ void any_manifest(Draw& draw, Probe& probe) {
     types.push_back(kind == 2 ? TypeEntry{draw.widths(), {}}
                               : TypeEntry{std::nullopt, draw.name()});
   }
-  probe.judge_reply_to(ask::manifest(types));
+  probe.ask_or_refuse(op::Manifest{types});
 }
 
 }  // namespace
 
 std::vector<Property> identity_properties() {
   constexpr Part kPart = Part::identity;
-  const std::vector<Op> all = {Op::table, Op::type_id, Op::manifest};
+  const std::vector<Op> all = {"table", "type_id", "manifest"};
   return {{"spellings", kPart, Rule("IDN-10"), all, spellings},
-          {"own-suffix", kPart, Rule("IDN-11"), all, own_suffix},
-          {"collisions-are-rare", kPart, Rule("IDN-11"), {Op::table}, collisions_are_rare, 0},
+          {"own-suffix", kPart, Rule("IDN-11"), all, own_suffix, 1, Property::Trait::foundation},
+          {"collisions-are-rare", kPart, Rule("IDN-11"), {"table"}, collisions_are_rare, 0},
           {"registration-order", kPart, Rule("IDN-12"), all, registration_order},
-          {"duplicates", kPart, Rule("IDN-7"), {Op::table, Op::manifest}, duplicates},
-          {"any-name", kPart, {}, {Op::type_id}, any_name},
-          {"any-manifest", kPart, {}, {Op::manifest}, any_manifest}};
+          {"duplicates", kPart, Rule("IDN-7"), {"table", "manifest"}, duplicates},
+          {"any-name", kPart, {}, {"type_id"}, any_name},
+          {"any-manifest", kPart, {}, {"manifest"}, any_manifest}};
 }
 
 }  // namespace posewire::suite

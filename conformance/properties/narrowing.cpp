@@ -1,22 +1,24 @@
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "judges/describe.hpp"
 #include "properties/round_trip.hpp"
-#include "protocol/requests.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {
 namespace {
 
 std::vector<Word> some_lanes(Draw& draw, Probe& probe, int width) {
-  return probe.ask(ask::narrow(width, probe.packed(draw.rotations(16)))).words;
+  return probe.ask(op::Narrow{width_of(width), probe.packed(draw.rotations(16))}).narrowed;
 }
 
 void narrowed_relay(Draw& draw, Probe& probe) {
   const int width = draw.width();
   const std::vector<Word> lanes = some_lanes(draw, probe, width);
   const std::vector<Word> again =
-      probe.ask(ask::narrow(width, probe.ask(ask::widen(width, lanes)).words)).words;
+      probe.ask(op::Narrow{width_of(width), probe.ask(op::Widen{width_of(width), lanes}).packed})
+          .narrowed;
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     if (again[i] == lanes[i]) continue;
     probe.fail({fmt::format("width {}, lane value {}", width, hex_word(lanes[i])),
@@ -48,7 +50,7 @@ void narrowed_bias(Draw& /*draw*/, Probe& probe) {
 
 void any_narrow(Draw& draw, Probe& probe) {
   const int width = draw.width();
-  probe.judge_reply_to(ask::narrow(width, draw.words(48)));
+  probe.ask_or_refuse(op::Narrow{width_of(width), draw.words(48)});
 }
 
 void any_widen(Draw& draw, Probe& probe) {
@@ -58,25 +60,38 @@ void any_widen(Draw& draw, Probe& probe) {
   for (Word& lane : lanes) {
     if (clean) lane = join_fields(split_fields(lane, width), width);
   }
-  probe.judge_reply_to(ask::widen(width, lanes));
+  probe.ask_or_refuse(op::Widen{width_of(width), lanes});
 }
 
-void sweep_narrow(Draw& draw, Probe& probe) { require_sweep_agrees(draw, probe, Op::narrow); }
-void sweep_widen(Draw& draw, Probe& probe) { require_sweep_agrees(draw, probe, Op::widen); }
+void sweep_narrow(Draw& draw, Probe& probe) { require_sweep_agrees(draw, probe, Swept::narrow); }
+void sweep_widen(Draw& draw, Probe& probe) { require_sweep_agrees(draw, probe, Swept::widen); }
 
 }  // namespace
 
 std::vector<Property> narrowing_properties() {
   constexpr Part kPart = Part::narrowing;
-  const std::vector<Op> all = {Op::pack, Op::unpack, Op::narrow, Op::widen};
-  return {{"relay", kPart, Rule("NAR-6"), {Op::pack, Op::narrow, Op::widen}, narrowed_relay},
-          {"lane-fits", kPart, Rule("NAR-7"), {Op::pack, Op::narrow}, lane_fits},
-          {"error-bound", kPart, Rule("NAR-8"), all, narrowed_error_bound},
+  const std::vector<Op> all = {"pack", "unpack", "narrow", "widen"};
+  return {{"relay", kPart, Rule("NAR-6"), {"pack", "narrow", "widen"}, narrowed_relay},
+          {"lane-fits", kPart, Rule("NAR-7"), {"pack", "narrow"}, lane_fits},
+          {"error-bound", kPart, Rule("NAR-8"), all, narrowed_error_bound, 1,
+           Property::Trait::foundation},
           {"bias", kPart, Rule("NAR-9"), all, narrowed_bias, 0},
-          {"any-narrow", kPart, {}, {Op::narrow}, any_narrow},
-          {"any-widen", kPart, {}, {Op::widen}, any_widen},
-          {"sweep-narrow", kPart, Rule("PRO-3"), {Op::narrow, Op::sweep}, sweep_narrow, 20},
-          {"sweep-widen", kPart, Rule("PRO-3"), {Op::widen, Op::sweep}, sweep_widen, 20}};
+          {"any-narrow", kPart, {}, {"narrow"}, any_narrow},
+          {"any-widen", kPart, {}, {"widen"}, any_widen},
+          {"sweep-narrow",
+           kPart,
+           Rule("PRO-3"),
+           {"narrow", "sweep"},
+           sweep_narrow,
+           20,
+           Property::Trait::not_for_fuzzers},
+          {"sweep-widen",
+           kPart,
+           Rule("PRO-3"),
+           {"widen", "sweep"},
+           sweep_widen,
+           20,
+           Property::Trait::not_for_fuzzers}};
 }
 
 }  // namespace posewire::suite

@@ -6,15 +6,30 @@
 
 #include "judges/describe.hpp"
 #include "judges/judge.hpp"
-#include "protocol/operations.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/requests.hpp"
 #include "support/escape.hpp"
 
 namespace posewire::suite {
 namespace {
 
 struct TrialOver {};
+
+// Converts the slots of each width together.
+Pose by_width(const Widths& widths, Pose pose, auto convert) {
+  const Table table = table_of(widths);
+  for (int bits = Table::MinBits; bits <= Table::MaxBits; ++bits) {
+    std::vector<int> slots;
+    std::vector<Word> words;
+    for (int slot = 0; slot < kSlots; ++slot) {
+      if (table.widths()[slot].bits() != bits) continue;
+      slots.push_back(slot);
+      words.push_back(pose.packed[slot]);
+    }
+    if (!slots.empty()) words = convert(width_of(bits), words);
+    for (std::size_t i = 0; i < slots.size(); ++i) pose.packed[slots[i]] = words[i];
+  }
+  return pose;
+}
 
 }  // namespace
 
@@ -27,8 +42,7 @@ bool Property::applies_at(Level level) const {
 
 bool Property::can_run(const Subject& subject, Level level) const {
   return std::all_of(ops.begin(), ops.end(), [&](Op op) {
-    const bool helper =
-        operation(op).part.value_or(part) != part && op != Op::table;  // it has the names
+    const bool helper = !serves(part_of(op).value_or(part), part);
     return subject.offers(op) || (helper && level >= Level::wire);
   });
 }
@@ -46,57 +60,70 @@ const std::vector<Property>& all_properties() {
   return all;
 }
 
-Trial run_trial(const Property& property, Draw& draw, Subject& subject) {
-  Trial trial;
-  Probe probe(property, subject, trial);
+JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Level level) {
+  JudgedCase trial{property.id(), property.part};
+  Probe probe(property, subject, level, trial);
   try {
     property.run(draw, probe);
     if (property.promise) trial.judgement.cover({*property.promise, "PRO-1", "PRO-2"});
   } catch (const TrialOver&) {
     // The trial says why.
   }
-  return trial;
-}
-
-Trial without_needless_snapshots(Trial trial, Rule rule, Subject& subject) {
-  for (std::size_t i = trial.transcript.back().request.snapshots.size(); i-- > 0;) {
-    Request shorter = trial.transcript.back().request;
-    shorter.snapshots.erase(shorter.snapshots.begin() + static_cast<std::ptrdiff_t>(i));
-    const Reply reply = subject.ask(shorter);
-    Judgement judgement = judge(shorter, reply);
-    if (judgement.broke(rule)) trial = {std::move(judgement), {{shorter, reply}}};
+  if (trial.judgement.findings().empty()) return trial;
+  for (const Property& other : all_properties()) {
+    const bool rests_on_it =
+        property.trait == Property::Trait::foundation && other.part == property.part;
+    if (other.promise && (&other == &property || rests_on_it))
+      trial.judgement.put_at_stake(*other.promise);
   }
   return trial;
 }
 
-Reply Probe::ask_or_refuse(Request request) {
-  if (!subject_.offers(request.op)) return reference_answer(request);
-  Reply reply = subject_.ask(request);
-  trial_.skipped = reply.status == Status::skipped;
+JudgedCase without_needless_snapshots(JudgedCase trial, Rule rule, Subject& subject) {
+  const auto script = [&] { return trial.exchanges.back().request.as<op::Receive>(); };
+  for (std::size_t i = script() == nullptr ? 0 : script()->snapshots.size(); i-- > 0;) {
+    op::Receive shorter = *script();
+    shorter.snapshots.erase(shorter.snapshots.begin() + static_cast<std::ptrdiff_t>(i));
+    JudgedCase judged =
+        judge_case(trial.id, {shorter, subject.ask(shorter), reference_answer(shorter)});
+    if (judged.judgement.broke(rule)) trial = std::move(judged);
+  }
+  return trial;
+}
+
+Reply Probe::ask_or_refuse(const Request& request) {
+  Reply expected = reference_answer(request);
+  if (subject_ != nullptr && !subject_->offers(request.op())) return expected;
+  const Exchange& exchange = trial_.exchanges.emplace_back(
+      Exchange{request, subject_ == nullptr ? expected : subject_->ask(request), expected});
+  trial_.skipped = exchange.reply.status == Status::skipped;
   if (trial_.skipped) throw TrialOver();
-  const Exchange& exchange =
-      trial_.transcript.emplace_back(Exchange{std::move(request), std::move(reply)});
 
-  const Reply& got = exchange.reply;
-  const bool is_list = exchange.request.op >= Op::pack && exchange.request.op <= Op::widen;
-  const bool miscounted =
-      is_list && got.words.size() + got.quaternions.size() !=
-                     exchange.request.words.size() + exchange.request.quaternions.size();
-  if (got.status == Status::refused || (got.ok() && !miscounted)) return got;
-  trial_.judgement = judge(exchange.request, got);
-  throw TrialOver();
+  const bool usable = exchange.reply.answered() && !miscount(request, exchange.reply);
+  const std::optional<Part> part = part_of(request.op());
+  if (!property_.promise) {
+    trial_.judgement = judge(exchange);
+  } else if (!usable || (level_ >= Level::wire && part && serves(*part, property_.part) &&
+                         exchange.differs())) {
+    // Keeping the promise does not make a wrong answer right.
+    const Judgement judgement = judge(exchange);
+    for (Finding finding : judgement.findings()) {
+      finding.exchange = trial_.exchanges.size() - 1;
+      if (finding.rule.shows_in(property_.part)) trial_.judgement.add(std::move(finding));
+    }
+  }
+  if (!usable) throw TrialOver();
+  return exchange.reply;
 }
 
-Reply Probe::ask(Request request) {
-  Reply reply = ask_or_refuse(std::move(request));
+Reply Probe::accepted(const Request& request) {
+  Reply reply = ask_or_refuse(request);
   if (reply.ok()) return reply;
-  fail({trial_.transcript.empty() ? "" : describe(trial_.transcript.back().request),
-        {"expected a result, got a refusal: " + in_quotes(reply.why)}});
+  fail({describe(request), {"expected a result, got a refusal: " + in_quotes(reply.why)}});
 }
 
-void Probe::judge_reply_to(Request request) {
-  const Reply reply = ask_or_refuse(std::move(request));
-  trial_.judgement = judge(trial_.transcript.back().request, reply);
+void Probe::restart() {
+  if (subject_ != nullptr) subject_->restart();
 }
 
 void Probe::fail(Account account) {
@@ -110,8 +137,8 @@ void Probe::fail_in_sequence(Account account) {
   fail(std::move(account));
 }
 
-std::vector<Word> Probe::packed(std::vector<QuaternionBits> rotations) {
-  return ask(ask::pack(std::move(rotations))).words;
+std::vector<Word> Probe::packed(const std::vector<QuaternionBits>& rotations) {
+  return ask(op::Pack{rotations}).packed;
 }
 
 Pose Probe::some_pose(Draw& draw) {
@@ -119,35 +146,22 @@ Pose Probe::some_pose(Draw& draw) {
   const std::size_t drawn = rotations.size();
   rotations.push_back(to_bits(kIdentity));
   Pose pose{static_cast<std::uint8_t>(kSlots - draw.between(0, kSlots))};
-  const std::vector<Word> words = packed(std::move(rotations));
+  const std::vector<Word> words = packed(rotations);
   for (std::size_t slot = 0; slot < kSlots; ++slot)
     pose.packed[slot] = words[std::min(slot, drawn)];
   return pose;
 }
 
-Pose Probe::convert(Op op, const Widths& widths, Pose pose) {
-  const Table table = table_of(widths);
-  for (int bits = Table::MinBits; bits <= Table::MaxBits; ++bits) {
-    Request request{.op = op, .width = width_of(bits)};
-    std::vector<int> slots;
-    for (int slot = 0; slot < kSlots; ++slot) {
-      if (table.widths()[slot] != request.width) continue;
-      slots.push_back(slot);
-      request.words.push_back(pose.packed[slot]);
-    }
-    if (slots.empty()) continue;
-    const std::vector<Word> words = ask(std::move(request)).words;
-    for (std::size_t i = 0; i < slots.size(); ++i) pose.packed[slots[i]] = words[i];
-  }
-  return pose;
-}
-
 Pose Probe::narrowed(const Widths& widths, const Pose& pose) {
-  return convert(Op::narrow, widths, pose);
+  return by_width(widths, pose, [&](Width width, const std::vector<Word>& words) {
+    return ask(op::Narrow{width, words}).narrowed;
+  });
 }
 
 Pose Probe::rounded(const Widths& widths, const Pose& pose) {
-  return convert(Op::widen, widths, narrowed(widths, pose));
+  return by_width(widths, narrowed(widths, pose), [&](Width width, const std::vector<Word>& lanes) {
+    return ask(op::Widen{width, lanes}).packed;
+  });
 }
 
 }  // namespace posewire::suite

@@ -4,22 +4,21 @@
 #include <vector>
 
 #include "cases/draw.hpp"
-#include "judges/judgement.hpp"
+#include "judges/judged_case.hpp"
 #include "subject/subject.hpp"
 
 namespace posewire::suite {
 
-// What one run of a property did and found.
-struct Trial {
-  Judgement judgement;
-  std::vector<Exchange> transcript;
-  bool skipped = false;        // the codec could not be asked
-  bool needs_history = false;  // the failure lies in the sequence of requests
-};
-
 class Probe;
 
 struct Property {
+  enum class Trait {
+    none,
+    // The part's other promises can be kept by nonsense, such as all zeros, unless this one is.
+    foundation,
+    not_for_fuzzers,
+  };
+
   std::string_view name;
   Part part;
   // The promise that it tests, using only the codec's own output. Without one, it makes a request
@@ -29,6 +28,7 @@ struct Property {
   void (*run)(Draw&, Probe&);
   // It runs once for this many of --cases; 0 if it has no random input, and runs once.
   int rarity = 1;
+  Trait trait = Trait::none;
 
   std::string id() const;  // such as "property/record/size"
   bool applies_at(Level level) const;
@@ -37,38 +37,43 @@ struct Property {
 };
 
 const std::vector<Property>& all_properties();
-Trial run_trial(const Property& property, Draw& draw, Subject& subject);
+
+// One run of a property. With no subject, it is rehearsed on the reference.
+JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Level level);
 
 // Drops each snapshot of the trial's last request that is not needed to break the rule. They come
 // from a seed, which shrinking cannot take apart.
-Trial without_needless_snapshots(Trial trial, Rule rule, Subject& subject);
+JudgedCase without_needless_snapshots(JudgedCase trial, Rule rule, Subject& subject);
 
-// A property's line to the codec. A call that finds a failure does not return.
+// A property's line to the codec. A call that finds a broken promise does not return.
 class Probe {
  public:
-  Probe(const Property& property, Subject& subject, Trial& trial)
-      : property_(property), subject_(subject), trial_(trial) {}
+  Probe(const Property& property, Subject* subject, Level level, JudgedCase& trial)
+      : property_(property), subject_(subject), level_(level), trial_(trial) {}
 
-  Reply ask(Request request);  // a refusal breaks the promise
-  Reply ask_or_refuse(Request request);
-  void judge_reply_to(Request request);
-  void restart() { subject_.restart(); }
+  // A refusal breaks the promise.
+  template <class T>
+  typename T::Result ask(T request) {
+    return accepted(std::move(request)).template of<T>();
+  }
+  Reply accepted(const Request& request);
+  Reply ask_or_refuse(const Request& request);
+  void restart();
 
   [[noreturn]] void fail(Account account);
   [[noreturn]] void fail_in_sequence(Account account);
 
   // These use the codec's own operations, so that nothing is assumed about its words.
-  std::vector<Word> packed(std::vector<QuaternionBits> rotations);
+  std::vector<Word> packed(const std::vector<QuaternionBits>& rotations);
   Pose some_pose(Draw& draw);
   Pose narrowed(const Widths& widths, const Pose& pose);
   Pose rounded(const Widths& widths, const Pose& pose);  // narrowed, then widened
 
  private:
-  Pose convert(Op op, const Widths& widths, Pose pose);
-
   const Property& property_;
-  Subject& subject_;
-  Trial& trial_;
+  Subject* subject_;
+  Level level_;
+  JudgedCase& trial_;
 };
 
 std::vector<Property> table_properties();

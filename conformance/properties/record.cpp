@@ -1,29 +1,30 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "judges/describe.hpp"
 #include "properties/property.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/requests.hpp"
 
 namespace posewire::suite {
 namespace {
 
 Account where(const Widths& widths, const Pose& pose, std::vector<std::string> lines = {}) {
-  return {describe(ask::encode(widths, pose)), std::move(lines)};
+  return {describe(op::Encode{widths, pose}), std::move(lines)};
 }
 
 void size(Draw& draw, Probe& probe) {
   const Widths widths = draw.widths();
   const Pose pose = probe.some_pose(draw);
   const auto bits = static_cast<Word>(record_bits(table_of(widths)));
-  const Reply record = probe.ask(ask::encode(widths, pose));
+  const auto record = probe.ask(op::Encode{widths, pose});
   if (record.bits != bits)
     probe.fail(where(widths, pose, {difference("bits written", bits, record.bits)}));
   if (record.bytes.size() * 8 < bits) {
     probe.fail(
         where(widths, pose, {difference("number of bytes", (bits + 7) / 8, record.bytes.size())}));
   }
-  const Word read = probe.ask(ask::decode(widths, record.bytes)).bits;
+  const Word read = probe.ask(op::Decode{widths, record.bytes}).bits;
   if (read != bits) probe.fail(where(widths, pose, {difference("bits read", bits, read)}));
 }
 
@@ -37,7 +38,7 @@ void require_repeatable(Draw& draw, Probe& probe, std::string_view when, Between
     Pose pose{kSlots};
     const std::vector<Word> words = probe.packed(rotations);
     std::copy(words.begin(), words.end(), pose.packed.begin());
-    return probe.ask(ask::encode(widths, pose)).bytes;
+    return probe.ask(op::Encode{widths, pose}).bytes;
   };
   const Bytes first = encode();
   between(widths);
@@ -55,7 +56,7 @@ void repeat_at_once(Draw& draw, Probe& probe) {
 void repeat_after_others(Draw& draw, Probe& probe) {
   require_repeatable(draw, probe, "encoded again after another", [&](const Widths& widths) {
     const Widths other = draw.one_in(2) ? draw.widths() : widths;
-    probe.ask(ask::decode(other, probe.ask(ask::encode(other, probe.some_pose(draw))).bytes));
+    probe.ask(op::Decode{other, probe.ask(op::Encode{other, probe.some_pose(draw)}).bytes});
   });
 }
 
@@ -68,14 +69,14 @@ void relay(Draw& draw, Probe& probe) {
   const Widths widths = draw.widths();
   const Pose pose = probe.some_pose(draw);
   const Pose rounded = probe.rounded(widths, pose);
-  const Bytes record = probe.ask(ask::encode(widths, pose)).bytes;
-  const Pose decoded = probe.ask(ask::decode(widths, record)).pose;
+  const Bytes record = probe.ask(op::Encode{widths, pose}).bytes;
+  const Pose decoded = probe.ask(op::Decode{widths, record}).pose;
   if (decoded != rounded) {
     Account account = where(widths, pose, {"decoded, against its own narrow and widen:"});
     compare_poses(account, rounded, decoded);
     probe.fail(account);
   }
-  const Bytes again = probe.ask(ask::encode(widths, decoded)).bytes;
+  const Bytes again = probe.ask(op::Encode{widths, decoded}).bytes;
   if (again != record)
     probe.fail(
         where(widths, pose, {"decoded and encoded again:", first_difference(record, again)}));
@@ -85,8 +86,8 @@ void hidden_difference(Draw& draw, Probe& probe) {
   const Widths widths = draw.widths();
   const Pose pose = probe.some_pose(draw);
   const Pose rounded = probe.rounded(widths, pose);
-  const Bytes record = probe.ask(ask::encode(widths, pose)).bytes;
-  const Bytes other = probe.ask(ask::encode(widths, rounded)).bytes;
+  const Bytes record = probe.ask(op::Encode{widths, pose}).bytes;
+  const Bytes other = probe.ask(op::Encode{widths, rounded}).bytes;
   if (other == record) return;
   probe.fail(
       where(widths, pose,
@@ -100,7 +101,7 @@ void independent_slots(Draw& draw, Probe& probe) {
   Pose changed = pose;
   changed.packed[slot] = probe.packed(draw.rotations(4)).front();
   const auto through = [&](const Pose& sent) {
-    return probe.ask(ask::decode(widths, probe.ask(ask::encode(widths, sent)).bytes)).pose;
+    return probe.ask(op::Decode{widths, probe.ask(op::Encode{widths, sent}).bytes}).pose;
   };
   Pose before = through(pose);
   const Pose after = through(changed);
@@ -113,43 +114,46 @@ void independent_slots(Draw& draw, Probe& probe) {
 
 void any_encode(Draw& draw, Probe& probe) {
   const Widths widths = draw.widths();
-  probe.judge_reply_to(ask::encode(widths, draw.any_pose()));
+  probe.ask_or_refuse(op::Encode{widths, draw.any_pose()});
 }
 
 void any_decode(Draw& draw, Probe& probe) {
   const Widths widths = draw.widths();
   const Table table = table_of(widths);
-  probe.judge_reply_to(
-      ask::decode(widths, draw.damaged(record_bytes(table, to_record(table, draw.any_pose())))));
+  probe.ask_or_refuse(
+      op::Decode{widths, draw.damaged(record_bytes(table, to_record(table, draw.any_pose())))});
 }
 
 }  // namespace
 
 std::vector<Property> record_properties() {
   constexpr Part kPart = Part::record;
-  const std::vector<Op> both = {Op::pack, Op::encode, Op::decode};
+  const std::vector<Op> both = {"pack", "encode", "decode"};
   return {{"size", kPart, Rule("REC-1"), both, size},
-          {"repeat-at-once", kPart, Rule("REC-7"), {Op::pack, Op::encode}, repeat_at_once, 4},
+          {"repeat-at-once", kPart, Rule("REC-7"), {"pack", "encode"}, repeat_at_once, 4},
           {"repeat-after-others", kPart, Rule("REC-7"), both, repeat_after_others},
           {"repeat-after-restart",
            kPart,
            Rule("REC-7"),
-           {Op::pack, Op::encode},
+           {"pack", "encode"},
            repeat_after_restart,
-           100},
+           100,
+           Property::Trait::not_for_fuzzers},
           {"relay",
            kPart,
            Rule("REC-8"),
-           {Op::pack, Op::narrow, Op::widen, Op::encode, Op::decode},
-           relay},
+           {"pack", "narrow", "widen", "encode", "decode"},
+           relay,
+           1,
+           Property::Trait::foundation},
           {"hidden-difference",
            kPart,
            Rule("REC-9"),
-           {Op::pack, Op::narrow, Op::widen, Op::encode},
+           {"pack", "narrow", "widen", "encode"},
            hidden_difference},
           {"independent-slots", kPart, Rule("REC-10"), both, independent_slots},
-          {"any-encode", kPart, {}, {Op::encode}, any_encode},
-          {"any-decode", kPart, {}, {Op::decode}, any_decode}};
+          {"any-encode", kPart, {}, {"encode"}, any_encode},
+          {"any-decode", kPart, {}, {"decode"}, any_decode}};
 }
 
 }  // namespace posewire::suite

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "judges/describe.hpp"
 #include "judges/geometry.hpp"
-#include "protocol/operations.hpp"
-#include "protocol/requests.hpp"
+#include "judges/judge.hpp"
 #include "protocol/sweep.hpp"
 
 namespace posewire::suite {
@@ -31,8 +31,11 @@ RoundTrip round_trip(Probe& probe, std::optional<int> width,
                      std::vector<QuaternionBits> rotations) {
   std::vector<Word> words = probe.packed(rotations);
   if (width)
-    words = probe.ask(ask::widen(*width, probe.ask(ask::narrow(*width, words)).words)).words;
-  return {width, std::move(rotations), probe.ask(ask::unpack(words)).quaternions};
+    words = probe
+                .ask(op::Widen{width_of(*width),
+                               probe.ask(op::Narrow{width_of(*width), words}).narrowed})
+                .packed;
+  return {width, std::move(rotations), probe.ask(op::Unpack{words}).quaternions};
 }
 
 void require_unit_length(Probe& probe, const RoundTrip& trip) {
@@ -90,28 +93,17 @@ void require_no_bias(Probe& probe, std::optional<int> width) {
   }
 }
 
-void require_sweep_agrees(Draw& draw, Probe& probe, Op of) {
-  const int width = of == Op::narrow || of == Op::widen ? draw.width() : 0;
-  const auto count = static_cast<Word>(draw.between(1, 64));
-  const Word last_start = 0 - count;
-  const Word start = draw.one_in(4) ? last_start : std::min(draw.word(), last_start);
-  const Sweep sweep{of, width, start, count};
+void require_sweep_agrees(Draw& draw, Probe& probe, Swept of) {
+  op::Sweep sweep{of};
+  if (sweep.has_width()) sweep.width = draw.width();
+  sweep.count = static_cast<Word>(draw.between(1, 64));
+  const Word last_start = 0 - sweep.count;
+  sweep.start = draw.one_in(4) ? last_start : std::min(draw.word(), last_start);
 
-  std::vector<Word> inputs(count);
-  for (Word i = 0; i < count; ++i) inputs[i] = start + i;
-  const Reply ordinary = probe.ask_or_refuse(ordinary_request(sweep, inputs));
+  const Reply ordinary = probe.ask_or_refuse(ordinary_request(sweep));
   if (!ordinary.ok()) return;
-  Xxh3 hash;
-  hash.add_little_endian(ordinary.words);
-  for (const QuaternionBits& rotation : ordinary.quaternions) hash.add_little_endian(rotation);
-
-  const Request request = ask::sweep(sweep);
-  if (probe.ask(request).digest.xxh3 == hash.value()) return;
-  probe.fail(
-      {describe(request),
-       {fmt::format("its output differs from what its `{}` gives for the same inputs; are they "
-                    "consecutive, and the words little-endian?",
-                    name_of(of))}});
+  const Judgement judgement = judge_sweep_by(ordinary, sweep, probe.accepted(sweep));
+  for (const Finding& finding : judgement.findings()) probe.fail(finding.account);
 }
 
 }  // namespace posewire::suite

@@ -17,6 +17,6 @@ void require_unit_length(Probe& probe, const RoundTrip& trip);
 void require_within_bound(Probe& probe, const RoundTrip& trip);
 void require_no_bias(Probe& probe, std::optional<int> width);
 
-void require_sweep_agrees(Draw& draw, Probe& probe, Op of);
+void require_sweep_agrees(Draw& draw, Probe& probe, Swept of);
 
 }  // namespace posewire::suite

@@ -5,7 +5,6 @@
 
 #include "judges/describe.hpp"
 #include "properties/property.hpp"
-#include "protocol/requests.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -19,11 +18,11 @@ void renumbered_rig(Draw& draw, Probe& probe) {
   for (const int joint : draw.numbers(8, 0, joints - 1))
     std::swap(new_number[0], new_number[joint]);
 
-  Request other = ask::capture(rig, selection);
-  for (int joint = 0; joint < joints; ++joint) other.quaternions[new_number[joint]] = rig[joint];
+  op::Capture other{rig, selection};
+  for (int joint = 0; joint < joints; ++joint) other.rig[new_number[joint]] = rig[joint];
   for (int& joint : other.selection) joint = new_number[joint];
 
-  const Pose first = probe.ask(ask::capture(rig, selection)).pose;
+  const Pose first = probe.ask(op::Capture{rig, selection}).pose;
   const Pose second = probe.ask(other).pose;
   if (first == second) return;
   Account account{describe(other), {"with the joints renumbered:"}};
@@ -33,7 +32,7 @@ void renumbered_rig(Draw& draw, Probe& probe) {
 
 void count(Draw& draw, Probe& probe) {
   const std::vector<QuaternionBits> rig = draw.rotations(8);
-  const Request request = ask::capture(rig, draw.selection(rig.size()));
+  const op::Capture request{rig, draw.selection(rig.size())};
   const std::size_t expected = std::min<std::size_t>(request.selection.size(), kSlots);
   const std::size_t got = probe.ask(request).pose.count;
   if (got != expected) probe.fail({describe(request), {difference("count", expected, got)}});
@@ -49,7 +48,7 @@ void mismatch(Draw& draw, Probe& probe) {
   const std::vector<int> selection = draw.selection(rig.size());
   Pose pose = probe.some_pose(draw);
   pose.count = count_near(draw, selection.size());
-  const Request request = ask::apply(rig, selection, pose);
+  const op::Apply request{rig, selection, pose};
   const bool got = probe.ask(request).mismatch;
   if (got == (pose.count != selection.size())) return;
   probe.fail({fmt::format("{}, count {}", describe(request), pose.count),
@@ -58,7 +57,7 @@ void mismatch(Draw& draw, Probe& probe) {
 
 void any_capture(Draw& draw, Probe& probe) {
   const std::vector<QuaternionBits> rig = draw.any_quaternions(32);
-  probe.judge_reply_to(ask::capture(rig, draw.selection(rig.size())));
+  probe.ask_or_refuse(op::Capture{rig, draw.selection(rig.size())});
 }
 
 void any_apply(Draw& draw, Probe& probe) {
@@ -67,18 +66,18 @@ void any_apply(Draw& draw, Probe& probe) {
   const std::vector<int> selection = draw.selection(rig.size());
   Pose pose = draw.any_pose();
   if (draw.one_in(2)) pose.count = count_near(draw, selection.size());
-  probe.judge_reply_to(ask::apply(rig, selection, pose));
+  probe.ask_or_refuse(op::Apply{rig, selection, pose});
 }
 
 }  // namespace
 
 std::vector<Property> selection_properties() {
   constexpr Part kPart = Part::selection;
-  return {{"renumbered-rig", kPart, Rule("SEL-8"), {Op::capture}, renumbered_rig},
-          {"count", kPart, Rule("SEL-2"), {Op::capture}, count},
-          {"mismatch", kPart, Rule("SEL-7"), {Op::pack, Op::apply}, mismatch},
-          {"any-capture", kPart, {}, {Op::capture}, any_capture},
-          {"any-apply", kPart, {}, {Op::apply}, any_apply}};
+  return {{"renumbered-rig", kPart, Rule("SEL-8"), {"capture"}, renumbered_rig},
+          {"count", kPart, Rule("SEL-2"), {"capture"}, count},
+          {"mismatch", kPart, Rule("SEL-7"), {"pack", "apply"}, mismatch},
+          {"any-capture", kPart, {}, {"capture"}, any_capture},
+          {"any-apply", kPart, {}, {"apply"}, any_apply}};
 }
 
 }  // namespace posewire::suite

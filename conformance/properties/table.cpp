@@ -1,11 +1,10 @@
 #include "properties/property.hpp"
-#include "protocol/requests.hpp"
 
 namespace posewire::suite {
 
 std::vector<Property> table_properties() {
-  return {{"any-spelling", Part::table, {}, {Op::table}, [](Draw& draw, Probe& probe) {
-             probe.judge_reply_to(ask::table(draw.any_spelling()));
+  return {{"any-spelling", Part::table, {}, {"table"}, [](Draw& draw, Probe& probe) {
+             probe.ask_or_refuse(draw.any_spelling());
            }}};
 }
 

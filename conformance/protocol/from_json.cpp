@@ -1,175 +1,86 @@
 #include "protocol/from_json.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
 
-#include "protocol/operations.hpp"
-#include "protocol/sweep.hpp"
+#include "protocol/valid_request.hpp"
 
 namespace posewire::suite {
 namespace {
 
-// take() reads a value; gather() reads members of an object.
-
-void take(const JsonValue& json, int& out) { out = json.int32(); }
-void take(const JsonValue& json, Word& out) { out = json.word(); }
-void take(const JsonValue& json, bool& out) { out = json.boolean(); }
-void take(const JsonValue& json, std::string& out) { out = json.text(); }
-void take(const JsonValue& json, Bytes& out) { out = json.hex(); }
-void take(const JsonValue& json, std::vector<int>& out) { out = json.int32s(); }
-void take(const JsonValue& json, std::vector<Word>& out) { out = json.words(); }
-void take(const JsonValue& json, std::optional<Bytes>& out) {
-  if (!json.is_null()) out = json.hex();
-}
-void take(const JsonValue& json, Width& out) {
-  out = width_of(static_cast<int>(json.integer(Width::MinBits, Width::MaxBits)));
-}
-
-template <std::size_t Count>
-void take(const JsonValue& json, std::array<Word, Count>& out) {
-  const std::vector<Word> words = json.words();
-  if (words.size() != Count) json.reject(fmt::format("{} words, not {}", Count, words.size()));
-  std::copy(words.begin(), words.end(), out.begin());
-}
-
-void gather(const JsonValue& json, Pose& out) {
-  out.count = static_cast<std::uint8_t>(json["count"].integer(0, 255));
-  take(json["packed"], out.packed);
-}
-
-void gather(const JsonValue& json, TableSpelling& out) {
-  const std::optional<JsonValue> uniform = json.find("uniform");
-  if (uniform.has_value() == json.find("widths").has_value()) {
-    throw InputError("`table` takes either `widths` or `uniform`");
+class Taker {
+ public:
+  template <class T>
+  static T members(const JsonValue& json) {
+    T object;
+    T::fields(object, Taker(json));
+    return object;
   }
-  if (uniform) {
-    out.uniform = uniform->int32();
-  } else {
-    out.widths = json["widths"].int32s();
+  void operator()(std::string_view key, auto& value) const { take(object_[key], value); }
+  template <class T>
+  void operator()(std::string_view key, std::optional<T>& value) const {
+    if (const std::optional<JsonValue> member = object_.find(key)) take(*member, value.emplace());
   }
-}
 
-void gather(const JsonValue& json, Sweep& out) {
-  const std::optional<Op> of = find_op(json["of"].text());
-  if (of == Op::narrow || of == Op::widen) {
-    out.width = static_cast<int>(json["width"].integer(Width::MinBits, Width::MaxBits));
-  } else if (of != Op::pack && of != Op::unpack) {
-    json["of"].reject("narrow, widen, pack or unpack");
+ private:
+  explicit Taker(const JsonValue& object) : object_(object) {}
+
+  static void take(const JsonValue& json, int& out) { out = json.int32(); }
+  static void take(const JsonValue& json, Word& out) { out = json.word(); }
+  static void take(const JsonValue& json, std::uint64_t& out) { out = json.natural(); }
+  static void take(const JsonValue& json, bool& out) { out = json.boolean(); }
+  static void take(const JsonValue& json, std::string& out) { out = json.text(); }
+  static void take(const JsonValue& json, Bytes& out) { out = json.hex(); }
+  static void take(const JsonValue& json, std::vector<int>& out) { out = json.int32s(); }
+  static void take(const JsonValue& json, std::vector<Word>& out) { out = json.words(); }
+  static void take(const JsonValue& json, std::uint8_t& out) {
+    out = static_cast<std::uint8_t>(json.integer(0, 255));
   }
-  out.of = *of;
-  out.start = json["start"].word();
-  const std::int64_t inputs_left = (std::int64_t{1} << 32) - out.start;
-  out.count = static_cast<Word>(
-      json["count"].integer(0, std::min<std::int64_t>(kMaxSweepCount, inputs_left)));
-}
-
-void gather(const JsonValue& json, SweepDigest& out) {
-  if (const std::optional<JsonValue> raw = json.find("raw")) {
-    out.raw_bytes = raw->natural();
-    return;
+  static void take(const JsonValue& json, std::optional<Bytes>& out) {
+    if (!json.is_null()) out = json.hex();
   }
-  const Bytes digest = json["xxh3"].hex();
-  if (digest.size() != 8) json["xxh3"].reject("16 hex digits");
-  for (const std::uint8_t byte : digest) out.xxh3 = out.xxh3 << 8 | byte;
-}
-
-void take(const JsonValue& json, TypeEntry& out) {
-  if (const std::optional<JsonValue> widths = json.find("widths")) {
-    out.widths = widths->int32s();
-  } else {
-    out.name = json["name"].text();
+  static void take(const JsonValue& json, Width& out) {
+    out = width_of(static_cast<int>(json.integer(Width::MinBits, Width::MaxBits)));
   }
-}
-
-std::vector<EntityPose> take_poses(const JsonValue& step) {
-  std::vector<EntityPose> poses;
-  for (const JsonValue& item : step["poses"].items()) {
-    poses.push_back({item["entity"].word(), {}});
-    gather(item, poses.back().pose);
+  static void take(const JsonValue& json, Digest& out) {
+    const Bytes digest = json.hex();
+    if (digest.size() != 8) json.reject("16 hex digits");
+    for (const std::uint8_t byte : digest) out.value = out.value << 8 | byte;
   }
-  return poses;
-}
 
-void take(const JsonValue& json, SendStep& out) {
-  out.tick = json["tick"].word();
-  out.acks = json["acks"].words();
-  out.poses = take_poses(json);
-}
-
-void take(const JsonValue& json, ReceiveStep& out) {
-  const auto* found =
-      std::find(kStepOutcomeNames.begin(), kStepOutcomeNames.end(), json["outcome"].text());
-  if (found == kStepOutcomeNames.end()) json["outcome"].reject("applied, stale or refused");
-  out.outcome = static_cast<StepOutcome>(found - kStepOutcomeNames.begin());
-  if (out.outcome != StepOutcome::refused) out.poses = take_poses(json);
-}
-
-template <class Item>
-void take(const JsonValue& json, std::vector<Item>& out) {
-  for (const JsonValue& item : json.items()) take(item, out.emplace_back());
-}
-
-template <class Message, class Field>
-void take_fields(const JsonValue& json, Message& message, const std::vector<Field>& fields) {
-  for (const Field& field : fields) {
-    std::visit(
-        [&](auto member) {
-          if constexpr (requires { gather(json, message.*member); }) {
-            gather(json, message.*member);
-          } else {
-            take(json[field.key], message.*member);
-          }
-        },
-        field.member);
+  template <std::size_t Count>
+  static void take(const JsonValue& json, std::array<Word, Count>& out) {
+    const std::vector<Word> words = json.words();
+    if (words.size() != Count) json.reject(fmt::format("{} words, not {}", Count, words.size()));
+    std::copy(words.begin(), words.end(), out.begin());
   }
-}
-
-void require_table(const Widths& widths) {
-  const Result<Table> table = Table::For(widths);
-  if (!table) {
-    throw InputError(fmt::format("`widths` is no table ({}: {}); only `table` takes such a list",
-                                 table.error().field, table.error().reason));
+  template <class Item>
+  static void take(const JsonValue& json, std::vector<Item>& out) {
+    const std::vector<JsonValue> items = json.items();
+    out.resize(items.size());
+    for (std::size_t i = 0; i < items.size(); ++i) take(items[i], out[i]);
   }
-}
-
-void require_script(const std::vector<SendStep>& steps) {
-  std::set<Entity> live;
-  std::set<Entity> seen;
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    const auto fail = [&](const std::string& cause) {
-      throw InputError(fmt::format("step {}: {}", i, cause));
-    };
-    if (i > 0 && steps[i].tick != steps[i - 1].tick + 1) fail("its tick is not one after the last");
-    std::set<Entity> now;
-    for (const EntityPose& each : steps[i].poses) {
-      if (each.entity == 0) fail("entities must be above 0");
-      if (!now.insert(each.entity).second) fail(fmt::format("entity {} is twice", each.entity));
-      if (!seen.insert(each.entity).second && !live.contains(each.entity)) {
-        fail(fmt::format("entity {} has gone and may not return", each.entity));
-      }
+  template <class T>
+  static void take(const JsonValue& json, T& out) {
+    if constexpr (requires { names_of(out); }) {
+      const auto names = names_of(out);
+      const auto found = std::find(names.begin(), names.end(), json.text());
+      if (found == names.end()) json.reject(fmt::format("one of {}", fmt::join(names, ", ")));
+      out = static_cast<T>(found - names.begin());
+    } else {
+      out = members<T>(json);
     }
-    live = std::move(now);
   }
-}
 
-void require_valid(const Request& request) {
-  require_table(request.widths);
-  for (const TypeEntry& type : request.types) {
-    if (type.widths) require_table(*type.widths);
-  }
-  if (request.op != Op::receive && request.op != Op::send) return;
-  if (!registry_of(connection_types(request))) {
-    throw InputError("`names` and the pose replicator must all have different ids");
-  }
-  if (request.steps.size() + request.snapshots.size() > kMaxScriptSteps) {
-    throw InputError(fmt::format("more steps than the limit of {}", kMaxScriptSteps));
-  }
-  require_script(request.steps);
-}
+  const JsonValue& object_;
+};
 
-std::string reason_in(const JsonValue& json) { return json.text().substr(0, 1000); }
+// Some adapters write `true` for the text.
+std::string reason_in(const JsonValue& json) {
+  return json.compact() == "true" ? "" : json.text().substr(0, 1000);
+}
 
 }  // namespace
 
@@ -180,11 +91,13 @@ RequestId read_id(const JsonValue& message) {
 }
 
 std::optional<Request> read_request(const JsonValue& json) {
-  const std::optional<Op> op = find_op(json["op"].text());
+  const std::optional<Op> op = Op::find(json["op"].text());
   if (!op) return std::nullopt;
   json.require_distinct_keys();
-  Request request{.op = *op};
-  take_fields(json, request, operation(*op).request);
+  if (op == Op("table") && json.find("uniform").has_value() == json.find("widths").has_value())
+    throw InputError("`table` takes either `widths` or `uniform`");
+  Request request = blank_request(*op).visit(
+      [&]<class T>(const T& /*blank*/) { return Request(Taker::members<T>(json)); });
   require_valid(request);
   return request;
 }
@@ -192,16 +105,15 @@ std::optional<Request> read_request(const JsonValue& json) {
 Reply read_reply(const JsonValue& json, Op op) {
   try {
     json.require_distinct_keys();
-    if (const auto error = json.find("error")) return reply_with(Status::error, reason_in(*error));
-    if (const auto flag = json.find("unsupported"); flag && flag->boolean()) {
-      return reply_with(Status::unsupported);
-    }
-    if (const auto why = json.find("refused")) return reply_with(Status::refused, reason_in(*why));
-    Reply reply;
-    take_fields(json, reply, operation(op).result);
-    return reply;
+    if (const auto error = json.find("error")) return {Status::error, reason_in(*error)};
+    if (const auto flag = json.find("unsupported"); flag && flag->boolean())
+      return Status::unsupported;
+    if (const auto why = json.find("refused")) return {Status::refused, reason_in(*why)};
+    return blank_request(op).visit([&]<class T>(const T& /*blank*/) {
+      return Reply(Taker::members<typename T::Result>(json));
+    });
   } catch (const InputError& error) {
-    return reply_with(Status::broken, fmt::format("malformed reply: {}", error.what()));
+    return {Status::broken, fmt::format("malformed reply: {}", error.what())};
   }
 }
 

@@ -7,9 +7,6 @@
 
 namespace posewire::suite {
 
-// The most steps in a `send`, or snapshots in a `receive`.
-inline constexpr std::size_t kMaxScriptSteps = 4096;
-
 RequestId read_id(const JsonValue& message);
 
 // Nothing if the operation is unknown. Throws InputError if the request is not a valid one.

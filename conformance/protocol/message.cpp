@@ -1,52 +1,40 @@
 #include "protocol/message.hpp"
 
-#include "support/unicode.hpp"
-
 namespace posewire::suite {
 
-Reply reply_with(Status status, std::string why) {
-  Reply reply;
-  reply.status = status;
-  reply.why = std::move(why);
-  return reply;
+std::vector<Op> Op::all() {
+  std::vector<Op> ops;
+  for (std::size_t index = 0; index < kOps; ++index) ops.emplace_back(index);
+  return ops;
+}
+
+std::optional<Op> Op::find(std::string_view name) {
+  for (std::size_t index = 0; index < kOps; ++index) {
+    if (Op(index).name() == name) return Op(index);
+  }
+  return std::nullopt;
+}
+
+Request blank_request(Op op) {
+  static const auto blanks = []<class... Each>(OperationList<Each...> /*list*/) {
+    return std::array{Request(Each())...};
+  }(Operations());
+  return blanks[op.index()];
 }
 
 bool same_answer(const Reply& a, const Reply& b) {
-  return a.ok() && b.ok() ? a == b : a.status == b.status;
+  return a.status == b.status && (a.any_ == b.any_ || *a.any_ == *b.any_);
 }
 
-Table table_of(const Widths& widths) { return *Table::For(widths); }
-Width width_of(int bits) { return *Width::Of(bits); }
-
-Replicator replicator_of(const Request& request) {
-  const Table table = table_of(request.widths);
-  return {table, registry_of(connection_types(request))->wire_index(type_id(table)).value()};
-}
-
-Widths widths_of(const Table& table) {
-  Widths widths;
-  widths.reserve(kSlots);
-  for (const Width width : table.widths()) widths.push_back(width.bits());
-  return widths;
-}
-
-Result<Table> table_of(const TableSpelling& spelling) {
-  return spelling.uniform ? Table::Uniform(*spelling.uniform) : Table::For(spelling.widths);
-}
-
-Result<Registry> registry_of(const std::vector<TypeEntry>& types) {
-  std::vector<TypeId> ids;
-  ids.reserve(types.size());
-  for (const TypeEntry& type : types) {
-    ids.push_back(type.widths ? type_id(table_of(*type.widths)) : type_id(to_utf16(type.name)));
-  }
-  return Registry::Of(ids);
-}
-
-std::vector<TypeEntry> connection_types(const Request& request) {
-  std::vector<TypeEntry> types = {{request.widths, {}}};
-  for (const std::string& name : request.names) types.push_back({std::nullopt, name});
-  return types;
+std::optional<std::pair<std::size_t, std::size_t>> miscount(const Request& request,
+                                                            const Reply& reply) {
+  std::pair<std::size_t, std::size_t> counts;
+  request.visit([&]<class T>(const T& asked) {
+    if constexpr (requires { asked.items(); }) {
+      if (reply.ok()) counts = {asked.items(), reply.of<T>().items()};
+    }
+  });
+  return counts.first == counts.second ? std::nullopt : std::optional(counts);
 }
 
 }  // namespace posewire::suite

@@ -17,126 +17,122 @@ namespace {
 // About what fits in one line of a reply.
 constexpr std::size_t kMaxPosesInReply = 50'000;
 
+template <class T>
 Reply written(const BitWriter& writer) {
-  return {.bytes = writer.bytes(), .bits = static_cast<Word>(writer.bits_written())};
+  return op::Written<T>{writer.bytes(), static_cast<Word>(writer.bits_written())};
 }
 
 Reply refusal_in(std::string_view input, const Error& error) {
-  return reply_with(Status::refused, fmt::format("{}: {}", input, describe(error)));
+  return {Status::refused, fmt::format("{}: {}", input, describe(error))};
 }
 
-std::vector<Quaternion> rig_of(const Request& request) {
-  std::vector<Quaternion> rig(request.quaternions.size());
-  std::transform(request.quaternions.begin(), request.quaternions.end(), rig.begin(), to_floats);
+std::vector<Quaternion> floats_of(const std::vector<QuaternionBits>& bits) {
+  std::vector<Quaternion> rig(bits.size());
+  std::transform(bits.begin(), bits.end(), rig.begin(), to_floats);
   return rig;
 }
 
-}  // namespace
-
-Reply ReferenceCodec::table(const Request& request) {
-  const Result<Table> table = table_of(request.spelling);
+Reply reference(const op::Table& request) {
+  const Result<Table> table =
+      request.uniform ? Table::Uniform(*request.uniform) : Table::For(request.widths);
   if (!table) return refusal(table.error());
   const auto lanes = table->lane_bits();
-  return {.name = type_name(*table),
-          .widths = widths_of(*table),
-          .lanes = {lanes.begin(), lanes.end()},
-          .hash = posewire::type_id(*table)};
+  return op::Table::Result{
+      widths_of(*table), {lanes.begin(), lanes.end()}, type_name(*table), type_id(*table)};
 }
 
-Reply ReferenceCodec::type_id(const Request& request) {
-  return {.hash = posewire::type_id(to_utf16(request.name))};
+Reply reference(const op::TypeId& request) {
+  return op::TypeId::Result{type_id(to_utf16(request.name))};
 }
 
-Reply ReferenceCodec::manifest(const Request& request) {
+Reply reference(const op::Manifest& request) {
   const Result<Registry> registry = registry_of(request.types);
   if (!registry) return refusal(registry.error());
-  return {.hash = registry->manifest_hash(), .words = registry->type_ids()};
+  return op::Manifest::Result{registry->manifest_hash(), registry->type_ids()};
 }
 
-Reply ReferenceCodec::pack(const Request& request) {
-  Reply reply;
-  for (const auto& q : request.quaternions) reply.words.push_back(posewire::pack(to_floats(q)));
-  return reply;
+Reply reference(const op::Pack& request) {
+  op::Pack::Result result;
+  for (const QuaternionBits& q : request.quaternions) result.packed.push_back(pack(to_floats(q)));
+  return result;
 }
 
-Reply ReferenceCodec::unpack(const Request& request) {
-  Reply reply;
-  for (const Word word : request.words)
-    reply.quaternions.push_back(to_bits(posewire::unpack(word)));
-  return reply;
+Reply reference(const op::Unpack& request) {
+  op::Unpack::Result result;
+  for (const Word word : request.packed) result.quaternions.push_back(to_bits(unpack(word)));
+  return result;
 }
 
-Reply ReferenceCodec::narrow(const Request& request) {
-  Reply reply{.words = request.words};
-  for (Word& word : reply.words) word = posewire::narrow(word, request.width);
-  return reply;
+Reply reference(const op::Narrow& request) {
+  op::Narrow::Result result{request.packed};
+  for (Word& word : result.narrowed) word = narrow(word, request.width);
+  return result;
 }
 
-Reply ReferenceCodec::widen(const Request& request) {
-  Reply reply{.words = request.words};
-  for (Word& word : reply.words) word = posewire::widen(word, request.width);
-  return reply;
+Reply reference(const op::Widen& request) {
+  op::Widen::Result result{request.narrowed};
+  for (Word& word : result.packed) word = widen(word, request.width);
+  return result;
 }
 
-Reply ReferenceCodec::encode(const Request& request) {
+Reply reference(const op::Encode& request) {
   const Table table = table_of(request.widths);
   BitWriter writer;
   write_record(writer, table, to_record(table, request.pose));
-  return written(writer);
+  return written<op::Encode>(writer);
 }
 
-Reply ReferenceCodec::decode(const Request& request) {
+Reply reference(const op::Decode& request) {
   const Table table = table_of(request.widths);
   BitReader reader(request.bytes);
   const Result<Record> record = read_record(reader, table);
   if (!record) return refusal_in("record", record.error());
-  return {.pose = to_pose(table, *record), .bits = static_cast<Word>(reader.bits_read())};
+  return op::Decode::Result{to_pose(table, *record), static_cast<Word>(reader.bits_read())};
 }
 
-Reply ReferenceCodec::delta_encode(const Request& request) {
+Reply reference(const op::DeltaEncode& request) {
   const Table table = table_of(request.widths);
   const Result<Record> baseline = parse_record(table, request.baseline);
   if (!baseline) return refusal_in("baseline", baseline.error());
-  const Result<Record> current = parse_record(table, request.bytes);
+  const Result<Record> current = parse_record(table, request.current);
   if (!current) return refusal_in("current", current.error());
   BitWriter writer;
   write_delta(writer, table, make_delta(*baseline, *current));
-  return written(writer);
+  return written<op::DeltaEncode>(writer);
 }
 
-Reply ReferenceCodec::delta_decode(const Request& request) {
+Reply reference(const op::DeltaDecode& request) {
   const Table table = table_of(request.widths);
   const Result<Record> baseline = parse_record(table, request.baseline);
   if (!baseline) return refusal_in("baseline", baseline.error());
-  BitReader reader(request.bytes);
+  BitReader reader(request.delta);
   const Result<Delta> delta = read_delta(reader, table);
   if (!delta) return refusal_in("delta", delta.error());
-  return {.bytes = record_bytes(table, apply_delta(*baseline, *delta)),
-          .bits = static_cast<Word>(reader.bits_read())};
+  return op::DeltaDecode::Result{record_bytes(table, apply_delta(*baseline, *delta)),
+                                 static_cast<Word>(reader.bits_read())};
 }
 
-Reply ReferenceCodec::capture(const Request& request) {
-  return {.pose = posewire::capture(rig_of(request), request.selection)};
+Reply reference(const op::Capture& request) {
+  return op::Capture::Result{capture(floats_of(request.rig), request.selection)};
 }
 
-Reply ReferenceCodec::apply(const Request& request) {
-  std::vector<Quaternion> rig = rig_of(request);
-  Reply reply{.mismatch = apply_pose(rig, request.selection, request.pose)};
-  for (const Quaternion& joint : rig) reply.quaternions.push_back(to_bits(joint));
-  return reply;
+Reply reference(const op::Apply& request) {
+  std::vector<Quaternion> rig = floats_of(request.rig);
+  op::Apply::Result result{.mismatch = apply_pose(rig, request.selection, request.pose)};
+  for (const Quaternion& joint : rig) result.rig.push_back(to_bits(joint));
+  return result;
 }
 
-Reply ReferenceCodec::receive(const Request& request) {
-  Receiver receiver(replicator_of(request));
-  Reply reply;
+Reply reference(const op::Receive& request) {
+  Receiver receiver(replicator_of(request.widths, request.names), kMaxPosesInReply);
+  op::Receive::Result result;
   std::size_t poses_listed = 0;
   for (const Bytes& snapshot : request.snapshots) {
     const Result<Reception> reception = receiver.receive(snapshot);
-    ReceiveStep& step = reply.steps.emplace_back();
+    ReceiveStep& step = result.steps.emplace_back();
     if (!reception) {
       // Without a rule, it is this receiver's own limit and not the format's refusal.
-      if (reception.error().rule.empty())
-        return reply_with(Status::error, reception.error().reason);
+      if (reception.error().rule.empty()) return {Status::error, reception.error().reason};
       step.outcome = StepOutcome::refused;
       break;
     }
@@ -144,34 +140,39 @@ Reply ReferenceCodec::receive(const Request& request) {
     for (const auto& [entity, pose] : receiver.poses()) step.poses.push_back({entity, pose});
     poses_listed += step.poses.size();
     if (poses_listed > kMaxPosesInReply) {
-      return reply_with(
-          Status::error,
-          fmt::format("the reply would list more than the limit of {} poses", kMaxPosesInReply));
+      return {Status::error, fmt::format("the reply would list more than the limit of {} poses",
+                                         kMaxPosesInReply)};
     }
   }
-  return reply;
+  return result;
 }
 
-Reply ReferenceCodec::send(const Request& request) {
-  Sender sender(replicator_of(request));
-  Reply reply;
+Reply reference(const op::Send& request) {
+  Sender sender(replicator_of(request.widths, request.names));
+  op::Send::Result result;
   for (const SendStep& step : request.steps) {
     for (const Tick tick : step.acks) sender.acknowledge(tick);
     std::map<Entity, Pose> world;
     for (const EntityPose& each : step.poses) world[each.entity] = each.pose;
-    reply.snapshots.push_back(sender.send(step.tick, world));
+    result.snapshots.push_back(sender.send(step.tick, world));
   }
-  return reply;
+  return result;
 }
 
-void ReferenceCodec::sweep_output(const Sweep& sweep, std::span<Word> output) {
-  const Width width = is_float_sweep(sweep) ? Width() : width_of(sweep.width);
+}  // namespace
+
+Reply ReferenceCodec::carry_out(const Request& request) {
+  return dispatch(request, [](const auto& asked) { return reference(asked); });
+}
+
+void ReferenceCodec::sweep_output(const op::Sweep& sweep, std::span<Word> output) {
+  const Width width = sweep.has_width() ? width_of(sweep.width) : Width();
   Word input = sweep.start;
-  if (sweep.of == Op::narrow) {
+  if (sweep.of == Swept::narrow) {
     for (Word& word : output) word = posewire::narrow(input++, width);
-  } else if (sweep.of == Op::widen) {
+  } else if (sweep.of == Swept::widen) {
     for (Word& word : output) word = posewire::widen(input++, width);
-  } else if (sweep.of == Op::pack) {
+  } else if (sweep.of == Swept::pack) {
     for (Word& word : output) word = posewire::pack(to_floats(swept_quaternion(input++)));
   } else {
     for (auto next = output.begin(); next != output.end();) {
@@ -184,7 +185,7 @@ void ReferenceCodec::sweep_output(const Sweep& sweep, std::span<Word> output) {
 Reply reference_answer(const Request& request) { return ReferenceCodec().answer(request); }
 
 Reply refusal(const Error& error) {
-  return reply_with(Status::refused, error.field + ": " + error.reason);
+  return Reply(Status::refused, error.field + ": " + error.reason);
 }
 
 std::string describe(const Error& error) {

@@ -8,23 +8,8 @@ namespace posewire::suite {
 class ReferenceCodec : public Codec {
  public:
   std::string name() const override { return "posewire reference"; }
-
-  Reply table(const Request& request) override;
-  Reply type_id(const Request& request) override;
-  Reply manifest(const Request& request) override;
-  Reply pack(const Request& request) override;
-  Reply unpack(const Request& request) override;
-  Reply narrow(const Request& request) override;
-  Reply widen(const Request& request) override;
-  Reply encode(const Request& request) override;
-  Reply decode(const Request& request) override;
-  Reply delta_encode(const Request& request) override;
-  Reply delta_decode(const Request& request) override;
-  Reply capture(const Request& request) override;
-  Reply apply(const Request& request) override;
-  Reply receive(const Request& request) override;
-  Reply send(const Request& request) override;
-  void sweep_output(const Sweep& sweep, std::span<Word> output) override;
+  Reply carry_out(const Request& request) override;
+  void sweep_output(const op::Sweep& sweep, std::span<Word> output) override;
 };
 
 Reply reference_answer(const Request& request);

@@ -13,7 +13,7 @@ void Server::feed(std::string_view input, std::string& output) {
   lines_.append(input);
   while (const std::optional<std::string_view> line = lines_.next_line()) {
     if (std::exchange(skipping_long_line_, false)) {
-      output += reply_json(Op::hello, reply_with(Status::error, std::string(kLineTooLong))) + '\n';
+      output += reply_json({Status::error, std::string(kLineTooLong)}) + '\n';
     } else if (!line->empty()) {
       answer_line(*line, output);
     }
@@ -31,12 +31,12 @@ void Server::answer_line(std::string_view line, std::string& output) {
     const JsonValue message = parser_.parse(line);
     id = read_id(message);
     if (const std::optional<Request> request = read_request(message)) {
-      write_reply(json, request->op, codec_.answer(*request), id);
+      write_reply(json, codec_.answer(*request), id);
     } else {
-      write_reply(json, Op::hello, reply_with(Status::unsupported), id);
+      write_reply(json, Reply(Status::unsupported), id);
     }
   } catch (const InputError& error) {
-    write_reply(json, Op::hello, reply_with(Status::error, error.what()), id);
+    write_reply(json, Reply(Status::error, error.what()), id);
   }
   output += '\n';
 }

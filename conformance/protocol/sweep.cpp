@@ -3,38 +3,56 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-
-#include "protocol/operations.hpp"
+#include <numeric>
 
 namespace posewire::suite {
 
-void run_sweep(Codec& codec, const Sweep& sweep,
+void run_sweep(Codec& codec, const op::Sweep& sweep,
                const std::function<void(std::span<const Word>)>& sink) {
   constexpr Word kPiece = 2048;
   std::vector<Word> output;
   for (Word done = 0; done < sweep.count; done += kPiece) {
-    const Sweep piece{sweep.of, sweep.width, sweep.start + done,
-                      std::min(kPiece, sweep.count - done)};
+    const op::Sweep piece{sweep.of, sweep.width, sweep.start + done,
+                          std::min(kPiece, sweep.count - done)};
     output.resize(piece.count * words_per_input(piece));
     codec.sweep_output(piece, output);
     sink(output);
   }
 }
 
-Request ordinary_request(const Sweep& sweep, const std::vector<Word>& inputs) {
-  Request request{.op = sweep.of};
-  if (!is_float_sweep(sweep)) request.width = width_of(sweep.width);
-  if (sweep.of == Op::pack) {
-    for (const Word input : inputs) request.quaternions.push_back(swept_quaternion(input));
-  } else {
-    request.words = inputs;
-  }
+Op operation_behind(const Request& request) {
+  const auto* sweep = request.as<op::Sweep>();
+  return sweep == nullptr ? request.op() : ordinary_request(*sweep, {}).op();
+}
+
+Request ordinary_request(const op::Sweep& sweep, const std::vector<Word>& inputs) {
+  if (sweep.of == Swept::narrow) return op::Narrow{width_of(sweep.width), inputs};
+  if (sweep.of == Swept::widen) return op::Widen{width_of(sweep.width), inputs};
+  if (sweep.of == Swept::unpack) return op::Unpack{inputs};
+  op::Pack request;
+  for (const Word input : inputs) request.quaternions.push_back(swept_quaternion(input));
   return request;
 }
 
-std::vector<Sweep> sweep_blocks() {
-  std::vector<Sweep> blocks;
-  const auto cover = [&](Op of, int width, int input_bits) {
+Request ordinary_request(const op::Sweep& sweep) {
+  std::vector<Word> inputs(sweep.count);
+  std::iota(inputs.begin(), inputs.end(), sweep.start);
+  return ordinary_request(sweep, inputs);
+}
+
+std::vector<Word> output_in(const Reply& reply, const op::Sweep& sweep) {
+  if (sweep.of == Swept::narrow) return reply.of<op::Narrow>().narrowed;
+  if (sweep.of == Swept::widen) return reply.of<op::Widen>().packed;
+  if (sweep.of == Swept::pack) return reply.of<op::Pack>().packed;
+  std::vector<Word> words;
+  for (const QuaternionBits& q : reply.of<op::Unpack>().quaternions)
+    words.insert(words.end(), q.begin(), q.end());
+  return words;
+}
+
+std::vector<op::Sweep> sweep_blocks() {
+  std::vector<op::Sweep> blocks;
+  const auto cover = [&](Swept of, int width, int input_bits) {
     const std::uint64_t inputs = std::uint64_t{1} << input_bits;
     for (std::uint64_t start = 0; start < inputs; start += kMaxSweepCount) {
       const auto count = static_cast<Word>(std::min<std::uint64_t>(inputs, kMaxSweepCount));
@@ -42,16 +60,16 @@ std::vector<Sweep> sweep_blocks() {
     }
   };
   for (int width = Table::MinBits; width <= Table::MaxBits; ++width) {
-    cover(Op::widen, width, width_of(width).lane_bits());
-    cover(Op::narrow, width, 32);
+    cover(Swept::widen, width, width_of(width).lane_bits());
+    cover(Swept::narrow, width, 32);
   }
-  cover(Op::unpack, 0, 32);
-  cover(Op::pack, 0, 32);
+  cover(Swept::unpack, 0, 32);
+  cover(Swept::pack, 0, 32);
   return blocks;
 }
 
-std::string sweep_id(const Sweep& block) {
-  const std::string width = is_float_sweep(block) ? "" : fmt::format("w{}/", block.width);
+std::string sweep_id(const op::Sweep& block) {
+  const std::string width = block.has_width() ? fmt::format("w{}/", block.width) : "";
   return fmt::format("sweep/{}/{}{:08x}", name_of(block.of), width, block.start);
 }
 

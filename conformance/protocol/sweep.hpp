@@ -15,21 +15,27 @@ inline QuaternionBits swept_quaternion(Word input) {
   return {0x3DCCCCCD, input, 0xBE99999A, 0x3F333333};
 }
 
-inline std::size_t words_per_input(const Sweep& sweep) { return sweep.of == Op::unpack ? 4 : 1; }
-inline bool is_float_sweep(const Sweep& sweep) { return sweep.width == 0; }
-inline std::uint64_t output_bytes(const Sweep& sweep) {
+inline std::size_t words_per_input(const op::Sweep& sweep) {
+  return sweep.of == Swept::unpack ? 4 : 1;
+}
+inline std::uint64_t output_bytes(const op::Sweep& sweep) {
   return std::uint64_t{4} * words_per_input(sweep) * sweep.count;
 }
 
 // Hands the output to `sink` a cache-sized piece at a time.
-void run_sweep(Codec& codec, const Sweep& sweep,
+void run_sweep(Codec& codec, const op::Sweep& sweep,
                const std::function<void(std::span<const Word>)>& sink);
 
-// The same question for some of the sweep's inputs, put to the operation itself.
-Request ordinary_request(const Sweep& sweep, const std::vector<Word>& inputs);
+// For a sweep, the operation that it runs; for any other request, its own.
+Op operation_behind(const Request& request);
+// The same question put to that operation, for some of the sweep's inputs or for all.
+Request ordinary_request(const op::Sweep& sweep, const std::vector<Word>& inputs);
+Request ordinary_request(const op::Sweep& sweep);
+// The reply to such a request, as the sweep's output.
+std::vector<Word> output_in(const Reply& reply, const op::Sweep& sweep);
 
-// All 2,600 blocks, in a fixed order.
-std::vector<Sweep> sweep_blocks();
-std::string sweep_id(const Sweep& block);  // such as "sweep/narrow/w4/01000000"
+// All the blocks, in a fixed order.
+std::vector<op::Sweep> sweep_blocks();
+std::string sweep_id(const op::Sweep& block);  // such as "sweep/narrow/w4/01000000"
 
 }  // namespace posewire::suite

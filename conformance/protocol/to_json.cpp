@@ -2,107 +2,72 @@
 
 #include <fmt/format.h>
 
-#include "protocol/operations.hpp"
+#include <concepts>
 
 namespace posewire::suite {
 namespace {
 
-// put() writes a value; spread() writes members of the object that is open.
+class Putter {
+ public:
+  explicit Putter(JsonWriter& json) : json_(json) {}
 
-template <class Scalar>
-void put(JsonWriter& json, const Scalar& value) {
-  json.value(value);
-}
-void put(JsonWriter& json, Width width) { json.value(width.bits()); }
-void put(JsonWriter& json, const Bytes& bytes) { json.hex(bytes); }
-void put(JsonWriter& json, const QuaternionBits& rotation) { json.array(rotation); }
-void put(JsonWriter& json, const std::optional<Bytes>& bytes) {
-  bytes ? json.hex(*bytes) : json.raw("null");
-}
-
-void spread(JsonWriter& json, const Pose& pose) {
-  json.member("count", pose.count).key("packed").array(pose.packed);
-}
-
-void spread(JsonWriter& json, const TableSpelling& spelling) {
-  spelling.uniform ? json.member("uniform", *spelling.uniform)
-                   : json.key("widths").array(spelling.widths);
-}
-
-void spread(JsonWriter& json, const Sweep& sweep) {
-  json.member("of", name_of(sweep.of));
-  if (sweep.width != 0) json.member("width", sweep.width);
-  json.member("start", sweep.start).member("count", sweep.count);
-}
-
-void spread(JsonWriter& json, const SweepDigest& digest) {
-  json.member("xxh3", fmt::format("{:016x}", digest.xxh3));
-}
-
-void put(JsonWriter& json, const TypeEntry& type) {
-  json.begin_object();
-  type.widths ? json.key("widths").array(*type.widths) : json.member("name", type.name);
-  json.end_object();
-}
-
-void put_poses(JsonWriter& json, const std::vector<EntityPose>& poses) {
-  json.key("poses").begin_array();
-  for (const EntityPose& held : poses) {
-    spread(json.begin_object().member("entity", held.entity), held.pose);
-    json.end_object();
+  template <class T>
+  void members(const T& object) const {
+    T::fields(object, *this);
   }
-  json.end_array();
-}
-
-void put(JsonWriter& json, const SendStep& step) {
-  json.begin_object().member("tick", step.tick).key("acks").array(step.acks);
-  put_poses(json, step.poses);
-  json.end_object();
-}
-
-void put(JsonWriter& json, const ReceiveStep& step) {
-  json.begin_object().member("outcome", kStepOutcomeNames[index_of(step.outcome)]);
-  if (step.outcome != StepOutcome::refused) put_poses(json, step.poses);
-  json.end_object();
-}
-
-template <class Item>
-void put(JsonWriter& json, const std::vector<Item>& items) {
-  json.begin_array();
-  for (const Item& item : items) put(json, item);
-  json.end_array();
-}
-
-template <class Message, class Field>
-void put_fields(JsonWriter& json, const Message& message, const std::vector<Field>& fields) {
-  for (const Field& field : fields) {
-    std::visit(
-        [&](auto member) {
-          if constexpr (requires { spread(json, message.*member); }) {
-            spread(json, message.*member);
-          } else {
-            put(json.key(field.key), message.*member);
-          }
-        },
-        field.member);
+  void operator()(std::string_view key, const auto& value) const {
+    json_.key(key);
+    put(value);
   }
-}
+  template <class T>
+  void operator()(std::string_view key, const std::optional<T>& value) const {
+    if (value) (*this)(key, *value);
+  }
+
+ private:
+  void put(Width width) const { json_.value(width.bits()); }
+  void put(Digest digest) const { json_.value(fmt::format("{:016x}", digest.value)); }
+  void put(const Bytes& bytes) const { json_.hex(bytes); }
+  void put(const std::string& text) const { json_.value(text); }
+  void put(const std::optional<Bytes>& bytes) const {
+    bytes ? json_.hex(*bytes) : json_.raw("null");
+  }
+
+  template <class T>
+  void put(const T& value) const {
+    if constexpr (std::integral<T>) {
+      json_.value(value);
+    } else if constexpr (requires { names_of(value); }) {
+      json_.value(name_of(value));
+    } else if constexpr (requires { value.begin(); }) {
+      json_.begin_array();
+      for (const auto& item : value) put(item);
+      json_.end_array();
+    } else {
+      json_.begin_object();
+      members(value);
+      json_.end_object();
+    }
+  }
+
+  JsonWriter& json_;
+};
 
 }  // namespace
 
 void write_request(JsonWriter& json, const Request& request, RequestId id) {
   json.begin_object();
   if (id) json.member("id", *id);
-  json.member("op", name_of(request.op));
-  put_fields(json, request, operation(request.op).request);
+  json.member("op", request.op().name());
+  request.visit([&](const auto& asked) { Putter(json).members(asked); });
   json.end_object();
 }
 
-void write_reply(JsonWriter& json, Op op, const Reply& reply, RequestId id) {
+void write_reply(JsonWriter& json, const Reply& reply, RequestId id) {
   json.begin_object();
   if (id) json.member("id", *id);
   if (reply.ok()) {
-    put_fields(json, reply, operation(op).result);
+    reply.visit([&](const auto& result) { Putter(json).members(result); });
   } else if (reply.status == Status::unsupported) {
     json.member("unsupported", true);
   } else {
@@ -118,16 +83,15 @@ std::string request_json(const Request& request, RequestId id) {
   return text;
 }
 
-std::string reply_json(Op op, const Reply& reply, RequestId id) {
+std::string reply_json(const Reply& reply, RequestId id) {
   std::string text;
   JsonWriter json(text);
-  write_reply(json, op, reply, id);
+  write_reply(json, reply, id);
   return text;
 }
 
 std::string recording_line(const Request& request, const Reply& reply) {
-  return fmt::format("{{\"request\":{},\"reply\":{}}}\n", request_json(request),
-                     reply_json(request.op, reply));
+  return fmt::format("{{\"request\":{},\"reply\":{}}}\n", request_json(request), reply_json(reply));
 }
 
 }  // namespace posewire::suite

@@ -1,6 +1,8 @@
+#include <set>
+
 #include "report/page.hpp"
 #include "report/reports.hpp"
-#include "results/verdict.hpp"
+#include "report/wording.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {
@@ -28,6 +30,7 @@ std::string parts_table(const Results& results) {
   rows += "<th>remark</th></tr>\n";
   for (const Part part : kParts) {
     const PartResult& result = results.parts[index_of(part)];
+    if (!result.in_scope) continue;
     rows += fmt::format("<tr><th>{}</th>", name_of(part));
     for (const Level level : kLevels) {
       if (shown(level))
@@ -40,7 +43,14 @@ std::string parts_table(const Results& results) {
 }
 
 std::string shapes_table(const Results& results) {
-  if (results.shapes.empty()) return {};
+  // It tells something only if some of its cells fail and others do not.
+  std::set<bool> outcomes;
+  for (const auto& [shape, row] : results.shapes) {
+    for (const Tally& tally : row) {
+      if (tally.cases > 0) outcomes.insert(tally.failed + tally.known > 0);
+    }
+  }
+  if (outcomes.size() < 2) return {};
   std::string rows = "<tr><th>shape</th>";
   for (int width = Table::MinBits; width <= Table::MaxBits; ++width)
     rows += fmt::format("<th>{}</th>", width);
@@ -86,12 +96,10 @@ std::string failure_html(const Results& results, const FailureGroup& group) {
       "<h3><span class=\"label {}\">{} {}</span> {} <span class=\"soft\">{}, {}</span></h3>\n",
       class_of(mark), label_of(mark), failure.rule.id(), markup_escaped(failure.rule.sentence()),
       name_of(failure.rule.level()), failure.rule.link());
-  std::vector<std::string> lines = failure_lines(results, group, kRequestShownInHtml);
+  const std::vector<std::string> lines = failure_lines(results, group, kRequestShownInHtml, false);
   if (failure.cause) {
     html += fmt::format("<p class=\"cause\">Likely cause: {}</p>\n",
                         markup_escaped(results.causes[*failure.cause].text));
-    std::erase_if(lines,
-                  [](const std::string& line) { return line.starts_with("likely cause: "); });
   }
   return html + fmt::format("<pre>{}</pre>\n", markup_escaped(join(lines, "\n"))) +
          picture_of(failure.example.account.picture);
@@ -114,9 +122,7 @@ std::string failures_html(const Results& results) {
 
 std::string html_report(const Results& results) {
   const Verdict verdict = verdict_of(results);
-  const Mark mark = verdict.exit_status != 0  ? Mark::fail
-                    : results.total.known > 0 ? Mark::known
-                                              : Mark::pass;
+  const Mark mark = mark_of(results, verdict);
   std::string body = fmt::format(
       "<p class=\"soft\">{}<br>{}; posewire {}, vectors {}</p>\n<p class=\"verdict "
       "{}\"><strong>{}</strong> {}</p>\n",

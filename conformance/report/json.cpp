@@ -1,4 +1,7 @@
 // conformance/report/report.schema.json describes this file; json_read.cpp reads it back.
+#include <algorithm>
+#include <span>
+
 #include "report/reports.hpp"
 #include "results/verdict.hpp"
 #include "support/json_writer.hpp"
@@ -6,6 +9,8 @@
 
 namespace posewire::suite {
 namespace {
+
+constexpr std::size_t kCaseIdsShown = 20;
 
 void put(JsonWriter& json, const Tally& tally) {
   json.begin_object()
@@ -97,7 +102,8 @@ void put_failures(JsonWriter& json, const Results& results) {
         .member("level", name_of(failure.rule.level()));
     put(json.member("sentence", failure.rule.sentence()).key("tally"),
         results.tally_of(failure.rule));
-    json.key("case_ids").array(failure.case_ids);
+    json.key("case_ids")
+        .array(std::span(failure.case_ids).first(std::min(failure.case_ids.size(), kCaseIdsShown)));
     if (failure.cause) json.member("cause", *failure.cause);
     put(json.key("example"), failure.example);
     json.end_object();

@@ -37,6 +37,7 @@ void read_scope(const JsonValue& json, Results& results) {
 
 void read_parts(const JsonValue& json, Results& results) {
   for (const Part part : kParts) {
+    if (part > Part::sender && !json["parts"].find(name_of(part))) continue;  // not in 1.0.0
     const JsonValue from = json["parts"][name_of(part)];
     PartResult& result = results.parts[index_of(part)];
     result = {from["in_scope"].boolean(), from["required"].boolean(), from["missing_ops"].texts(),
@@ -82,6 +83,8 @@ void read_failures(const JsonValue& json, Results& results) {
       failure.cause = static_cast<std::size_t>(
           cause->integer(0, static_cast<std::int64_t>(results.causes.size()) - 1));
     }
+    const Tally tally = results.tally_of(failure.rule);
+    failure.has_all_case_ids = failure.case_ids.size() >= tally.failed + tally.known;
     results.failures.push_back(std::move(failure));
   }
   for (const JsonValue& item : json["known_failures"].items()) {

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "report/reports.hpp"
-#include "results/verdict.hpp"
+#include "report/wording.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
@@ -94,9 +94,7 @@ std::string junit_report(const Results& results) {
 
   const Verdict verdict = verdict_of(results);
   const std::string summary = fmt::format("{}: {}", verdict.title, verdict.detail);
-  const Mark mark = verdict.exit_status != 0  ? Mark::fail
-                    : results.total.known > 0 ? Mark::known
-                                              : Mark::pass;
+  const Mark mark = mark_of(results, verdict);
   const pugi::xml_node run = add_suite(all, "posewire.run", results);
   run.attribute("time") = seconds.c_str();
   add_case(run, "verdict", mark, summary,

@@ -12,8 +12,6 @@ std::string terminal_report(const Results& results, bool colour);
 std::string json_report(const Results& results);
 std::string junit_report(const Results& results);
 std::string html_report(const Results& results);
-// A file for --known-failures that lists everything that failed.
-std::string known_failures_report(const Results& results);
 
 // Throws InputError for a file that is no report.
 Results read_json_report(TextFile file);

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include "report/reports.hpp"
-#include "results/verdict.hpp"
+#include "report/wording.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
@@ -27,10 +27,8 @@ class Terminal {
     for (const std::string& stale : stale_known_entries(results_))
       line(paint(Mark::fail, "ERROR ") + stale);
     const Verdict verdict = verdict_of(results_);
-    const Mark mark = verdict.exit_status != 0   ? Mark::fail
-                      : results_.total.known > 0 ? Mark::known
-                                                 : Mark::pass;
-    line(paint(mark, verdict.title) + (verdict.detail.starts_with("at ") ? " " : ": ") +
+    const Mark mark = mark_of(results_, verdict);
+    line(paint(mark, verdict.title) + (verdict.continues_the_title ? " " : ": ") +
          printable(verdict.detail));
     return out_;
   }
@@ -57,6 +55,7 @@ class Terminal {
     line(heading);
     for (const Part part : kParts) {
       const PartResult& result = results_.parts[index_of(part)];
+      if (!result.in_scope) continue;
       std::string row = fmt::format("{:<11}", name_of(part));
       for (const Level level : kLevels) {
         const Cell cell = cell_of(result.levels[index_of(level)]);

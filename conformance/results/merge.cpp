@@ -78,7 +78,7 @@ void add_failure(Results& merged, const Results& shard, Failure failure) {
     return;
   }
   place->case_ids.insert(place->case_ids.end(), failure.case_ids.begin(), failure.case_ids.end());
-  place->case_ids.resize(std::min(place->case_ids.size(), kCaseIdsKept));
+  place->has_all_case_ids = place->has_all_case_ids && failure.has_all_case_ids;
   if (place->cause != failure.cause) place->cause.reset();  // neither explains all of it
   if (merged.tally_of(failure.rule).failed == 0) place->example = std::move(failure.example);
 }
@@ -86,6 +86,7 @@ void add_failure(Results& merged, const Results& shard, Failure failure) {
 void add_shard(Results& merged, const Results& shard) {
   for (const Failure& failure : shard.failures) add_failure(merged, shard, failure);
   merged.total += shard.total;
+  merged.unsupported += shard.unsupported;
   merged.seconds += shard.seconds;
   merged.interrupted = merged.interrupted || shard.interrupted;
   merged.stopped_early = merged.stopped_early || shard.stopped_early;

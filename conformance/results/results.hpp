@@ -45,11 +45,11 @@ struct Example {
 
 struct Failure {
   Rule rule;
-  std::vector<std::string> case_ids;  // the first kCaseIdsKept
+  std::vector<std::string> case_ids;
   Example example;
   std::optional<std::size_t> cause;  // an index into Results::causes
+  bool has_all_case_ids = true;
 };
-inline constexpr std::size_t kCaseIdsKept = 20;
 
 struct Cause {
   std::vector<std::string> mistakes;  // by their names as mutants
@@ -102,6 +102,7 @@ struct Results {
   std::vector<Failure> failures;  // in the order of the rules
   std::vector<Cause> causes;
   std::vector<KnownEntry> known_entries;
+  std::vector<KnownEntry> watched_entries;  // of a list that is to be updated, but excuses nothing
 
   bool interrupted = false;
   bool stopped_early = false;  // by --fail-fast

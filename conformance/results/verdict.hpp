@@ -1,4 +1,4 @@
-// What the results add up to, in the words that all reports share.
+// What the results add up to.
 #pragma once
 
 #include "results/results.hpp"
@@ -10,25 +10,16 @@ struct Verdict {
   std::string_view title;
   std::string detail;
   int exit_status = 0;
+  bool continues_the_title = false;  // the detail does, as in "CONFORMS at level wire"
 };
 
 Verdict verdict_of(const Results& results);
 
-// What is wrong with the --known-failures file, a line for each entry.
-std::vector<std::string> stale_known_entries(const Results& results);
+enum class Staleness { none, now_passes, matches_nothing };
+Staleness staleness_of(const Results& results, const KnownEntry& entry);
 
 enum class Mark { none, pass, fail, known, note };
-
-struct Cell {
-  Mark mark = Mark::none;
-  std::string text;
-};
-Cell cell_of(const Tally& tally, bool advisory = false);
-// Such as "not offered: send". Empty if the part was checked in full.
-std::string remark_on(const Results& results, const PartResult& part);
-// Such as "level exact, seed 1, 200 cases a property".
-std::string settings_of(const Results& results);
-std::string exhaustive_summary(const ExhaustiveTally& tally);
+Mark mark_of(const Results& results, const Verdict& verdict);
 
 // A failure, and the others that its cause explains.
 struct FailureGroup {
@@ -38,10 +29,5 @@ struct FailureGroup {
 // Root causes first; known and advisory failures last.
 std::vector<FailureGroup> failure_groups(const Results& results);
 Mark mark_of(const Results& results, const Failure& failure);
-std::string_view label_of(Mark mark);  // "FAIL", "KNOWN", "NOTE"
-
-// The lines under a failure's heading. Requests longer than `request_limit` are cut.
-std::vector<std::string> failure_lines(const Results& results, const FailureGroup& group,
-                                       std::size_t request_limit);
 
 }  // namespace posewire::suite

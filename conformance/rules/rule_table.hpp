@@ -4,7 +4,7 @@
 #include <array>
 #include <string_view>
 
-#include "protocol/part.hpp"
+#include "rules/parts.hpp"
 
 namespace posewire::suite {
 

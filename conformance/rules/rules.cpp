@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "support/text.hpp"
 
 namespace posewire::suite {
@@ -18,18 +20,23 @@ std::optional<Level> find_level(std::string_view name) {
   return std::nullopt;
 }
 
-std::vector<Rule> Rule::all() {
-  std::vector<Rule> rules;
-  for (Rule rule; rule.index_ < kRules; ++rule.index_) rules.push_back(rule);
+const std::vector<Rule>& Rule::all() {
+  static const std::vector<Rule> rules = [] {
+    std::vector<Rule> list;
+    for (Rule rule; rule.index_ < kRules; ++rule.index_) list.push_back(rule);
+    return list;
+  }();
   return rules;
 }
 
 std::optional<Rule> Rule::find(std::string_view id) {
-  const std::string wanted = lower(id);
-  for (const Rule rule : all()) {
-    if (lower(rule.id()) == wanted) return rule;
-  }
-  return std::nullopt;
+  static const std::map<std::string, Rule> by_id = [] {
+    std::map<std::string, Rule> rules;
+    for (const Rule rule : all()) rules.emplace(lower(rule.id()), rule);
+    return rules;
+  }();
+  const auto found = by_id.find(lower(id));
+  return found == by_id.end() ? std::nullopt : std::optional(found->second);
 }
 
 std::string Rule::chapter_file() const { return fmt::format("spec/{}.md", info().chapter); }

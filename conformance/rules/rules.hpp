@@ -23,7 +23,7 @@ class Rule {
   consteval Rule(const char* id) {
     while (rule_table::kRows.at(index_).id != id) ++index_;
   }
-  static std::vector<Rule> all();
+  static const std::vector<Rule>& all();
   static std::optional<Rule> find(std::string_view id);  // in any letter case
 
   std::size_t index() const { return index_; }
@@ -35,6 +35,9 @@ class Rule {
 
   bool observable() const { return info().parts != rule_table::kUnobservable; }
   bool shows_in(Part part) const { return (info().parts & rule_table::in(part)) != 0; }
+  bool is_of_the_protocol() const { return info().chapter == "adapter-protocol"; }
+  // It asks only for an answer, not for a right one.
+  bool is_about_the_adapter() const { return info().parts == rule_table::kEveryPart; }
   bool is_advisory() const { return level() == Level::advisory; }
   // Advisory rules are about bytes on the wire, so they start at that level.
   bool applies_at(Level checked) const {

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "protocol/operations.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -19,9 +18,8 @@ namespace {
   const std::string parts = join(known, ", ");
   for (const Rule rule : Rule::all()) known.emplace_back(rule.id());
   std::string hint = suggestion(name, known);
-  if (const std::optional<Op> op = find_op(lower(name)); op && operation(*op).part) {
-    hint = fmt::format("; did you mean {}?", name_of(*operation(*op).part));
-  }
+  if (const std::optional<Op> op = Op::find(lower(name)); op && !op->part_name().empty())
+    hint = fmt::format("; did you mean {}?", op->part_name());
   throw InputError(
       fmt::format("--only: {} is no part or rule{}\n  parts: {}; `posewire rules` lists the rules",
                   in_quotes(name), hint, parts));
@@ -38,7 +36,7 @@ Scope::Scope(Level level, const std::vector<std::string>& only) : level_(level) 
     const auto* part = std::find_if(kParts.begin(), kParts.end(),
                                     [&](Part each) { return name_of(each) == lower(name); });
     if (part != kParts.end()) {
-      if (level == Level::behaviour && *part >= Part::receiver) {
+      if (level == Level::behaviour && !has_behaviour(*part)) {
         throw InputError(fmt::format("--only: {} has no rules at level behaviour", name_of(*part)));
       }
       add_part(*part, true);
@@ -49,14 +47,14 @@ Scope::Scope(Level level, const std::vector<std::string>& only) : level_(level) 
     } else {
       reject_name(name);
     }
+    if (std::count(only_.begin(), only_.end(), only_.back()) > 1) only_.pop_back();
   }
 }
 
 void Scope::add_part(Part part, bool required) {
-  run_parts_.set(index_of(part));
-  if (required) required_parts_.set(index_of(part));
+  if (required) required_.set(index_of(part));
   for (const Rule rule : Rule::all()) {
-    if (rule.applies_at(level_)) counted_[index_of(part)].set(rule.index());
+    if (rule.applies_at(level_)) selected_[index_of(part)].set(rule.index());
   }
 }
 
@@ -73,12 +71,31 @@ void Scope::add_rule(Rule rule) {
       std::count_if(kParts.begin(), kParts.end(), [&](Part part) { return rule.shows_in(part); });
   for (const Part part : kParts) {
     if (!rule.shows_in(part)) continue;
-    run_parts_.set(index_of(part));
-    if (parts == 1 || is_core(part)) required_parts_.set(index_of(part));
-    // An adapter that breaks has not kept the rule.
-    for (const Rule counted : {rule, Rule("PRO-1"), Rule("PRO-2")})
-      counted_[index_of(part)].set(counted.index());
+    selected_[index_of(part)].set(rule.index());
+    if (parts == 1 || is_core(part)) required_.set(index_of(part));
   }
+  named_.set(rule.index());
+}
+
+bool Scope::selects_everywhere(Rule rule) const {
+  return std::all_of(kParts.begin(), kParts.end(),
+                     [&](Part part) { return !rule.shows_in(part) || selects(part, rule); });
+}
+
+bool Scope::compares(Part asked) const {
+  if (level_ == Level::behaviour) return asked == Part::table && runs(asked);  // it holds no words
+  return std::any_of(kParts.begin(), kParts.end(),
+                     [&](Part part) { return serves(asked, part) && runs(part); });
+}
+
+Part Scope::part_for(Part asked, Rule rule) const {
+  std::optional<Part> first;
+  for (const Part part : kParts) {
+    if (!serves(asked, part) || !rule.shows_in(part)) continue;
+    if (runs(part)) return part;
+    if (!first) first = part;
+  }
+  return first.value_or(asked);
 }
 
 }  // namespace posewire::suite

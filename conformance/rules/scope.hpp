@@ -1,6 +1,5 @@
 #pragma once
 
-#include <bitset>
 #include <string>
 #include <vector>
 
@@ -8,7 +7,8 @@
 
 namespace posewire::suite {
 
-// What --level and --only select.
+// What --level and --only select. A rule selects the cases that test it, and such a case fails if
+// it is answered wrongly, whichever rule takes the blame.
 class Scope {
  public:
   Scope() : Scope(Level::exact, {}) {}
@@ -18,10 +18,17 @@ class Scope {
   Level level() const { return level_; }
   const std::vector<std::string>& only() const { return only_; }
 
-  bool runs(Part part) const { return run_parts_.test(index_of(part)); }
+  bool runs(Part part) const { return selected_[index_of(part)].any(); }
   // Whether the run is incomplete without all of the part's operations.
-  bool requires_part(Part part) const { return required_parts_.test(index_of(part)); }
-  bool counts(Part part, Rule rule) const { return counted_[index_of(part)].test(rule.index()); }
+  bool requires_part(Part part) const { return required_.test(index_of(part)); }
+  bool names(Rule rule) const { return named_.test(rule.index()); }
+  bool selects(Part part, Rule rule) const { return selected_[index_of(part)].test(rule.index()); }
+  bool selects_everywhere(Rule rule) const;
+  // Whether answers to that part's operations are compared with the reference's.
+  bool compares(Part asked) const;
+
+  // The part in which a rule counts, for a case that asked about a part.
+  Part part_for(Part asked, Rule rule) const;
 
  private:
   void add_part(Part part, bool required);
@@ -29,9 +36,9 @@ class Scope {
 
   Level level_;
   std::vector<std::string> only_;
-  std::bitset<kParts.size()> run_parts_;
-  std::bitset<kParts.size()> required_parts_;
-  std::array<RuleSet, kParts.size()> counted_;
+  PartSet required_;
+  RuleSet named_;
+  std::array<RuleSet, kParts.size()> selected_;
 };
 
 }  // namespace posewire::suite

@@ -3,34 +3,36 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 
 #include "judges/judge.hpp"
-#include "protocol/operations.hpp"
 #include "run/exhaustive.hpp"
 #include "run/properties.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
+#include "vectors/vector_set.hpp"
 
 namespace posewire::suite {
 namespace {
 
-constexpr std::string_view kEndOfInputId = "adapter/end-of-input";
-
 bool is_wanted(const Scope& scope, const Property& property) {
   if (!property.applies_at(scope.level())) return false;
-  if (property.promise) return scope.counts(property.part, *property.promise);
-  return scope.runs(property.part) || (property.part == Part::table && scope.runs(Part::identity));
+  if (!property.promise) return scope.compares(property.part);
+  return std::any_of(all_properties().begin(), all_properties().end(), [&](const Property& other) {
+    const bool rests_on_it =
+        property.trait == Property::Trait::foundation && other.part == property.part;
+    return (&other == &property || rests_on_it) && other.promise &&
+           scope.selects(other.part, *other.promise);
+  });
 }
 
 // At `behaviour` a part can be checked only through the operations that make its inputs.
 void note_missing_helpers(const Subject& subject, const Property& property, Results& results) {
   std::vector<std::string>& missing = results.parts[index_of(property.part)].missing_ops;
   for (const Op op : property.ops) {
-    const bool listed = std::find(missing.begin(), missing.end(), name_of(op)) != missing.end();
+    const bool listed = std::find(missing.begin(), missing.end(), op.name()) != missing.end();
     if (results.level != Level::behaviour || subject.offers(op) || listed) continue;
     if (missing.empty()) results.parts[index_of(property.part)].partly_offered = true;
-    missing.emplace_back(name_of(op));
+    missing.emplace_back(op.name());
   }
 }
 
@@ -46,18 +48,9 @@ void run_properties(Subject& subject, const CheckOptions& options, Scorer& score
   }
 }
 
-void judge_ending(Subject& subject, Scorer& scorer) {
-  const Reply ending = subject.finish();
-  if (ending.ok()) return;
-  Trial trial;
-  trial.judgement.fail("PRO-1", {"the end of the input", {ending.why}});
-  const auto* part = std::find_if(kParts.begin(), kParts.end(),
-                                  [&](Part each) { return scorer.scope().runs(each); });
-  scorer.add_trial(kEndOfInputId, *part, trial);
-}
-
-std::string again_command(const CheckOptions& options, const Scope& scope, Rule rule,
-                          const Example& example) {
+std::string again_command(const CheckOptions& options, const Scope& scope, const Failure& failure) {
+  const Rule rule = failure.rule;
+  const Example& example = failure.example;
   std::vector<std::string> words = {"posewire", "check"};
   const auto add = [&](const char* option, const std::string& value) {
     words.insert(words.end(), {option, value});
@@ -93,65 +86,71 @@ Results results_of_nothing(const CheckOptions& options) {
   return results;
 }
 
-bool is_in_scope(const Scope& scope, const Request& request) {
-  if (request.op == Op::table)
-    return scope.runs(Part::table) || (scope.runs(Part::identity) && scope.level() >= Level::wire);
-  return scope.level() >= Level::wire && scope.runs(part_of(request));
+JudgedCase fault_between_requests(std::string id, const std::string& complaint,
+                                  const Scope& scope) {
+  JudgedCase judged{std::move(id), *std::find_if(kParts.begin(), kParts.end(),
+                                                 [&](Part part) { return scope.runs(part); })};
+  judged.judgement.fail("PRO-1", {"between requests", {complaint}});
+  return judged;
 }
 
-void note_all_cases(KnownFailures& known) {
-  if (known.entries().empty()) return;
-  known.note_case(kEndOfInputId);
-  for (const VectorCase& each : golden_vectors().cases()) known.note_case(each.id);
-  for (const Property& property : all_properties()) known.note_case(property.id());
-  for (const std::string& id : exhaustive_case_ids()) known.note_case(id);
+void note_all_cases(Scorer& scorer, bool with_properties, bool exhaustive) {
+  KnownFailures& known = scorer.known();
+  if (known.empty()) return;
+  known.note_case(kEndOfInputId, true);
+  for (const VectorCase& each : golden_vectors().cases())
+    known.note_case(each.id, scorer.scope().compares(part_of(each.request)));
+  for (const Property& property : all_properties())
+    known.note_case(property.id(), with_properties && is_wanted(scorer.scope(), property));
+  for (const auto& [id, part] : exhaustive_cases())
+    known.note_case(id, exhaustive && scorer.scope().compares(part));
 }
 
 void run_vectors(Subject& subject, const Shard& shard, Scorer& scorer) {
   OpSet offered;
-  for (const Operation& each : operations()) offered[index_of(each.op)] = subject.offers(each.op);
+  for (const Op op : Op::all()) offered[op.index()] = subject.offers(op);
   scorer.set_offered(offered);
 
   std::vector<const VectorCase*> cases;
-  std::vector<const Request*> requests;
+  std::vector<Request> requests;
   std::size_t number = 0;
   for (const VectorCase& each : golden_vectors().cases()) {
-    if (!offered.test(index_of(each.request.op)) || !is_in_scope(scorer.scope(), each.request) ||
-        !shard.takes(number++))
+    if (!offered.test(each.request.op().index()) ||
+        !scorer.scope().compares(part_of(each.request)) || !shard.takes(number++))
       continue;
     cases.push_back(&each);
-    requests.push_back(&each.request);
+    requests.push_back(each.request);
   }
   subject.ask_each(requests, [&](std::size_t index, const Reply& reply) {
     const VectorCase& each = *cases[index];
-    scorer.add_answer(each.id, each.request, each.reply, reply, each.cell);
+    JudgedCase judged = judge_case(each.id, {each.request, reply, each.reply});
+    judged.cell = each.cell;
+    scorer.add(judged);
     return !scorer.should_stop();
   });
 }
 
 Results run_check(Subject& subject, CheckOptions options) {
-  const auto start = std::chrono::steady_clock::now();
   Scorer scorer(std::move(options.run));
   if (options.exhaustive) require_exhaustive_applies(subject, scorer.scope());
   Results& results = scorer.results();
   results.codec_name = subject.hello().name;
   results.codec_version = subject.hello().version;
   note_settings(options, results);
-  note_all_cases(scorer.known());
+  note_all_cases(scorer, true, options.exhaustive);
 
   try {
     run_vectors(subject, options.shard, scorer);
     run_properties(subject, options, scorer);
     if (options.exhaustive && !scorer.should_stop()) run_exhaustive(options, scorer);
-    if (!scorer.should_stop()) judge_ending(subject, scorer);
+    if (const auto complaint = scorer.should_stop() ? std::nullopt : subject.finish())
+      scorer.add(fault_between_requests(std::string(kEndOfInputId), *complaint, scorer.scope()));
     scorer.confirm_examples(subject);
   } catch (const Interrupted&) {
     results.interrupted = true;
   }
-  results.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  return scorer.finish([&](Rule rule, const Example& example) {
-    return again_command(options, scorer.scope(), rule, example);
-  });
+  return scorer.finish(
+      [&](const Failure& failure) { return again_command(options, scorer.scope(), failure); });
 }
 
 }  // namespace posewire::suite

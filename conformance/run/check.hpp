@@ -35,8 +35,10 @@ Results results_of_nothing(const CheckOptions& options);
 
 // Puts the golden vectors of this shard to the subject.
 void run_vectors(Subject& subject, const Shard& shard, Scorer& scorer);
-bool is_in_scope(const Scope& scope, const Request& request);
-// Tells the known failures which case ids a check can have.
-void note_all_cases(KnownFailures& known);
+inline constexpr std::string_view kEndOfInputId = "adapter/end-of-input";
+// An adapter's fault that belongs to no request of any part.
+JudgedCase fault_between_requests(std::string id, const std::string& complaint, const Scope& scope);
+// Tells the known failures which case ids a check can have, and which of them this run includes.
+void note_all_cases(Scorer& scorer, bool with_properties, bool exhaustive);
 
 }  // namespace posewire::suite

@@ -3,12 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 
 #include "judges/judge.hpp"
-#include "protocol/operations.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/requests.hpp"
 #include "protocol/sweep.hpp"
 #include "run/sweeper.hpp"
 #include "support/error.hpp"
@@ -25,22 +24,23 @@ constexpr int kBisectionsPerKind = 3;
 
 // A block of a sweep, or else a batch of tables.
 struct Item {
-  std::optional<Sweep> block;
+  std::optional<op::Sweep> block;
   std::size_t batch = 0;
 
   std::string id() const {
     return block ? sweep_id(*block) : fmt::format("sweep/table/batch-{}", batch);
   }
-  Op op() const { return block ? block->of : Op::table; }
+  Op op() const { return block ? operation_behind(*block) : Op("table"); }
+  Part part() const { return part_of(op()).value(); }
   // Roughly its share of the time.
   double weight() const {
-    return !block ? 1 : block->count / double{kMaxSweepCount} * (is_float_sweep(*block) ? 10 : 1);
+    return !block ? 1 : block->count / double{kMaxSweepCount} * (block->has_width() ? 1 : 10);
   }
 };
 
 std::vector<Item> all_items() {
   std::vector<Item> items;
-  for (const Sweep& block : sweep_blocks()) items.push_back({block});
+  for (const op::Sweep& block : sweep_blocks()) items.push_back({block});
   for (std::size_t batch = 0; batch < kTableBatches; ++batch)
     items.push_back({std::nullopt, batch});
   return items;
@@ -60,8 +60,7 @@ class Exhaustive {
   Exhaustive(const CheckOptions& options, Scorer& scorer) : options_(options), scorer_(scorer) {
     const std::vector<Item> all = all_items();
     for (std::size_t number = 0; number < all.size(); ++number) {
-      if (!options.shard.takes(number) || !is_in_scope(scorer.scope(), {.op = all[number].op()}))
-        continue;
+      if (!options.shard.takes(number) || !scorer.scope().compares(all[number].part())) continue;
       items_.push_back(all[number]);
       total_weight_ += all[number].weight();
     }
@@ -91,7 +90,7 @@ class Exhaustive {
   void run_item(const Item& item, Subject& subject, Sweeper& sweeper) {
     if (!item.block) {
       run_tables(item, subject);
-    } else if (is_float_sweep(*item.block) && scorer_.scope().level() == Level::wire) {
+    } else if (!item.block->has_width() && scorer_.scope().level() == Level::wire) {
       sample(item, subject);
     } else {
       sweep(item, sweeper);
@@ -101,15 +100,13 @@ class Exhaustive {
   void run_tables(const Item& item, Subject& subject) {
     std::vector<Request> requests;
     for (Widths& widths : non_rising_tables(item.batch))
-      requests.push_back(ask::table(std::move(widths)));
-    std::vector<const Request*> pointers;
-    pointers.reserve(requests.size());
-    for (const Request& request : requests) pointers.push_back(&request);
+      requests.emplace_back(op::Table{std::move(widths)});
     const std::string id = item.id();
-    subject.ask_each(pointers, [&](std::size_t index, const Reply& reply) {
-      const Reply expected = reference_answer(requests[index]);
+    subject.ask_each(requests, [&](std::size_t index, const Reply& reply) {
+      const JudgedCase judged =
+          judge_case(id, {requests[index], reply, reference_answer(requests[index])});
       const std::lock_guard lock(mutex_);
-      scorer_.add_answer(id, requests[index], expected, reply);
+      scorer_.add(judged);
       tally().tables += reply.status == Status::skipped ? 0 : 1;
       return !scorer_.should_stop();
     });
@@ -117,7 +114,7 @@ class Exhaustive {
 
   // A digest cannot show a tolerance, so these go through the ordinary operation.
   void sample(const Item& item, Subject& subject) {
-    const Sweep& block = *item.block;
+    const op::Sweep& block = *item.block;
     Random random(item.id(), options_.seed);
     const Word stride = block.count / kSamplesPerBlock;
     std::vector<Word> inputs(kSamplesPerBlock);
@@ -126,32 +123,31 @@ class Exhaustive {
     const Request request = ordinary_request(block, inputs);
     const Reply reply = subject.ask(request);
     const std::lock_guard lock(mutex_);
-    scorer_.add_answer(item.id(), request, reference_answer(request), reply);
+    scorer_.add(judge_case(item.id(), {request, reply, reference_answer(request)}));
     tally().sampled += reply.status == Status::skipped ? 0 : inputs.size();
   }
 
   void sweep(const Item& item, Sweeper& sweeper) {
-    const Request request = ask::sweep(*item.block);
-    const std::optional<Exchange> wrong = sweeper.first_wrong_piece(*item.block);
+    const op::Sweep& block = *item.block;
+    const std::optional<Exchange> wrong = sweeper.first_wrong_piece(block);
     std::unique_lock lock(mutex_);
+    std::vector<JudgedCase>& earlier = bisected_[{block.of, block.width}];
+    JudgedCase judged;
     if (!wrong) {
-      const Reply right = expected_answer(request);
-      scorer_.add_answer(item.id(), request, right, right);
-      tally().swept += item.block->count;
-      return;
-    }
-    std::vector<Trial>& earlier = bisected_[{item.block->of, item.block->width}];
-    if (wrong->reply.status == Status::skipped) {
-      scorer_.add_skipped(part_of(request));
+      judged = judge_case({}, {block, expected_answer(block), expected_answer(block)});
+      tally().swept += block.count;
+    } else if (wrong->reply.status == Status::skipped) {
+      judged = judge_case({}, *wrong);
     } else if (earlier.size() >= kBisectionsPerKind) {
-      scorer_.add_trial(item.id(), part_of(request), earlier.back());
+      judged = earlier.back();
     } else {
       lock.unlock();
-      Trial trial = sweeper.bisect(*wrong);
+      judged = sweeper.bisect(*wrong);
       lock.lock();
-      scorer_.add_trial(item.id(), part_of(request), trial);
-      earlier.push_back(std::move(trial));
+      earlier.push_back(judged);
     }
+    judged.id = item.id();
+    scorer_.add(judged);
   }
 
   const CheckOptions& options_;
@@ -160,7 +156,7 @@ class Exhaustive {
   std::mutex mutex_;  // guards the scorer, and all below
   double total_weight_ = 0;
   double done_weight_ = 0;
-  std::map<std::pair<Op, int>, std::vector<Trial>> bisected_;
+  std::map<std::pair<Swept, int>, std::vector<JudgedCase>> bisected_;
 };
 
 }  // namespace
@@ -189,7 +185,7 @@ void require_exhaustive_applies(const Subject& subject, const Scope& scope) {
     throw InputError(
         "--exhaustive compares with the reference's words, so it needs --level wire or exact");
   }
-  if (!subject.offers(Op::sweep) && (scope.runs(Part::rotation) || scope.runs(Part::narrowing))) {
+  if (!subject.offers(Op("sweep")) && (scope.runs(Part::rotation) || scope.runs(Part::narrowing))) {
     throw InputError(
         "--exhaustive needs the `sweep` operation, which this adapter does not offer; see "
         "spec/adapter-protocol.md#sweep");
@@ -200,17 +196,18 @@ void run_exhaustive(const CheckOptions& options, Scorer& scorer) {
   Exhaustive(options, scorer).run();
 }
 
-std::vector<std::string> exhaustive_case_ids() {
-  std::vector<std::string> ids;
-  for (const Item& item : all_items()) ids.push_back(item.id());
-  return ids;
+std::vector<std::pair<std::string, Part>> exhaustive_cases() {
+  std::vector<std::pair<std::string, Part>> cases;
+  for (const Item& item : all_items()) cases.emplace_back(item.id(), item.part());
+  return cases;
 }
 
 std::optional<Shard> shard_holding(std::string_view case_id) {
-  if (!case_id.starts_with("sweep/")) return std::nullopt;
-  const std::vector<std::string> ids = exhaustive_case_ids();
-  const auto index = std::find(ids.begin(), ids.end(), case_id) - ids.begin();
-  return Shard{static_cast<int>(index + 1), static_cast<int>(ids.size())};
+  const std::vector<Item> items = all_items();
+  const auto found = std::find_if(items.begin(), items.end(),
+                                  [&](const Item& item) { return item.id() == case_id; });
+  if (found == items.end()) return std::nullopt;
+  return Shard{static_cast<int>(found - items.begin() + 1), static_cast<int>(items.size())};
 }
 
 }  // namespace posewire::suite

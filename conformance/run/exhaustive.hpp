@@ -9,7 +9,8 @@ namespace posewire::suite {
 void require_exhaustive_applies(const Subject& subject, const Scope& scope);
 void run_exhaustive(const CheckOptions& options, Scorer& scorer);
 
-std::vector<std::string> exhaustive_case_ids();
+// Their ids and parts.
+std::vector<std::pair<std::string, Part>> exhaustive_cases();
 // The smallest shard that has this case in it; nothing for a case of the default check.
 std::optional<Shard> shard_holding(std::string_view case_id);
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "protocol/operations.hpp"
+#include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
 
 namespace posewire::suite {
@@ -15,7 +15,7 @@ JudgedCodec::JudgedCodec(Subject& subject, Level level, std::initializer_list<Op
   for (const Op op : ops) {
     if (!subject.offers(op))
       throw InputError(fmt::format(
-          "this needs the `{}` operation, which the adapter does not offer", name_of(op)));
+          "this needs the `{}` operation, which the adapter does not offer", op.name()));
   }
   Results& results = scorer_.results();
   results.is_replay = true;
@@ -24,19 +24,14 @@ JudgedCodec::JudgedCodec(Subject& subject, Level level, std::initializer_list<Op
 }
 
 Reply JudgedCodec::ask(const Request& request) {
-  const Reply expected = reference_answer(request);
   Reply reply = subject_.ask(request);
-  scorer_.add_answer(fmt::format("request {}", ++asked_), request, expected, reply);
-  if (!reply.ok() || (expected.ok() && (reply.words.size() != expected.words.size() ||
-                                        reply.quaternions.size() != expected.quaternions.size()))) {
+  scorer_.add(
+      judge_case(fmt::format("request {}", ++asked_), {request, reply, reference_answer(request)}));
+  if (!reply.ok() || miscount(request, reply)) {
     scorer_.results().stopped_early = true;
     throw Unusable();
   }
   return reply;
-}
-
-Results JudgedCodec::finish() {
-  return scorer_.finish([](Rule /*rule*/, const Example& /*example*/) { return std::string(); });
 }
 
 }  // namespace posewire::suite

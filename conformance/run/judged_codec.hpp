@@ -14,7 +14,7 @@ class JudgedCodec {
   JudgedCodec(Subject& subject, Level level, std::initializer_list<Op> ops);
 
   Reply ask(const Request& request);
-  Results finish();
+  Results finish() { return scorer_.finish(); }
 
  private:
   Subject& subject_;

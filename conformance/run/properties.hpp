@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "properties/property.hpp"
 #include "score/scorer.hpp"
 
 namespace posewire::suite {

@@ -2,12 +2,14 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
+#include <algorithm>
+#include <map>
 #include <set>
 
+#include "judges/judge.hpp"
 #include "platform/interrupts.hpp"
 #include "protocol/from_json.hpp"
-#include "protocol/operations.hpp"
+#include "protocol/sweep.hpp"
 #include "run/check.hpp"
 #include "support/escape.hpp"
 #include "vectors/sweep_digests.hpp"
@@ -42,16 +44,64 @@ Request known_request(const JsonValue& json) {
   return std::move(*request);
 }
 
-void score(const std::string& case_id, const Request& request, Reply reply, Scorer& scorer) {
-  if (request.op == Op::hello) {
-    scorer.results().codec_name = reply.name;
-    scorer.results().codec_version = reply.version;
-    return;
+// Judges the exchanges of a file, in order.
+class Replayer {
+ public:
+  explicit Replayer(Scorer& scorer) : scorer_(scorer) {}
+
+  // Whether the last `hello` listed it.
+  bool was_offered(std::string_view op) const {
+    return std::find(offered_.begin(), offered_.end(), op) != offered_.end();
   }
-  if (reply.digest.raw_bytes)
-    reply = reply_with(Status::broken, "a file cannot hold a `raw` reply; give `xxh3`");
-  if (is_in_scope(scorer.scope(), request))
-    scorer.add_answer(case_id, request, expected_answer(request), reply);
+
+  void add(const std::string& case_id, const Request& request, Reply reply) {
+    if (request.op() == Op("hello")) {
+      add_hello(case_id, reply);
+      return;
+    }
+    const auto* sweep = request.as<op::Sweep>();
+    if (sweep != nullptr && reply.ok() && reply.of<op::Sweep>().raw)
+      reply = {Status::broken, "a file cannot hold a `raw` reply; give `xxh3`"};
+    if (!scorer_.scope().compares(part_of(request))) return;
+    if (sweep != nullptr && reply.ok() && follows_its_ordinary_request(*sweep)) {
+      scorer_.add({case_id,
+                   part_of(request),
+                   {last_, {request, reply}},
+                   judge_sweep_by(last_.reply, *sweep, reply)});
+      return;
+    }
+    last_ = {request, std::move(reply), expected_answer(request)};
+    scorer_.add(judge_case(case_id, last_));
+  }
+
+ private:
+  void add_hello(const std::string& case_id, const Reply& reply) {
+    if (!reply.ok()) {
+      scorer_.add(fault_between_requests(case_id, printable(reply.why), scorer_.scope()));
+      return;
+    }
+    scorer_.results().codec_name = reply.of<op::Hello>().name;
+    scorer_.results().codec_version = reply.of<op::Hello>().version;
+    offered_ = reply.of<op::Hello>().ops;
+  }
+
+  // Then a wrong digest can be blamed as `check` blames it.
+  bool follows_its_ordinary_request(const op::Sweep& sweep) const {
+    return last_.reply.ok() && last_.request.op() == operation_behind(sweep) &&
+           !miscount(last_.request, last_.reply) &&
+           output_in(last_.reply, sweep).size() * 4 == output_bytes(sweep) &&
+           request_json(last_.request) == request_json(ordinary_request(sweep));
+  }
+
+  Scorer& scorer_;
+  std::vector<std::string> offered_;
+  Exchange last_;
+};
+
+bool is_a_promised_answer(const JsonValue& json, const Replayer& replayer) {
+  if (!replayer.was_offered(json["op"].text())) return false;
+  const std::optional<Request> request = read_request(json);
+  return request && replayer.was_offered(operation_behind(*request).name());
 }
 
 template <class Run>
@@ -60,7 +110,6 @@ Results replay(const std::vector<std::string>& words, RunOptions options, Run ru
     throw InputError(
         "replay compares answers with the reference's, so it needs --level wire or exact");
   }
-  const auto start = std::chrono::steady_clock::now();
   Scorer scorer(std::move(options));
   Results& results = scorer.results();
   results.is_replay = true;
@@ -74,10 +123,10 @@ Results replay(const std::vector<std::string>& words, RunOptions options, Run ru
   } catch (const Interrupted&) {
     results.interrupted = true;
   }
-  results.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  return scorer.finish([&](Rule rule, const Example& /*example*/) {
+  return scorer.finish([&](const Failure& failure) {
     const std::string level = scorer.scope().level() == Level::exact ? "" : "--level wire ";
-    return fmt::format("posewire replay --only {} {}{}", rule.id(), level, shell_command(words));
+    return fmt::format("posewire replay --only {} {}{}", failure.rule.id(), level,
+                       shell_command(words));
   });
 }
 
@@ -129,12 +178,11 @@ class OfflineRun {
     }
     for (const auto& [op, declined] : declined_) {
       scorer_.results().unsupported += declined.count;
-      if (answered_.test(index_of(op)))
-        score(declined.case_id, declined.request, reply_with(Status::unsupported), scorer_);
+      if (answered_.test(op.index()))
+        replayer_.add(declined.case_id, declined.request, Status::unsupported);
     }
     OpSet offered = OpSet().set();
-    for (const auto& [op, declined] : declined_)
-      offered[index_of(op)] = answered_.test(index_of(op));
+    for (const auto& [op, declined] : declined_) offered[op.index()] = answered_.test(op.index());
     scorer_.set_offered(offered);
   }
 
@@ -148,18 +196,19 @@ class OfflineRun {
   void add(const std::string& case_id, const Request& request, std::int64_t id) {
     const auto line = replies_.extract(id);
     const Reply reply =
-        line ? read_reply(parser_.parse(line.mapped()), request.op)
-             : reply_with(Status::broken, fmt::format("the reply to request {} is missing", id));
+        line ? read_reply(parser_.parse(line.mapped()), request.op())
+             : Reply(Status::broken, fmt::format("the reply to request {} is missing", id));
     if (reply.status == Status::unsupported) {
-      ++declined_.try_emplace(request.op, Declined{case_id, request}).first->second.count;
+      ++declined_.try_emplace(request.op(), Declined{case_id, request}).first->second.count;
       return;
     }
-    answered_.set(index_of(request.op));
-    score(case_id, request, reply, scorer_);
+    answered_.set(request.op().index());
+    replayer_.add(case_id, request, reply);
   }
 
   std::map<std::int64_t, std::string> replies_;
   Scorer& scorer_;
+  Replayer replayer_{scorer_};
   JsonParser parser_;
   OpSet answered_;
   std::map<Op, Declined> declined_;
@@ -168,21 +217,21 @@ class OfflineRun {
 }  // namespace
 
 std::size_t replay_lines(TextFile& file, Scorer& scorer) {
+  Replayer replayer(scorer);
   return for_each_line(file, [&](const JsonValue& line) {
     const JsonValue answer = line["reply"];
     const RequestId asked = read_id(line["request"]);
     const RequestId answered = answer.is_object() ? read_id(answer) : std::nullopt;
-    const std::optional<Op> op = find_op(line["request"]["op"].text());
-    Reply reply = read_reply(answer, op.value_or(Op::hello));
-    scorer.known().note_case(file.place());
-    if (reply.status == Status::unsupported) {
+    Reply reply = read_reply(answer, Op::find(line["request"]["op"].text()).value_or(Op("hello")));
+    scorer.known().note_case(file.place(), true);
+    if (reply.status == Status::unsupported && !is_a_promised_answer(line["request"], replayer)) {
       ++scorer.results().unsupported;
       return true;
     }
     if (asked && answered && asked != answered)
-      reply = reply_with(Status::broken, fmt::format("the reply's id is {}, and the request's {}",
-                                                     *answered, *asked));
-    score(file.place(), known_request(line["request"]), reply, scorer);
+      reply = Reply(Status::broken,
+                    fmt::format("the reply's id is {}, and the request's {}", *answered, *asked));
+    replayer.add(file.place(), known_request(line["request"]), reply);
     return !scorer.should_stop();
   });
 }
@@ -200,7 +249,7 @@ Results replay_offline(const std::string& requests_path, const std::string& repl
                        RunOptions options) {
   return replay({"--requests", requests_path, replies_path}, std::move(options),
                 [&](Scorer& scorer) {
-                  note_all_cases(scorer.known());
+                  note_all_cases(scorer, false, false);
                   OfflineRun(replies_path, scorer).judge(requests_path);
                 });
 }

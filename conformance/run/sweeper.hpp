@@ -3,7 +3,8 @@
 #include <map>
 #include <optional>
 
-#include "properties/property.hpp"
+#include "judges/judged_case.hpp"
+#include "subject/subject.hpp"
 
 namespace posewire::suite {
 
@@ -14,18 +15,18 @@ class Sweeper {
       : subject_(subject), timeout_seconds_(timeout_seconds) {}
 
   // The first piece of the block on which the subject is wrong, or breaks, with its reply.
-  std::optional<Exchange> first_wrong_piece(const Sweep& block);
+  std::optional<Exchange> first_wrong_piece(const op::Sweep& block);
   // Halves a wrong piece down to one input, and judges that like any other case.
-  Trial bisect(const Exchange& wrong_piece);
+  JudgedCase bisect(const Exchange& wrong_piece);
 
  private:
-  Word piece_size(const Sweep& block) const;
-  void learn_speed(const Sweep& block);
-  Reply ask_timed(const Sweep& piece);
+  Word piece_size(const op::Sweep& block) const;
+  void learn_speed(const op::Sweep& block);
+  Reply ask_timed(const op::Sweep& piece);
 
   Subject& subject_;
   double timeout_seconds_;
-  std::map<std::pair<Op, int>, Word> piece_sizes_;
+  std::map<std::pair<Swept, int>, Word> piece_sizes_;
 };
 
 }  // namespace posewire::suite

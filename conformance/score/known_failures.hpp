@@ -1,35 +1,45 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
-#include "results/results.hpp"
+#include "results/known_list.hpp"
+#include "rules/scope.hpp"
 #include "support/text_file.hpp"
 
 namespace posewire::suite {
-
-inline constexpr std::size_t kMaxKnownEntries = 20'000;
 
 // The --known-failures list: rule ids and case ids, with wildcards and # comments.
 class KnownFailures {
  public:
   KnownFailures() = default;
-  explicit KnownFailures(TextFile file);
+  // A list that is only watched excuses nothing: the run just learns which entries are stale.
+  explicit KnownFailures(TextFile file, bool only_watched = false);
 
-  // Notes that a case exists, whether or not this run includes it.
-  void note_case(std::string_view case_id);
-  void note_run(std::string_view case_id, const RuleSet& covered);
-  // True if the failure is a known one.
-  bool note_failure(std::string_view case_id, Rule rule);
+  bool empty() const { return entries_.empty(); }
+  bool only_watched() const { return only_watched_; }
+  bool excuses(std::string_view case_id, Rule rule);
 
-  const std::vector<KnownEntry>& entries() const { return entries_; }
+  // Notes that a case exists, and whether this run, with its other shards, includes it.
+  void note_case(std::string_view case_id, bool is_included);
+  void note_run(std::string_view case_id, const Judgement& judgement);
+
+  // An entry counts as run only if all that it stands for is within the scope.
+  std::vector<KnownEntry> entries(const Scope& scope) const;
 
  private:
+  struct Entry : KnownEntry {
+    RuleSet rules;
+    bool partly_left_out = false;
+  };
+
   template <class Visit>
   void for_each_matching(std::string_view case_id, const RuleSet& rules, Visit visit);
 
-  std::vector<KnownEntry> entries_;
-  std::vector<std::pair<std::size_t, RuleSet>> of_rules_;
+  bool only_watched_ = false;
+  std::vector<Entry> entries_;
+  std::vector<std::size_t> of_rules_;
   std::vector<std::size_t> with_wildcards_;
   std::multimap<std::string, std::size_t> of_one_case_;
 };

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "protocol/part.hpp"
 #include "support/escape.hpp"
 #include "support/version.hpp"
 
@@ -17,9 +16,9 @@ constexpr Seconds kMaxTimeLost{10};
 std::string hello_problem(const Reply& hello) {
   if (hello.status == Status::broken) return hello.why;
   if (!hello.ok()) return "it did not accept `hello`: " + in_quotes(hello.why);
-  if (hello.protocol == kProtocolVersion) return {};
-  return fmt::format("it speaks protocol {}, and this program {}", hello.protocol,
-                     kProtocolVersion);
+  const int protocol = hello.of<op::Hello>().protocol;
+  if (protocol == kProtocolVersion) return {};
+  return fmt::format("it speaks protocol {}, and this program {}", protocol, kProtocolVersion);
 }
 
 }  // namespace
@@ -45,24 +44,24 @@ Conversation& Adapter::conversation() {
   auto fresh = std::make_unique<Conversation>(options_.command);
   const Request request;
   fresh->queue(request);
-  Reply hello = fresh->await(request, timeout, starting);
+  const Reply hello = fresh->await(request, timeout, starting);
   if (const std::string problem = hello_problem(hello); !problem.empty()) {
     throw Fault{Fault::Kind::garbled, problem, {}};
   }
-  hello_ = std::move(hello);
+  hello_ = hello.of<op::Hello>();
   conversation_ = std::move(fresh);
   return *conversation_;
 }
 
 Reply Adapter::await(const Request& request) {
   Reply reply = conversation().await(request, options_.timeout, options_.timeout);
-  standings_[index_of(request.op)].answered = true;
+  standings_[request.op().index()].answered = true;
   return reply;
 }
 
-void Adapter::ask_each(std::span<const Request* const> requests, const OnReply& on_reply) {
+void Adapter::ask_each(std::span<const Request> requests, const OnReply& on_reply) {
   const auto abandoned = [&](std::size_t i) {
-    return standings_[index_of(requests[i]->op)].abandoned;
+    return standings_[requests[i].op().index()].abandoned;
   };
   std::size_t queued = 0;
   std::vector<Reply> replies;
@@ -73,10 +72,10 @@ void Adapter::ask_each(std::span<const Request* const> requests, const OnReply& 
       while (queued < requests.size() && !abandoned(queued) &&
              queued - next < options_.max_in_flight &&
              (queued == next || conversation().queued_bytes() < kMaxQueuedBytes)) {
-        conversation().queue(*requests[queued]);
+        conversation().queue(requests[queued]);
         ++queued;
       }
-      replies.push_back(queued == next ? reply_with(Status::skipped) : await(*requests[next]));
+      replies.push_back(queued == next ? Reply(Status::skipped) : await(requests[next]));
     } catch (Fault& fault) {
       replies = recover(requests.subspan(next, std::max<std::size_t>(queued - next, 1)),
                         std::move(fault));
@@ -91,7 +90,7 @@ void Adapter::ask_each(std::span<const Request* const> requests, const OnReply& 
 }
 
 // Gives replies to the first of the requests, up to and including the one that is blamed.
-std::vector<Reply> Adapter::recover(std::span<const Request* const> in_flight, Fault fault) {
+std::vector<Reply> Adapter::recover(std::span<const Request> in_flight, Fault fault) {
   const Stopwatch stopwatch;
   bool had_answered = conversation_ && conversation_->replies() > 1;
   restart();
@@ -101,8 +100,8 @@ std::vector<Reply> Adapter::recover(std::span<const Request* const> in_flight, F
   // need not be the cause. Ask again, one at a time.
   while (!found && replies.size() < in_flight.size()) {
     try {
-      conversation().queue(*in_flight[replies.size()]);
-      replies.push_back(await(*in_flight[replies.size()]));
+      conversation().queue(in_flight[replies.size()]);
+      replies.push_back(await(in_flight[replies.size()]));
     } catch (Fault& again) {
       fault = std::move(again);
       found = true;
@@ -111,7 +110,7 @@ std::vector<Reply> Adapter::recover(std::span<const Request* const> in_flight, F
     }
   }
   if (!found) replies.clear();
-  const Request& culprit = *in_flight[replies.size()];
+  const Request& culprit = in_flight[replies.size()];
   if (!found || (fault.kind == Fault::Kind::ended && had_answered && !breaks_alone(culprit))) {
     fault.message += ". This request alone does not cause that: it depends on earlier ones";
   }
@@ -132,7 +131,7 @@ bool Adapter::breaks_alone(const Request& request) {
 }
 
 Reply Adapter::blame(const Request& request, const Fault& fault) {
-  Standing& standing = standings_[index_of(request.op)];
+  Standing& standing = standings_[request.op().index()];
   ++standing.faults;
   if (fault.kind == Fault::Kind::silent) ++standing.hangs;
   const bool hopeless =
@@ -151,21 +150,20 @@ Reply Adapter::blame(const Request& request, const Fault& fault) {
   if (options_.gives_up && (answered == 0 ? abandoned >= 3 || hangs >= 2 : hangs >= 6)) {
     for (Standing& each : standings_) each.abandoned = true;
   }
-  return {.status = Status::broken,
-          .why = fault.message,
-          .error_output = fault.error_output,
-          .timed_out = fault.kind == Fault::Kind::silent};
+  Reply reply(Status::broken, fault.message);
+  reply.error_output = fault.error_output;
+  reply.timed_out = fault.kind == Fault::Kind::silent;
+  return reply;
 }
 
-Reply Adapter::finish() {
+std::optional<std::string> Adapter::finish() {
   const std::string extra = conversation_ ? conversation_->hang_up() : "";
   restart();
-  if (extra.empty()) return {};
-  return reply_with(
-      Status::broken,
-      fmt::format("after its last reply the adapter wrote {} to standard output; write "
-                  "one reply for each request, and logs to standard error",
-                  in_quotes(extra)));
+  if (extra.empty()) return std::nullopt;
+  return fmt::format(
+      "after its last reply the adapter wrote {} to standard output; write "
+      "one reply for each request, and logs to standard error",
+      in_quotes(extra));
 }
 
 }  // namespace posewire::suite

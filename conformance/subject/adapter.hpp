@@ -24,10 +24,10 @@ class Adapter : public Subject {
   // Throws InputError if the adapter does not answer `hello`.
   explicit Adapter(AdapterOptions options);
 
-  const Reply& hello() const override { return hello_; }
-  void ask_each(std::span<const Request* const> requests, const OnReply& on_reply) override;
+  const op::Hello::Result& hello() const override { return hello_; }
+  void ask_each(std::span<const Request> requests, const OnReply& on_reply) override;
   void restart() override { conversation_.reset(); }
-  Reply finish() override;
+  std::optional<std::string> finish() override;
 
  private:
   struct Standing {
@@ -39,13 +39,13 @@ class Adapter : public Subject {
 
   Conversation& conversation();
   Reply await(const Request& request);
-  std::vector<Reply> recover(std::span<const Request* const> in_flight, Fault fault);
+  std::vector<Reply> recover(std::span<const Request> in_flight, Fault fault);
   bool breaks_alone(const Request& request);
   Reply blame(const Request& request, const Fault& fault);
 
   AdapterOptions options_;
   std::unique_ptr<Conversation> conversation_;
-  Reply hello_;
+  op::Hello::Result hello_;
   std::array<Standing, kOps> standings_{};
   Seconds time_lost_{0};
 };

@@ -2,47 +2,218 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 #include <memory>
 #include <set>
 
 #include "protocol/sweep.hpp"
+#include "subject/c_buffers.hpp"
 #include "support/error.hpp"
 
 namespace posewire::suite {
 namespace {
 
-struct Breach {
-  std::string what;
-};
+// For each operation, whether a codec has its functions, and how they are called.
 
-bool accepted(posewire_status status) {
-  if (status == POSEWIRE_OK || status == POSEWIRE_REFUSED) return status == POSEWIRE_OK;
-  throw Breach{fmt::format("the codec returned the status {}", status)};
+bool all_set(auto... functions) { return (... && (functions != nullptr)); }
+
+bool has(const posewire_codec& /*c*/, const op::Hello& /*any*/) { return true; }
+bool has(const posewire_codec& c, const op::Sweep& /*any*/) {
+  return all_set(c.pack) || all_set(c.unpack) || all_set(c.narrow) || all_set(c.widen);
 }
 
-Reply refused() { return reply_with(Status::refused, "POSEWIRE_REFUSED"); }
-
-Pose from_c(const posewire_pose& pose) {
-  if (pose.count > 255) throw Breach{fmt::format("the codec left a count of {}", pose.count)};
-  return {static_cast<std::uint8_t>(pose.count), std::to_array(pose.packed)};
+bool has(const posewire_codec& c, const op::Table& /*any*/) { return all_set(c.table, c.uniform); }
+Reply call(const CCall& in, const op::Table& request) {
+  auto* info = in.memory.output<posewire_table_info>(1, "info");
+  if (!accepted(request.uniform ? in.c.uniform(*request.uniform, info)
+                                : in.c.table(in.widths(request.widths), info)))
+    return refused();
+  return op::Table::Result{
+      {std::begin(info->widths), std::end(info->widths)},
+      {std::begin(info->lanes), std::end(info->lanes)},
+      {info->type_name, std::find(std::begin(info->type_name), std::end(info->type_name), 0)},
+      info->type_id};
 }
 
-posewire_pose to_c(const Pose& pose) {
-  posewire_pose copy{pose.count, {}};
-  std::copy(pose.packed.begin(), pose.packed.end(), copy.packed);
-  return copy;
+bool has(const posewire_codec& c, const op::TypeId& /*any*/) { return all_set(c.type_id); }
+Reply call(const CCall& in, const op::TypeId& request) {
+  return op::TypeId::Result{in.c.type_id(in.text(request.name))};
 }
 
-Bytes taken(const posewire_output& output, const std::uint8_t* data, std::size_t capacity) {
-  if (output.size == SIZE_MAX) throw Breach{"the codec did not set the output's `size`"};
-  if (output.size > capacity) {
-    throw Breach{
-        fmt::format("the codec gave its output a `size` of {}, but the most that the "
-                    "format allows, and so its `capacity`, is {} bytes",
-                    output.size, capacity)};
+bool has(const posewire_codec& c, const op::Manifest& /*any*/) { return all_set(c.manifest); }
+Reply call(const CCall& in, const op::Manifest& request) {
+  const std::size_t count = request.types.size();
+  auto* types = in.memory.output<posewire_type>(count, "types");
+  for (std::size_t i = 0; i < count; ++i) {
+    const TypeEntry& type = request.types[i];
+    types[i] = {type.widths ? 1 : 0, in.widths(type.widths.value_or(Widths())), in.text(type.name)};
   }
-  return {data, data + output.size};
+  auto* ids = in.memory.output<std::uint32_t>(count, "type_ids");
+  auto* hash = in.memory.output<std::uint32_t>(1, "hash");
+  if (!accepted(in.c.manifest(types, count, ids, hash))) return refused();
+  return op::Manifest::Result{*hash, {ids, ids + count}};
+}
+
+bool has(const posewire_codec& c, const op::Pack& /*any*/) { return all_set(c.pack); }
+Reply call(const CCall& in, const op::Pack& request) {
+  op::Pack::Result result;
+  auto* rotation = in.memory.output<posewire_quaternion>(1, "rotation");
+  for (const QuaternionBits& bits : request.quaternions) {
+    std::memcpy(rotation, bits.data(), sizeof *rotation);
+    result.packed.push_back(in.c.pack(rotation));
+  }
+  return result;
+}
+
+bool has(const posewire_codec& c, const op::Unpack& /*any*/) { return all_set(c.unpack); }
+Reply call(const CCall& in, const op::Unpack& request) {
+  op::Unpack::Result result;
+  auto* rotation = in.memory.output<posewire_quaternion>(1, "rotation");
+  const posewire_quaternion dirt = *rotation;
+  for (const Word word : request.packed) {
+    *rotation = dirt;
+    in.c.unpack(word, rotation);
+    result.quaternions.push_back(std::bit_cast<QuaternionBits>(*rotation));
+  }
+  return result;
+}
+
+bool has(const posewire_codec& c, const op::Narrow& /*any*/) { return all_set(c.narrow); }
+Reply call(const CCall& in, const op::Narrow& request) {
+  op::Narrow::Result result{request.packed};
+  for (Word& word : result.narrowed) word = in.c.narrow(word, request.width.bits());
+  return result;
+}
+
+bool has(const posewire_codec& c, const op::Widen& /*any*/) { return all_set(c.widen); }
+Reply call(const CCall& in, const op::Widen& request) {
+  op::Widen::Result result{request.narrowed};
+  for (Word& word : result.packed) word = in.c.widen(word, request.width.bits());
+  return result;
+}
+
+bool has(const posewire_codec& c, const op::Encode& /*any*/) { return all_set(c.encode); }
+Reply call(const CCall& in, const op::Encode& request) {
+  return in.written<op::Encode>(POSEWIRE_MAX_RECORD_BYTES, "record", [&](auto* output, auto* bits) {
+    return in.c.encode(in.widths(request.widths), in.pose(request.pose), output, bits);
+  });
+}
+
+bool has(const posewire_codec& c, const op::Decode& /*any*/) { return all_set(c.decode); }
+Reply call(const CCall& in, const op::Decode& request) {
+  auto* pose = in.memory.output<posewire_pose>(1, "pose");
+  auto* bits = in.memory.output<std::uint32_t>(1, "bits");
+  if (!accepted(
+          in.c.decode(in.widths(request.widths), in.bytes(request.bytes, "record"), pose, bits)))
+    return refused();
+  return op::Decode::Result{from_c(*pose), *bits};
+}
+
+bool has(const posewire_codec& c, const op::DeltaEncode& /*any*/) {
+  return all_set(c.delta_encode);
+}
+Reply call(const CCall& in, const op::DeltaEncode& request) {
+  return in.written<op::DeltaEncode>(
+      POSEWIRE_MAX_DELTA_BYTES, "delta", [&](auto* output, auto* bits) {
+        return in.c.delta_encode(in.widths(request.widths), in.bytes(request.baseline, "baseline"),
+                                 in.bytes(request.current, "current"), output, bits);
+      });
+}
+
+bool has(const posewire_codec& c, const op::DeltaDecode& /*any*/) {
+  return all_set(c.delta_decode);
+}
+Reply call(const CCall& in, const op::DeltaDecode& request) {
+  return in.written<op::DeltaDecode>(
+      POSEWIRE_MAX_RECORD_BYTES, "record", [&](auto* output, auto* bits) {
+        return in.c.delta_decode(in.widths(request.widths), in.bytes(request.baseline, "baseline"),
+                                 in.bytes(request.delta, "delta"), output, bits);
+      });
+}
+
+bool has(const posewire_codec& c, const op::Capture& /*any*/) { return all_set(c.capture); }
+Reply call(const CCall& in, const op::Capture& request) {
+  auto* pose = in.memory.output<posewire_pose>(1, "pose");
+  in.c.capture(in.rig(request.rig), request.rig.size(),
+               in.memory.input(request.selection, "selection"), request.selection.size(), pose);
+  return op::Capture::Result{from_c(*pose)};
+}
+
+bool has(const posewire_codec& c, const op::Apply& /*any*/) { return all_set(c.apply); }
+Reply call(const CCall& in, const op::Apply& request) {
+  posewire_quaternion* joints = in.rig(request.rig);
+  op::Apply::Result result{request.rig};
+  result.mismatch =
+      in.c.apply(joints, request.rig.size(), in.memory.input(request.selection, "selection"),
+                 request.selection.size(), in.pose(request.pose)) != 0;
+  for (QuaternionBits& joint : result.rig) std::memcpy(joint.data(), joints++, sizeof joint);
+  return result;
+}
+
+bool has(const posewire_codec& c, const op::Receive& /*any*/) {
+  return all_set(c.receiver_size, c.receiver_init, c.receiver_receive, c.receiver_poses);
+}
+Reply call(const CCall& in, const op::Receive& request) {
+  constexpr std::size_t kSmallestWholeEntryBytes = 45;  // each entity starts with one
+  std::size_t total = 0;
+  for (const Bytes& snapshot : request.snapshots) total += snapshot.size();
+  const std::size_t max_entities = total / kSmallestWholeEntryBytes + 2;
+  void* receiver = in.state(in.c.receiver_size(max_entities));
+  in.c.receiver_init(receiver, in.connection(request.widths, request.names, max_entities));
+  const std::unique_ptr<void, void (*)(void*)> owner(
+      in.c.receiver_destroy == nullptr ? nullptr : receiver, in.c.receiver_destroy);
+
+  auto* poses = in.memory.output<posewire_entity_pose>(max_entities, "poses");
+  op::Receive::Result result;
+  for (const Bytes& snapshot : request.snapshots) {
+    const posewire_status status = in.c.receiver_receive(receiver, in.bytes(snapshot, "snapshot"));
+    ReceiveStep& step = result.steps.emplace_back();
+    step.outcome = status == POSEWIRE_STALE ? StepOutcome::stale
+                   : accepted(status)       ? StepOutcome::applied
+                                            : StepOutcome::refused;
+    if (step.outcome == StepOutcome::refused) break;
+    const std::size_t held = in.c.receiver_poses(receiver, poses);
+    if (held > max_entities)
+      throw Breach{fmt::format("receiver_poses returned {}, above max_entities", held)};
+    for (std::size_t i = 0; i < held; ++i)
+      step.poses.push_back({poses[i].entity, from_c(poses[i].pose)});
+  }
+  return result;
+}
+
+bool has(const posewire_codec& c, const op::Send& /*any*/) {
+  return all_set(c.sender_size, c.sender_init, c.sender_acknowledge, c.sender_send);
+}
+Reply call(const CCall& in, const op::Send& request) {
+  std::set<Entity> entities;
+  for (const SendStep& step : request.steps) {
+    for (const EntityPose& each : step.poses) entities.insert(each.entity);
+  }
+  void* sender = in.state(in.c.sender_size(entities.size()));
+  in.c.sender_init(sender, in.connection(request.widths, request.names, entities.size()));
+  const std::unique_ptr<void, void (*)(void*)> owner(
+      in.c.sender_destroy == nullptr ? nullptr : sender, in.c.sender_destroy);
+
+  std::set<Tick> sent;
+  op::Send::Result result;
+  for (const SendStep& step : request.steps) {
+    for (const Tick tick : step.acks) {
+      if (sent.contains(tick)) in.c.sender_acknowledge(sender, tick);
+    }
+    auto* world = in.memory.output<posewire_entity_pose>(step.poses.size(), "world");
+    for (std::size_t i = 0; i < step.poses.size(); ++i)
+      world[i] = {step.poses[i].entity, to_c(step.poses[i].pose)};
+    auto* data = in.memory.output<std::uint8_t>(POSEWIRE_MAX_SNAPSHOT_BYTES, "snapshot");
+    posewire_output output{data, POSEWIRE_MAX_SNAPSHOT_BYTES, SIZE_MAX};
+    if (!accepted(in.c.sender_send(sender, step.tick, world, step.poses.size(), &output)))
+      return refused();
+    std::optional<Bytes>& snapshot = result.snapshots.emplace_back();
+    if (output.size == 0) continue;
+    snapshot = taken(output, data, POSEWIRE_MAX_SNAPSHOT_BYTES);
+    sent.insert(step.tick);
+  }
+  return result;
 }
 
 }  // namespace
@@ -64,292 +235,35 @@ CCodec::CCodec(const posewire_codec* functions, GuardedMemory::Guard guard) : me
 }
 
 bool CCodec::offers(Op op) const {
-  const auto all = [](auto... functions) { return (... && (functions != nullptr)); };
-  const std::array<bool, kOps> offered = {
-      // in the order of Op
-      true,
-      all(c_.table, c_.uniform),
-      all(c_.type_id),
-      all(c_.manifest),
-      all(c_.pack),
-      all(c_.unpack),
-      all(c_.narrow),
-      all(c_.widen),
-      all(c_.encode),
-      all(c_.decode),
-      all(c_.delta_encode),
-      all(c_.delta_decode),
-      all(c_.capture),
-      all(c_.apply),
-      all(c_.receiver_size, c_.receiver_init, c_.receiver_receive, c_.receiver_poses),
-      all(c_.sender_size, c_.sender_init, c_.sender_acknowledge, c_.sender_send),
-      all(c_.pack) || all(c_.unpack) || all(c_.narrow) || all(c_.widen)};
-  return offered[static_cast<std::size_t>(op)];
+  return blank_request(op).visit([&](const auto& blank) { return has(c_, blank); });
 }
 
-template <class Call>
-Reply CCodec::guarded(Call call) {
+Reply CCodec::carry_out(const Request& request) {
   Reply reply;
   try {
-    reply = call();
+    reply = dispatch(request, [&](const auto& asked) { return call({c_, memory_}, asked); });
   } catch (const Breach& breach) {
-    reply = reply_with(Status::error, breach.what);
+    reply = {Status::error, breach.what};
   }
   const char* damaged = memory_.release_all();
   if (damaged == nullptr) return reply;
-  return reply_with(Status::error, fmt::format("the codec wrote in front of `{}`", damaged));
+  return {Status::error, fmt::format("the codec wrote in front of `{}`", damaged)};
 }
 
-template <class Call>
-Reply CCodec::written(std::size_t capacity, const char* name, Call call) {
-  return guarded([&] {
-    auto* data = memory_.output<std::uint8_t>(capacity, name);
-    posewire_output output{data, capacity, SIZE_MAX};
-    auto* bits = memory_.output<std::uint32_t>(1, "bits");
-    if (!accepted(call(&output, bits))) return refused();
-    return Reply{.bytes = taken(output, data, capacity), .bits = *bits};
-  });
-}
-
-posewire_widths CCodec::widths(const Widths& widths) {
-  return {memory_.input(widths, "widths"), widths.size()};
-}
-posewire_bytes CCodec::bytes(const Bytes& bytes, const char* name) {
-  return {memory_.input(bytes, name), bytes.size()};
-}
-posewire_text CCodec::text(const std::string& text) {
-  return {memory_.input(text, "name"), text.size()};
-}
-posewire_pose* CCodec::pose(const Pose& pose) {
-  return memory_.input(std::array{to_c(pose)}, "pose");
-}
-
-posewire_quaternion* CCodec::rig(const std::vector<QuaternionBits>& rig) {
-  auto* joints = memory_.output<posewire_quaternion>(rig.size(), "rig");
-  for (std::size_t i = 0; i < rig.size(); ++i)
-    std::memcpy(&joints[i], rig[i].data(), sizeof joints[i]);
-  return joints;
-}
-
-const posewire_connection* CCodec::connection(const Request& request, std::size_t max_entities) {
-  auto* names = memory_.output<posewire_text>(request.names.size(), "names");
-  for (std::size_t i = 0; i < request.names.size(); ++i) names[i] = text(request.names[i]);
-  const posewire_connection connection{widths(request.widths), names, request.names.size(),
-                                       max_entities};
-  return memory_.input(std::array{connection}, "connection");
-}
-
-void* CCodec::state(std::size_t size) {
-  constexpr std::size_t kMaxStateBytes = std::size_t{1} << 30;
-  if (size > kMaxStateBytes)
-    throw Breach{fmt::format("the codec asked for {} bytes of state; the limit is 1 GiB", size)};
-  return memory_.allocate((size + 15) / 16 * 16, "state");
-}
-
-Reply CCodec::table(const Request& request) {
-  return guarded([&] {
-    const TableSpelling& spelling = request.spelling;
-    auto* info = memory_.output<posewire_table_info>(1, "info");
-    if (!accepted(spelling.uniform ? c_.uniform(*spelling.uniform, info)
-                                   : c_.table(widths(spelling.widths), info))) {
-      return refused();
-    }
-    return Reply{.name = {info->type_name, strnlen(info->type_name, POSEWIRE_MAX_TYPE_NAME)},
-                 .widths = {std::begin(info->widths), std::end(info->widths)},
-                 .lanes = {std::begin(info->lanes), std::end(info->lanes)},
-                 .hash = info->type_id};
-  });
-}
-
-Reply CCodec::type_id(const Request& request) {
-  return guarded([&] { return Reply{.hash = c_.type_id(text(request.name))}; });
-}
-
-Reply CCodec::manifest(const Request& request) {
-  return guarded([&] {
-    const std::size_t count = request.types.size();
-    auto* types = memory_.output<posewire_type>(count, "types");
-    for (std::size_t i = 0; i < count; ++i) {
-      const TypeEntry& type = request.types[i];
-      types[i] = {type.widths ? 1 : 0, widths(type.widths.value_or(Widths())), text(type.name)};
-    }
-    auto* ids = memory_.output<std::uint32_t>(count, "type_ids");
-    auto* hash = memory_.output<std::uint32_t>(1, "hash");
-    if (!accepted(c_.manifest(types, count, ids, hash))) return refused();
-    return Reply{.hash = *hash, .words = {ids, ids + count}};
-  });
-}
-
-Reply CCodec::pack(const Request& request) {
-  return guarded([&] {
-    Reply reply;
-    auto* rotation = memory_.output<posewire_quaternion>(1, "rotation");
-    for (const QuaternionBits& bits : request.quaternions) {
-      std::memcpy(rotation, bits.data(), sizeof *rotation);
-      reply.words.push_back(c_.pack(rotation));
-    }
-    return reply;
-  });
-}
-
-Reply CCodec::unpack(const Request& request) {
-  return guarded([&] {
-    Reply reply;
-    auto* rotation = memory_.output<posewire_quaternion>(1, "rotation");
-    const posewire_quaternion dirt = *rotation;
-    for (const Word word : request.words) {
-      *rotation = dirt;
-      c_.unpack(word, rotation);
-      reply.quaternions.push_back(std::bit_cast<QuaternionBits>(*rotation));
-    }
-    return reply;
-  });
-}
-
-Reply CCodec::narrow(const Request& request) {
-  Reply reply{.words = request.words};
-  for (Word& word : reply.words) word = c_.narrow(word, request.width.bits());
-  return reply;
-}
-
-Reply CCodec::widen(const Request& request) {
-  Reply reply{.words = request.words};
-  for (Word& word : reply.words) word = c_.widen(word, request.width.bits());
-  return reply;
-}
-
-Reply CCodec::encode(const Request& request) {
-  return written(POSEWIRE_MAX_RECORD_BYTES, "record",
-                 [&](posewire_output* output, std::uint32_t* bits) {
-                   return c_.encode(widths(request.widths), pose(request.pose), output, bits);
-                 });
-}
-
-Reply CCodec::decode(const Request& request) {
-  return guarded([&] {
-    auto* decoded = memory_.output<posewire_pose>(1, "pose");
-    auto* bits = memory_.output<std::uint32_t>(1, "bits");
-    if (!accepted(c_.decode(widths(request.widths), bytes(request.bytes, "record"), decoded, bits)))
-      return refused();
-    return Reply{.pose = from_c(*decoded), .bits = *bits};
-  });
-}
-
-Reply CCodec::delta_encode(const Request& request) {
-  return written(
-      POSEWIRE_MAX_DELTA_BYTES, "delta", [&](posewire_output* output, std::uint32_t* bits) {
-        return c_.delta_encode(widths(request.widths), bytes(request.baseline, "baseline"),
-                               bytes(request.bytes, "current"), output, bits);
-      });
-}
-
-Reply CCodec::delta_decode(const Request& request) {
-  return written(
-      POSEWIRE_MAX_RECORD_BYTES, "record", [&](posewire_output* output, std::uint32_t* bits) {
-        return c_.delta_decode(widths(request.widths), bytes(request.baseline, "baseline"),
-                               bytes(request.bytes, "delta"), output, bits);
-      });
-}
-
-Reply CCodec::capture(const Request& request) {
-  return guarded([&] {
-    auto* captured = memory_.output<posewire_pose>(1, "pose");
-    c_.capture(rig(request.quaternions), request.quaternions.size(),
-               memory_.input(request.selection, "selection"), request.selection.size(), captured);
-    return Reply{.pose = from_c(*captured)};
-  });
-}
-
-Reply CCodec::apply(const Request& request) {
-  return guarded([&] {
-    posewire_quaternion* joints = rig(request.quaternions);
-    Reply reply{.quaternions = request.quaternions};
-    reply.mismatch =
-        c_.apply(joints, reply.quaternions.size(), memory_.input(request.selection, "selection"),
-                 request.selection.size(), pose(request.pose)) != 0;
-    for (QuaternionBits& joint : reply.quaternions)
-      std::memcpy(joint.data(), joints++, sizeof joint);
-    return reply;
-  });
-}
-
-Reply CCodec::receive(const Request& request) {
-  return guarded([&] {
-    constexpr std::size_t kSmallestWholeEntryBytes = 45;  // each entity starts with one
-    std::size_t total = 0;
-    for (const Bytes& snapshot : request.snapshots) total += snapshot.size();
-    const std::size_t max_entities = total / kSmallestWholeEntryBytes + 2;
-    void* receiver = state(c_.receiver_size(max_entities));
-    c_.receiver_init(receiver, connection(request, max_entities));
-    const std::unique_ptr<void, void (*)(void*)> owner(
-        c_.receiver_destroy == nullptr ? nullptr : receiver, c_.receiver_destroy);
-
-    auto* poses = memory_.output<posewire_entity_pose>(max_entities, "poses");
-    Reply reply;
-    for (const Bytes& snapshot : request.snapshots) {
-      const posewire_status status = c_.receiver_receive(receiver, bytes(snapshot, "snapshot"));
-      ReceiveStep& step = reply.steps.emplace_back();
-      step.outcome = status == POSEWIRE_STALE ? StepOutcome::stale
-                     : accepted(status)       ? StepOutcome::applied
-                                              : StepOutcome::refused;
-      if (step.outcome == StepOutcome::refused) break;
-      const std::size_t held = c_.receiver_poses(receiver, poses);
-      if (held > max_entities)
-        throw Breach{fmt::format("receiver_poses returned {}, above max_entities", held)};
-      for (std::size_t i = 0; i < held; ++i)
-        step.poses.push_back({poses[i].entity, from_c(poses[i].pose)});
-    }
-    return reply;
-  });
-}
-
-Reply CCodec::send(const Request& request) {
-  return guarded([&] {
-    std::set<Entity> entities;
-    for (const SendStep& step : request.steps) {
-      for (const EntityPose& each : step.poses) entities.insert(each.entity);
-    }
-    void* sender = state(c_.sender_size(entities.size()));
-    c_.sender_init(sender, connection(request, entities.size()));
-    const std::unique_ptr<void, void (*)(void*)> owner(
-        c_.sender_destroy == nullptr ? nullptr : sender, c_.sender_destroy);
-
-    std::set<Tick> sent;
-    Reply reply;
-    for (const SendStep& step : request.steps) {
-      for (const Tick tick : step.acks) {
-        if (sent.contains(tick)) c_.sender_acknowledge(sender, tick);
-      }
-      auto* world = memory_.output<posewire_entity_pose>(step.poses.size(), "world");
-      for (std::size_t i = 0; i < step.poses.size(); ++i)
-        world[i] = {step.poses[i].entity, to_c(step.poses[i].pose)};
-      auto* data = memory_.output<std::uint8_t>(POSEWIRE_MAX_SNAPSHOT_BYTES, "snapshot");
-      posewire_output output{data, POSEWIRE_MAX_SNAPSHOT_BYTES, SIZE_MAX};
-      if (!accepted(c_.sender_send(sender, step.tick, world, step.poses.size(), &output)))
-        return refused();
-      std::optional<Bytes>& snapshot = reply.snapshots.emplace_back();
-      if (output.size == 0) continue;
-      snapshot = taken(output, data, POSEWIRE_MAX_SNAPSHOT_BYTES);
-      sent.insert(step.tick);
-    }
-    return reply;
-  });
-}
-
-void CCodec::sweep_output(const Sweep& sweep, std::span<Word> output) {
+void CCodec::sweep_output(const op::Sweep& sweep, std::span<Word> output) {
   const int width = sweep.width;
   Word input = sweep.start;
-  if (sweep.of == Op::unpack) {
+  if (sweep.of == Swept::unpack) {
     for (Word* next = output.data(); next != output.data() + output.size(); next += 4) {
       c_.unpack(input++, reinterpret_cast<posewire_quaternion*>(next));
     }
-  } else if (sweep.of == Op::pack) {
+  } else if (sweep.of == Swept::pack) {
     for (Word& word : output) {
       const auto rotation = std::bit_cast<posewire_quaternion>(swept_quaternion(input++));
       word = c_.pack(&rotation);
     }
   } else {
-    const auto function = sweep.of == Op::narrow ? c_.narrow : c_.widen;
+    const auto function = sweep.of == Swept::narrow ? c_.narrow : c_.widen;
     for (Word& word : output) word = function(input++, width);
   }
 }

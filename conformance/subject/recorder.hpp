@@ -13,13 +13,17 @@ class Recorder : public Subject {
     file_.write(recording_line({}, subject_.hello()));
   }
 
-  const Reply& hello() const override { return subject_.hello(); }
+  const op::Hello::Result& hello() const override { return subject_.hello(); }
   void restart() override { subject_.restart(); }
-  Reply finish() override { return subject_.finish(); }
+  std::optional<std::string> finish() override {
+    std::optional<std::string> complaint = subject_.finish();
+    if (complaint) file_.write(recording_line({}, {Status::error, *complaint}));
+    return complaint;
+  }
 
-  void ask_each(std::span<const Request* const> requests, const OnReply& on_reply) override {
+  void ask_each(std::span<const Request> requests, const OnReply& on_reply) override {
     subject_.ask_each(requests, [&](std::size_t index, Reply& reply) {
-      if (reply.status != Status::skipped) file_.write(recording_line(*requests[index], reply));
+      if (reply.status != Status::skipped) file_.write(recording_line(requests[index], reply));
       return on_reply(index, reply);
     });
   }

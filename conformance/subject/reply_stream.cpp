@@ -13,11 +13,14 @@ std::optional<Reply> ReplyStream::next(const Request& request, std::int64_t id) 
   while (const std::optional<std::string_view> line = lines_.next_line()) {
     if (line->empty()) continue;
     Reply reply = read_line(*line, request, id);
-    if (!reply.digest.raw_bytes) return reply;
-    raw_size_ = raw_left_ = output_bytes(request.sweep);
-    if (reply.digest.raw_bytes != raw_size_) {
+    const auto* sweep = request.as<op::Sweep>();
+    if (sweep == nullptr || !reply.ok()) return reply;
+    const std::optional<std::uint64_t> announced = reply.of<op::Sweep>().raw;
+    if (!announced) return reply;
+    raw_left_ = output_bytes(*sweep);
+    if (announced != raw_left_) {
       throw InputError(fmt::format("the adapter announced {} raw bytes, but this sweep has {}",
-                                   *reply.digest.raw_bytes, raw_size_));
+                                   *announced, raw_left_));
     }
     raw_hash_ = std::make_unique<Xxh3>();
     return read_raw();
@@ -57,7 +60,7 @@ Reply ReplyStream::read_line(std::string_view line, const Request& request, std:
                                  *found < id ? "does the adapter reply twice, or not copy the `id`?"
                                              : "reply to every request, in order"));
   }
-  return read_reply(message, request.op);
+  return read_reply(message, request.op());
 }
 
 std::optional<Reply> ReplyStream::read_raw() {
@@ -65,9 +68,7 @@ std::optional<Reply> ReplyStream::read_raw() {
   raw_hash_->add(bytes);
   raw_left_ -= bytes.size();
   if (raw_left_ > 0) return std::nullopt;
-  Reply reply{.digest = {raw_hash_->value(), raw_size_}};
-  raw_hash_.reset();
-  return reply;
+  return op::Sweep::Result{.xxh3 = {std::exchange(raw_hash_, nullptr)->value()}, .came_raw = true};
 }
 
 }  // namespace posewire::suite

@@ -30,7 +30,6 @@ class ReplyStream {
   LineBuffer lines_;
   JsonParser parser_;
   std::unique_ptr<Xxh3> raw_hash_;  // set while the bytes of a `raw` reply arrive
-  std::uint64_t raw_size_ = 0;
   std::uint64_t raw_left_ = 0;
 };
 

@@ -2,14 +2,11 @@
 
 #include <algorithm>
 
-#include "protocol/operations.hpp"
-
 namespace posewire::suite {
 
 Reply Subject::ask(const Request& request) {
-  const Request* const only = &request;
   Reply answer;
-  ask_each({&only, 1}, [&](std::size_t /*index*/, Reply& reply) {
+  ask_each({&request, 1}, [&](std::size_t /*index*/, Reply& reply) {
     answer = std::move(reply);
     return true;
   });
@@ -18,15 +15,17 @@ Reply Subject::ask(const Request& request) {
 
 bool Subject::offers(Op op) const {
   const std::vector<std::string>& ops = hello().ops;
-  return std::find(ops.begin(), ops.end(), name_of(op)) != ops.end();
+  return std::find(ops.begin(), ops.end(), op.name()) != ops.end();
 }
 
 LocalSubject::LocalSubject(Factory make_codec)
-    : make_codec_(std::move(make_codec)), codec_(make_codec_()), hello_(codec_->answer({})) {}
+    : make_codec_(std::move(make_codec)),
+      codec_(make_codec_()),
+      hello_(codec_->answer({}).of<op::Hello>()) {}
 
-void LocalSubject::ask_each(std::span<const Request* const> requests, const OnReply& on_reply) {
+void LocalSubject::ask_each(std::span<const Request> requests, const OnReply& on_reply) {
   for (std::size_t i = 0; i < requests.size(); ++i) {
-    Reply reply = codec_->answer(*requests[i]);
+    Reply reply = codec_->answer(requests[i]);
     if (!on_reply(i, reply)) return;
   }
 }

@@ -18,12 +18,12 @@ class Subject {
 
   virtual ~Subject() = default;
 
-  virtual const Reply& hello() const = 0;
-  virtual void ask_each(std::span<const Request* const> requests, const OnReply& on_reply) = 0;
+  virtual const op::Hello::Result& hello() const = 0;
+  virtual void ask_each(std::span<const Request> requests, const OnReply& on_reply) = 0;
   // What it is asked next, it answers with no memory of anything before.
   virtual void restart() = 0;
-  // Ends the conversation. The reply is broken if the codec had more to say.
-  virtual Reply finish() { return {}; }
+  // Ends the conversation. If the codec had more to say, this gives the complaint.
+  virtual std::optional<std::string> finish() { return std::nullopt; }
 
   Reply ask(const Request& request);
   bool offers(Op op) const;
@@ -35,14 +35,14 @@ class LocalSubject : public Subject {
   using Factory = std::function<std::unique_ptr<Codec>()>;
   explicit LocalSubject(Factory make_codec);
 
-  const Reply& hello() const override { return hello_; }
-  void ask_each(std::span<const Request* const> requests, const OnReply& on_reply) override;
+  const op::Hello::Result& hello() const override { return hello_; }
+  void ask_each(std::span<const Request> requests, const OnReply& on_reply) override;
   void restart() override { codec_ = make_codec_(); }
 
  private:
   Factory make_codec_;
   std::unique_ptr<Codec> codec_;
-  Reply hello_;
+  op::Hello::Result hello_;
 };
 
 }  // namespace posewire::suite

@@ -4,7 +4,6 @@
 #include <sstream>
 
 #include "helpers.hpp"
-#include "protocol/requests.hpp"
 #include "report/reports.hpp"
 #include "support/escape.hpp"
 
@@ -30,13 +29,10 @@ std::vector<std::string> unruly(const std::string& how, const std::string& argum
 // Asks for the words 0, 1, 2 and so on, with all requests in flight.
 std::vector<Reply> ask_words(Adapter& adapter, std::size_t count, std::size_t words_each = 1) {
   std::vector<Request> requests;
-  std::vector<const Request*> pointers;
   for (Word word = 0; word < count; ++word)
-    requests.push_back(ask::narrow(10, std::vector(words_each, word)));
-  pointers.reserve(count);
-  for (const Request& request : requests) pointers.push_back(&request);
+    requests.emplace_back(op::Narrow{width_of(10), std::vector(words_each, word)});
   std::vector<Reply> replies;
-  adapter.ask_each(pointers, [&](std::size_t /*index*/, const Reply& reply) {
+  adapter.ask_each(requests, [&](std::size_t /*index*/, const Reply& reply) {
     replies.push_back(reply);
     return true;
   });
@@ -59,7 +55,8 @@ TEST_P(Unruly, CostsOneCaseAndIsExplained) {
   ASSERT_EQ(replies.size(), 30U);
   for (Word word = 0; word < replies.size(); ++word) {
     if (word == kTrigger) continue;
-    EXPECT_THAT(replies[word].words, ElementsAre(word)) << replies[word].why;
+    ASSERT_TRUE(replies[word].ok()) << replies[word].why;
+    EXPECT_THAT(replies[word].of<op::Narrow>().narrowed, ElementsAre(word));
   }
   const Reply& reply = replies[kTrigger];
   EXPECT_THAT(reply.status, ::testing::AnyOf(Status::broken, Status::error));
@@ -86,6 +83,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"skips-ahead", "reply to every request, in order"},
         {"repeats-id", "reply twice"},
         {"wrong-type", "item 0 of `narrowed` must be an integer from 0 to 4294967295, but is -13"},
+        {"repeats-key", "has the key `narrowed` twice"},
         {"reports-error", "oops"},
         {"hangs", "no reply in 1 s; does the adapter flush?", true},
         {"floods-output", "no reply in 1 s", true},
@@ -112,18 +110,18 @@ TEST(Adapter, OneThatNeverAnswersHelloCannotBeRun) {
 }
 
 TEST(Adapter, ASlowStartIsNotAHang) {
-  EXPECT_TRUE(Adapter({unruly("starts-slowly"), Seconds(0.5)}).offers(Op::narrow));
+  EXPECT_TRUE(Adapter({unruly("starts-slowly"), Seconds(0.5)}).offers(Op("narrow")));
 }
 
 TEST(Adapter, TakesAByteOrderMarkCrlfAndBlankLines) {
   Adapter adapter({unruly("windows")});
-  EXPECT_THAT(ask_words(adapter, 3)[2].words, ElementsAre(2));
-  EXPECT_TRUE(adapter.finish().ok());
+  EXPECT_THAT(ask_words(adapter, 3)[2].of<op::Narrow>().narrowed, ElementsAre(2));
+  EXPECT_EQ(adapter.finish(), std::nullopt);
 }
 
 TEST(Adapter, MoreThanThePipesHoldDoesNotDeadlock) {
   Adapter adapter({unruly("behaves")});
-  EXPECT_EQ(ask_words(adapter, 12, 100'000).back().words.size(), 100'000U);
+  EXPECT_EQ(ask_words(adapter, 12, 100'000).back().of<op::Narrow>().narrowed.size(), 100'000U);
 }
 
 TEST(Adapter, GivesUpQuicklyOnOneThatAlwaysDies) {
@@ -150,7 +148,7 @@ TEST(Adapter, ASecondReplyIsNoticedEvenAtTheEnd) {
   Adapter adapter({unruly("replies-twice")});
   EXPECT_THAT(ask_words(adapter, kTrigger + 2).back().why, HasSubstr("reply twice"));
   ask_words(adapter, kTrigger + 1);
-  EXPECT_THAT(adapter.finish().why, HasSubstr("after its last reply"));
+  EXPECT_THAT(adapter.finish().value_or(""), HasSubstr("after its last reply"));
 }
 
 TEST(Adapter, LeavesNoProcessBehind) {

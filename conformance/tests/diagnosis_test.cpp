@@ -5,8 +5,8 @@
 #include "helpers.hpp"
 #include "judges/judge.hpp"
 #include "mutants/variant_codec.hpp"
+#include "properties/property.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/requests.hpp"
 #include "report/reports.hpp"
 #include "results/verdict.hpp"
 
@@ -48,10 +48,10 @@ const std::vector<Plant> kPlants = {
 // Mirror's layout with its own constant, no normalising, and other edge cases.
 class MirrorLike : public ReferenceCodec {
  public:
-  bool offers(Op op) const override { return op == Op::pack; }
-  Reply pack(const Request& request) override {
-    Reply reply;
-    for (const QuaternionBits& bits : request.quaternions) {
+  bool offers(Op op) const override { return op == Op("pack"); }
+  Reply carry_out(const Request& request) override {
+    op::Pack::Result reply;
+    for (const QuaternionBits& bits : request.as<op::Pack>()->quaternions) {
       const Quaternion q = to_floats(bits);
       const auto* largest = std::max_element(
           q.begin(), q.end(), [](float a, float b) { return std::abs(a) < std::abs(b); });
@@ -61,7 +61,7 @@ class MirrorLike : public ReferenceCodec {
         if (&component != largest)
           word = word << 10 | (share > 0 ? static_cast<Word>(std::min(share, 1.0F) * 1023) : 0);
       }
-      reply.words.push_back(word);
+      reply.packed.push_back(word);
     }
     return reply;
   }
@@ -112,10 +112,10 @@ TEST(Diagnosis, OneAnswerIsTooLittleToGoOn) {
     VariantCodec codec(Variant{{"fnv-1"}});
     Scorer scorer({});
     for (Word i = 0; i < answers; ++i) {
-      const Request request = ask::type_id(fmt::format("Type{}", i));
-      scorer.add_answer("case", request, reference_answer(request), codec.answer(request));
+      const Request request = op::TypeId{fmt::format("Type{}", i)};
+      scorer.add(judge_case("case", {request, codec.answer(request), reference_answer(request)}));
     }
-    return scorer.finish([](Rule /*rule*/, const Example& /*example*/) { return ""; }).causes;
+    return scorer.finish().causes;
   };
   EXPECT_THAT(causes_from(1), IsEmpty());
   EXPECT_EQ(causes_from(5).size(), 1U);
@@ -130,13 +130,14 @@ TEST(SlowDiagnosis, ARuleThatFailsByChanceDoesNotLead) {
 TEST(Diagnosis, AReceiversFailureKeepsOnlyTheSnapshotsThatItNeeds) {
   const auto empty_at = [](std::uint8_t tick) { return Bytes{tick, 0, 0, 0, 0}; };
   const Request request =
-      ask::receive({}, {}, {empty_at(1), empty_at(2), empty_at(3), empty_at(3), empty_at(4)});
+      op::Receive{{}, {}, {empty_at(1), empty_at(2), empty_at(3), empty_at(3), empty_at(4)}};
   LocalSubject subject(
       [] { return std::make_unique<VariantCodec>(Variant{{"same-tick-applied"}}); });
   const Reply reply = subject.ask(request);
-  const Trial shortest =
-      without_needless_snapshots({judge(request, reply), {{request, reply}}}, "RCV-2", subject);
-  EXPECT_THAT(shortest.transcript.back().request.snapshots, ElementsAre(empty_at(3), empty_at(3)));
+  const JudgedCase shortest = without_needless_snapshots(
+      judge_case("case", {request, reply, reference_answer(request)}), "RCV-2", subject);
+  EXPECT_THAT(shortest.exchanges.back().request.as<op::Receive>()->snapshots,
+              ElementsAre(empty_at(3), empty_at(3)));
 }
 
 TEST(Diagnosis, TwoMistakesGetTwoCauses) {

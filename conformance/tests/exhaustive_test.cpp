@@ -19,15 +19,16 @@ constexpr Word kNeedle = 0x9E3779B9;
 class WrongOnOneInput : public ReferenceCodec {
  public:
   explicit WrongOnOneInput(bool in_sweep_alone) : in_sweep_alone_(in_sweep_alone) {}
-  Reply narrow(const Request& request) override {
-    Reply reply = ReferenceCodec::narrow(request);
-    if (!in_sweep_alone_ && request.width.bits() == 7 && request.words == std::vector{kNeedle})
-      reply.words[0] ^= 4;
-    return reply;
+  Reply carry_out(const Request& request) override {
+    const auto* narrow = request.as<op::Narrow>();
+    Reply right = ReferenceCodec::carry_out(request);
+    if (in_sweep_alone_ || narrow == nullptr || narrow->packed != std::vector{kNeedle})
+      return right;
+    return op::Narrow::Result{{right.of<op::Narrow>().narrowed[0] ^ 4}};
   }
-  void sweep_output(const Sweep& sweep, std::span<Word> output) override {
+  void sweep_output(const op::Sweep& sweep, std::span<Word> output) override {
     ReferenceCodec::sweep_output(sweep, output);
-    if (sweep.of == Op::narrow && sweep.width == 7 && kNeedle - sweep.start < sweep.count)
+    if (sweep.of == Swept::narrow && sweep.width == 7 && kNeedle - sweep.start < sweep.count)
       output[kNeedle - sweep.start] ^= 4;
   }
 
@@ -38,7 +39,7 @@ class WrongOnOneInput : public ReferenceCodec {
 // Takes at least a microsecond an input.
 class Plodding : public ReferenceCodec {
  public:
-  void sweep_output(const Sweep& sweep, std::span<Word> output) override {
+  void sweep_output(const op::Sweep& sweep, std::span<Word> output) override {
     std::this_thread::sleep_for(std::chrono::microseconds(sweep.count));
     ReferenceCodec::sweep_output(sweep, output);
   }
@@ -47,8 +48,8 @@ class Plodding : public ReferenceCodec {
 class SizeNoting : public LocalSubject {
  public:
   using LocalSubject::LocalSubject;
-  void ask_each(std::span<const Request* const> requests, const OnReply& on_reply) override {
-    largest = std::max(largest, requests[0]->sweep.count);
+  void ask_each(std::span<const Request> requests, const OnReply& on_reply) override {
+    largest = std::max(largest, requests[0].as<op::Sweep>()->count);
     LocalSubject::ask_each(requests, on_reply);
   }
   Word largest = 0;
@@ -74,7 +75,8 @@ TEST(Exhaustive, NamesTheOneInputThatACodecGetsWrong) {
                                       just_the_block("sweep/narrow/w7/9e000000"));
   ASSERT_THAT(failed_rules(results), ElementsAre("NAR-1"));
   EXPECT_EQ(results.failures[0].example.account.where, "width 7, packed word 0x9E3779B9");
-  EXPECT_THAT(results.failures[0].example.again, ContainsRegex("--exhaustive --shard [0-9]+/2745"));
+  EXPECT_THAT(results.failures[0].example.again,
+              ContainsRegex("--exhaustive --shard [0-9]+/[0-9]{4}$"));
 }
 
 TEST(Shards, OneThatMissesAPartDoesNotSayThatThereIsNothingToCheck) {
@@ -110,7 +112,7 @@ TEST(Exhaustive, PutsTheTablesThroughTable) {
 
 TEST(Exhaustive, RequestsAreSizedToTheAdaptersSpeed) {
   SizeNoting subject([] { return std::make_unique<Plodding>(); });
-  EXPECT_FALSE(Sweeper(subject, 0.1).first_wrong_piece({Op::widen, 5, 0, Word{1} << 17}));
+  EXPECT_FALSE(Sweeper(subject, 0.1).first_wrong_piece({Swept::widen, 5, 0, Word{1} << 17}));
   EXPECT_LE(subject.largest, 20'000U);  // a fifth of the timeout
 }
 

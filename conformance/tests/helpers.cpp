@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <fstream>
 #include <sstream>
 
@@ -65,6 +66,20 @@ std::vector<std::string> check_of_mutant(const std::string& mutant,
   options.insert(options.begin(), "check");
   options.insert(options.end(), {"--", POSEWIRE_PROGRAM, "serve", "--mutant", mutant});
   return options;
+}
+
+LocalSubject::Factory tampered(const Tampering& change) {
+  class Tampered : public ReferenceCodec {
+   public:
+    explicit Tampered(Tampering how) : how_(std::move(how)) {}
+    Reply carry_out(const Request& request) override {
+      return how_(request, ReferenceCodec::carry_out(request));
+    }
+
+   private:
+    Tampering how_;
+  };
+  return [change] { return std::make_unique<Tampered>(change); };
 }
 
 Results check_codec(const LocalSubject::Factory& make_codec, CheckOptions options) {

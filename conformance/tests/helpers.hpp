@@ -7,7 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "protocol/reference_codec.hpp"
 #include "run/check.hpp"
+#include "vectors/vector_set.hpp"
 
 namespace posewire::suite {
 
@@ -48,6 +50,10 @@ Ran run_posewire(std::vector<std::string> arguments, const std::string& input = 
 // The program's arguments for checking a mutant, after `options`.
 std::vector<std::string> check_of_mutant(const std::string& mutant,
                                          std::vector<std::string> options);
+
+// The reference, with each reply put through `change`.
+using Tampering = std::function<Reply(const Request&, Reply)>;
+LocalSubject::Factory tampered(const Tampering& change);
 
 // Checks a codec in this process.
 Results check_codec(const LocalSubject::Factory& make_codec, CheckOptions options = {});

@@ -117,7 +117,7 @@ TEST(CommandLine, BadUsageIsStatusTwoWithTheCause) {
       {{"rules", "NAR-33"}, "did you mean NAR-3?"},
       {{"rules", "--", "x"}, "nothing after --"},
       {{"serve", "--mutant", "no-midpont"}, "did you mean no-midpoint?"},
-      {{"init", "cobol", "x"}, "c, csharp or python"}};
+      {{"init", "cobol", "x"}, "choose c, csharp, python"}};
   for (const auto& [arguments, message] : cases) {
     const Ran ran = run_posewire(arguments);
     EXPECT_EQ(ran.status, 2) << message;

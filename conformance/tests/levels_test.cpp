@@ -3,7 +3,6 @@
 #include "helpers.hpp"
 #include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/requests.hpp"
 #include "report/reports.hpp"
 #include "results/verdict.hpp"
 
@@ -69,15 +68,15 @@ TEST(Levels, TheWireToleranceEndsWhereTheSpecSays) {
   const auto one_level_up = [](double below_boundary) {
     const auto x = static_cast<float>((600.5 - below_boundary) * 2 * kRange / kTopLevel - kRange);
     const Quaternion q = {x, 0, 0, std::sqrt(1 - x * x)};
-    return level_broken(ask::pack({to_bits(q)}), {.words = {pack(q) + 4}});
+    return level_broken(op::Pack{{to_bits(q)}}, op::Pack::Result{{pack(q) + 4}});
   };
   EXPECT_EQ(one_level_up(0.0009), Level::exact);
   EXPECT_EQ(one_level_up(0.0011), Level::wire);
 
   const auto drops_the_smaller = [](float gap) {
     return level_broken(
-        ask::pack({to_bits(Quaternion{0.5F + gap, 0.5F, 0.49F, 0.5F - 0.49F * 0.01F / 0.5F})}),
-        {.words = {pack({0.5F, 0.5F + gap, 0.49F, 0.5F - 0.49F * 0.01F / 0.5F})}});
+        op::Pack{{to_bits(Quaternion{0.5F + gap, 0.5F, 0.49F, 0.5F - 0.49F * 0.01F / 0.5F})}},
+        op::Pack::Result{{pack({0.5F, 0.5F + gap, 0.49F, 0.5F - 0.49F * 0.01F / 0.5F})}});
   };
   EXPECT_EQ(drops_the_smaller(8e-7F), Level::exact);
   EXPECT_EQ(drops_the_smaller(1.3e-6F), Level::wire);
@@ -85,7 +84,7 @@ TEST(Levels, TheWireToleranceEndsWhereTheSpecSays) {
   const auto unpacked_off_by = [](Word word, float error) {
     Quaternion q = unpack(word);
     q[0] += error;
-    return level_broken(ask::unpack({word}), {.quaternions = {to_bits(q)}});
+    return level_broken(op::Unpack{{word}}, op::Unpack::Result{{to_bits(q)}});
   };
   EXPECT_EQ(unpacked_off_by(0xE44BEA83, 0.9e-6F), Level::exact);
   EXPECT_EQ(unpacked_off_by(0xE44BEA83, 1.1e-6F), Level::wire);
@@ -95,7 +94,7 @@ TEST(Levels, TheWireToleranceEndsWhereTheSpecSays) {
 }
 
 TEST(Scopes, PackAndUnpackAloneCanBeCheckedButAreNotACodec) {
-  const auto rotation = [](Op op) { return op == Op::pack || op == Op::unpack; };
+  const auto rotation = [](Op op) { return op == Op("pack") || op == Op("unpack"); };
   for (const Level level : {Level::behaviour, Level::exact}) {
     const Verdict verdict = verdict_of(check_offering(rotation, scoped(level, {"rotation"})));
     EXPECT_EQ(verdict.code, "conforms");
@@ -105,7 +104,7 @@ TEST(Scopes, PackAndUnpackAloneCanBeCheckedButAreNotACodec) {
 }
 
 TEST(Scopes, TheCoreAlonePassesWithTheRestShownAsNotOffered) {
-  const auto core = [](Op op) { return op <= Op::delta_decode; };
+  const auto core = [](Op op) { return op <= Op("delta_decode"); };
   const Results results = check_offering(core, {});
   EXPECT_THAT(verdict_of(results).detail, ContainsRegex("^at level exact: core \\("));
   EXPECT_THAT(terminal_report(results, false),
@@ -114,7 +113,7 @@ TEST(Scopes, TheCoreAlonePassesWithTheRestShownAsNotOffered) {
 }
 
 TEST(Scopes, AtBehaviourAPartNeedsTheOperationsThatMakeItsInputs) {
-  const auto records = [](Op op) { return op == Op::encode || op == Op::decode; };
+  const auto records = [](Op op) { return op == Op("encode") || op == Op("decode"); };
   EXPECT_EQ(verdict_of(check_offering(records, scoped(Level::wire, {"record"}))).code, "conforms");
   EXPECT_EQ(verdict_of(check_offering(records, scoped(Level::behaviour, {"record"}))).code,
             "incomplete");
@@ -160,17 +159,12 @@ TEST(Properties, AFailureShrinksToASmallestTableAndPose) {
 }
 
 TEST(Properties, AWrongAnswerCountsEvenIfItDoesNotComeAgain) {
-  class WrongOnce : public ReferenceCodec {
-   public:
-    Reply type_id(const Request& request) override {
-      return {.hash = ReferenceCodec::type_id(request).hash + (++calls_ == 100 ? 1 : 0)};
-    }
-
-   private:
-    int calls_ = 0;
-  };
-  const Results results =
-      check_codec([] { return std::make_unique<WrongOnce>(); }, scoped(Level::exact, {"identity"}));
+  int calls = 0;
+  const auto wrong_once = tampered([&](const Request& request, Reply reply) {
+    if (request.op() != Op("type_id") || ++calls != 100) return reply;
+    return Reply(op::TypeId::Result{reply.of<op::TypeId>().type_id + 1});
+  });
+  const Results results = check_codec(wrong_once, scoped(Level::exact, {"identity"}));
   ASSERT_THAT(failed_rules(results), ElementsAre("IDN-3"));
   EXPECT_THAT(results.failures[0].example.case_id, HasSubstr("property/"));
   EXPECT_TRUE(results.failures[0].example.depends_on_earlier_requests);

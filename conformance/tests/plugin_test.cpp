@@ -1,5 +1,4 @@
 #include "helpers.hpp"
-#include "protocol/requests.hpp"
 #include "run/sweeper.hpp"
 #include "subject/adapter.hpp"
 
@@ -21,30 +20,30 @@ TEST(Plugin, TheCExampleConforms) {
 
 TEST(Plugin, AnOverReadOrOverrunCostsOneCaseAndNamesTheBuffer) {
   Adapter reader = faulty("over-read");
-  EXPECT_THAT(reader.ask(ask::decode({}, {1})).error_output, HasSubstr("past the end of `record`"));
-  EXPECT_TRUE(reader.ask(ask::decode({}, {1, 2})).ok());
-  EXPECT_THAT(faulty("overrun").ask(ask::encode({}, {})).error_output,
+  EXPECT_THAT(reader.ask(op::Decode{{}, {1}}).error_output, HasSubstr("past the end of `record`"));
+  EXPECT_TRUE(reader.ask(op::Decode{{}, {1, 2}}).ok());
+  EXPECT_THAT(faulty("overrun").ask(op::Encode{{}, {}}).error_output,
               HasSubstr("past the end of `record`"));
-  EXPECT_THAT(faulty("underrun").ask(ask::encode({}, {})).why,
+  EXPECT_THAT(faulty("underrun").ask(op::Encode{{}, {}}).why,
               HasSubstr("wrote in front of `record`"));
 }
 
 TEST(Plugin, OutputsStartDirty) {
-  EXPECT_THAT(faulty("none").ask(ask::encode({}, {})).bytes, ElementsAre(0xA7));
-  EXPECT_THAT(faulty("leaves-pose").ask(ask::decode({}, {})).why, HasSubstr("left a count"));
-  EXPECT_THAT(faulty("leaves-size").ask(ask::encode({}, {})).why,
+  EXPECT_THAT(faulty("none").ask(op::Encode{{}, {}}).of<op::Encode>().bytes, ElementsAre(0xA7));
+  EXPECT_THAT(faulty("leaves-pose").ask(op::Decode{{}, {}}).why, HasSubstr("left a count"));
+  EXPECT_THAT(faulty("leaves-size").ask(op::Encode{{}, {}}).why,
               HasSubstr("did not set the output's `size`"));
 }
 
 TEST(Plugin, AnOutputThatIsTooLongGetsItsSizeAndTheLimit) {
-  EXPECT_THAT(faulty("too-long").ask(ask::encode({}, {})).why, ContainsRegex("of 98.*is 97 bytes"));
+  EXPECT_THAT(faulty("too-long").ask(op::Encode{{}, {}}).why, ContainsRegex("of 98.*is 97 bytes"));
 }
 
 TEST(Plugin, AStrangeStatusIsAnErrorAndPrintingIsHarmless) {
-  EXPECT_EQ(faulty("bad-status").ask(ask::decode({}, {})).status, Status::error);
+  EXPECT_EQ(faulty("bad-status").ask(op::Decode{{}, {}}).status, Status::error);
   Adapter printer = faulty("prints");
-  EXPECT_TRUE(printer.ask(ask::decode({}, {})).ok());
-  EXPECT_TRUE(printer.finish().ok());
+  EXPECT_TRUE(printer.ask(op::Decode{{}, {}}).ok());
+  EXPECT_EQ(printer.finish(), std::nullopt);
 }
 
 TEST(Plugin, OneBuiltWithAnOlderHeaderOffersWhatThatHad) {
@@ -65,8 +64,8 @@ TEST(Plugin, OneThatCannotBeLoadedSaysWhy) {
 TEST(Plugin, TheHostsSweepFindsTheOneWrongInput) {
   Adapter adapter = faulty("none");
   Sweeper sweeper(adapter, 10);
-  const Trial trial =
-      sweeper.bisect(sweeper.first_wrong_piece({Op::narrow, 10, 0, Word{1} << 24}).value());
+  const JudgedCase trial =
+      sweeper.bisect(sweeper.first_wrong_piece({Swept::narrow, 10, 0, Word{1} << 24}).value());
   EXPECT_EQ(trial.judgement.findings().at(0).account.where, "width 10, packed word 0x00BADA55");
 }
 

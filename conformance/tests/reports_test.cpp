@@ -1,7 +1,7 @@
 #include "report/reports.hpp"
 
 #include "helpers.hpp"
-#include "results/verdict.hpp"
+#include "report/wording.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -122,7 +122,7 @@ TEST(KnownFailures, AnEntryThatPassesOrMatchesNothingIsAnError) {
 TEST(SlowKnownFailures, TheWrittenListIsAcceptedByTheSameRun) {
   for (const auto& [mutant, part] :
        {std::pair{"zero-id-kept", "identity"}, std::pair{"msb-first", "delta"}}) {
-    const std::string list = known_failures_report(with_known("", mutant, part));
+    const std::string list = updated_known_list({}, with_known("", mutant, part));
     EXPECT_EQ(verdict_of(with_known(list, mutant, part)).code, "known-failures") << list;
   }
 }

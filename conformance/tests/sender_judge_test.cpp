@@ -2,7 +2,6 @@
 #include "cases/snapshot_writer.hpp"
 #include "helpers.hpp"
 #include "judges/judge.hpp"
-#include "protocol/requests.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -26,7 +25,7 @@ class Resting {
     return *this;
   }
   std::vector<std::string> broken() const {
-    const Judgement judgement = judge(request_, {.snapshots = snapshots_});
+    const Judgement judgement = judge(request_, op::Send::Result{snapshots_});
     std::vector<std::string> ids;
     for (const Finding& finding : judgement.findings()) ids.emplace_back(finding.rule.id());
     return ids;
@@ -34,7 +33,7 @@ class Resting {
 
  private:
   Pose pose_{kSlots, {1, 2, 3}};
-  Request request_ = ask::send({}, {}, {});
+  op::Send request_;
   std::vector<std::optional<Bytes>> snapshots_;
 };
 

@@ -8,7 +8,6 @@
 #include "judges/geometry.hpp"
 #include "posewire/narrowing.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/requests.hpp"
 #include "protocol/server.hpp"
 #include "run/exhaustive.hpp"
 
@@ -144,13 +143,14 @@ TEST(Spec, TwoPeersWithDifferentTablesAreRefusedAndWouldHaveShownNonsense) {
   const Widths server = {8, 6};
   const Widths client = {6, 8};
   const auto hash = [](const Widths& widths) {
-    return reference_answer(ask::manifest({{widths, {}}})).hash;
+    return reference_answer(op::Manifest{{{widths, {}}}}).of<op::Manifest>().hash;
   };
   EXPECT_FALSE(may_connect(hash(server), hash(client)));
 
   const std::array<Quaternion, 2> sent = {normalise({2, -4, 5, 6}), kIdentity};
-  const Reply record = reference_answer(ask::encode(server, {2, {pack(sent[0]), pack(sent[1])}}));
-  const Reply decoded = reference_answer(ask::decode(client, record.bytes));
+  const auto record =
+      reference_answer(op::Encode{server, {2, {pack(sent[0]), pack(sent[1])}}}).of<op::Encode>();
+  const auto decoded = reference_answer(op::Decode{client, record.bytes}).of<op::Decode>();
   EXPECT_EQ(decoded.bits, record.bits);
   const auto show = [](const Quaternion& q) {
     return fmt::format("({:.3f}, {:.3f}, {:.3f}, {:.3f})", q[0], q[1], q[2], q[3]);

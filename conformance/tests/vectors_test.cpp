@@ -3,8 +3,8 @@
 #include "helpers.hpp"
 #include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/requests.hpp"
 #include "protocol/sweep.hpp"
+#include "protocol/to_json.hpp"
 #include "vectors/coverage.hpp"
 #include "vectors/files.hpp"
 #include "vectors/sweep_digests.hpp"
@@ -32,9 +32,9 @@ TEST(Vectors, EachHasItsOwnIdPassesAndReachesItsRules) {
     EXPECT_TRUE(judgement.findings().empty()) << each.id;
     for (const Rule rule : each.rules)
       EXPECT_TRUE(judgement.covered().test(rule.index())) << each.id << " misses " << rule.id();
-    const bool is_list = each.request.op >= Op::pack && each.request.op <= Op::widen;
-    EXPECT_FALSE(is_list && each.request.words.empty() && each.request.quaternions.empty())
-        << each.id;
+    const Part part = part_of(each.request);
+    if (part != Part::rotation && part != Part::narrowing) continue;
+    EXPECT_THAT(request_json(each.request), Not(HasSubstr("[]"))) << each.id;
   }
 }
 
@@ -92,11 +92,11 @@ TEST(Vectors, GenerateWritesAllFilesOrNone) {
 
 TEST(Vectors, SweepBlocksCoverEveryInputAndASampleIsRecomputed) {
   std::uint64_t inputs = 0;
-  for (const Sweep& block : sweep_blocks()) {
+  for (const op::Sweep& block : sweep_blocks()) {
     ASSERT_TRUE(committed_digest(block)) << sweep_id(block);
     inputs += block.count;
     if (block.count < kMaxSweepCount) {
-      EXPECT_EQ(reference_answer(ask::sweep(block)).digest.xxh3, committed_digest(block));
+      EXPECT_EQ(reference_answer(block).of<op::Sweep>().xxh3.value, committed_digest(block));
     }
   }
   EXPECT_EQ(inputs, 43'563'237'376U);

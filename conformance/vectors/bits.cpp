@@ -3,7 +3,6 @@
 #include "cases/samples.hpp"
 #include "cases/snapshot_writer.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/requests.hpp"
 #include "vectors/shapes.hpp"
 
 namespace posewire::suite {
@@ -22,9 +21,9 @@ void add_order(VectorSet& set, const ShapedTable& shaped) {
     pose.packed.fill(word);
     const std::string id = fmt::format("bits/pattern/{}/{}", shaped.name, name);
     set.add(id + "/encode", {"BIT-1", "BIT-2"}, "one bit pattern in every slot",
-            ask::encode(shaped.widths, pose));
+            op::Encode{shaped.widths, pose});
     set.add(id + "/decode", {"BIT-1"}, "one bit pattern in every slot",
-            ask::decode(shaped.widths, record_bytes(table, to_record(table, pose))));
+            op::Decode{shaped.widths, record_bytes(table, to_record(table, pose))});
   }
 }
 
@@ -55,18 +54,18 @@ void add_trailing(VectorSet& set, const ShapedTable& shaped) {
   };
   for (const auto& [how, bytes] :
        followed_by_more(record_bytes(table, before), record_bits(table))) {
-    add("record", how, ask::decode(widths, bytes));
-    add("encoder-baseline", how, ask::delta_encode(widths, bytes, record_bytes(table, after)));
-    add("current", how, ask::delta_encode(widths, record_bytes(table, after), bytes));
-    add("decoder-baseline", how, ask::delta_decode(widths, bytes, delta_bytes(table, delta)));
+    add("record", how, op::Decode{widths, bytes});
+    add("encoder-baseline", how, op::DeltaEncode{widths, bytes, record_bytes(table, after)});
+    add("current", how, op::DeltaEncode{widths, record_bytes(table, after), bytes});
+    add("decoder-baseline", how, op::DeltaDecode{widths, bytes, delta_bytes(table, delta)});
   }
   for (const auto& [how, bytes] :
        followed_by_more(delta_bytes(table, delta), delta_bits(table, delta))) {
-    add("delta", how, ask::delta_decode(widths, record_bytes(table, before), bytes));
+    add("delta", how, op::DeltaDecode{widths, record_bytes(table, before), bytes});
   }
   const BitWriter snapshot = SnapshotWriter({table, 0}, 9).whole(1, before).finished();
   for (const auto& [how, bytes] : followed_by_more(snapshot.bytes(), snapshot.bits_written())) {
-    add("snapshot", how, ask::receive(widths, {}, {bytes}));
+    add("snapshot", how, op::Receive{widths, {}, {bytes}});
   }
 }
 
@@ -78,8 +77,7 @@ void add_varints(VectorSet& set) {
   const auto add = [&](const std::string& name, Rule rule, const char* about,
                        const SnapshotWriter& writer) {
     const Bytes first = SnapshotWriter(replicator, 1).whole(5, record).bytes();
-    set.add("bits/varint/" + name, {rule}, about,
-            ask::receive(widths, {}, {first, writer.bytes()}));
+    set.add("bits/varint/" + name, {rule}, about, op::Receive{widths, {}, {first, writer.bytes()}});
   };
   const auto snapshot = [&] { return SnapshotWriter(replicator, 2); };
   for (const Word entity : {0x7FU, 0x80U, 0x3FFFU, 0x4000U, 0x1FFFFFU, 0x200000U, 0xFFFFFFFU,
@@ -88,7 +86,7 @@ void add_varints(VectorSet& set) {
         snapshot().whole(entity, record));
     set.add(fmt::format("bits/varint/written/{:x}", entity), {"BIT-5"},
             "an entity at the edge of a varint's length",
-            ask::send(widths, {}, {{1, {}, {{entity, distinct_pose(random)}}}, {2, {1}, {}}}));
+            op::Send{widths, {}, {{1, {}, {{entity, distinct_pose(random)}}}, {2, {1}, {}}}});
   }
   for (int groups = 2; groups <= 5; ++groups) {
     add(fmt::format("long/{}", groups), "BIT-6", "every varint has more groups than it needs",

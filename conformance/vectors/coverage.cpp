@@ -8,7 +8,6 @@
 
 #include "properties/property.hpp"
 #include "protocol/from_json.hpp"
-#include "protocol/operations.hpp"
 #include "support/text_file.hpp"
 #include "support/version.hpp"
 #include "vectors/shapes.hpp"
@@ -16,8 +15,8 @@
 namespace posewire::suite {
 namespace {
 
-constexpr std::array kTableOps = {Op::table,        Op::encode,       Op::decode,
-                                  Op::delta_encode, Op::delta_decode, Op::manifest};
+constexpr std::array kTableOps = {Op("table"),        Op("encode"),       Op("decode"),
+                                  Op("delta_encode"), Op("delta_decode"), Op("manifest")};
 
 VectorCase case_in(const JsonValue& json) {
   VectorCase read{json["id"].text()};
@@ -48,7 +47,7 @@ void add_shapes(Coverage& coverage, const std::deque<VectorCase>& cases) {
   for (const VectorCase& each : cases) {
     if (each.cell.shape.empty()) continue;
     if (Cell& cell = grid[each.cell.shape][width_column(each.cell.width)])
-      ++(*cell)[index_of(each.request.op)];
+      ++(*cell)[each.request.op().index()];
   }
   std::string& text = coverage.markdown;
   text +=
@@ -63,7 +62,7 @@ void add_shapes(Coverage& coverage, const std::deque<VectorCase>& cases) {
     for (std::size_t column = 0; column < row.size(); ++column) {
       int least = INT32_MAX;
       for (const Op op : kTableOps)
-        least = row[column] ? std::min(least, (*row[column])[index_of(op)]) : least;
+        least = row[column] ? std::min(least, (*row[column])[op.index()]) : least;
       text += row[column] ? fmt::format(" {} |", least) : " - |";
       if (least == 0)
         coverage.empty_cells.push_back(fmt::format("shape {}, column {}", shape, column + 1));
@@ -86,7 +85,7 @@ void add_rules(Coverage& coverage, const std::deque<VectorCase>& cases) {
       "check` tests it\n"
       "with a property.\n\n| rule | level | cases that aim at it |\n|---|---|---|\n";
   for (const Rule rule : Rule::all()) {
-    if (!rule.observable() || rule.id().starts_with("PRO")) continue;
+    if (!rule.observable() || rule.is_of_the_protocol()) continue;
     const int count = aimed[rule];
     const bool by_property = count == 0 && promised.contains(rule);
     coverage.markdown += fmt::format("| {} | {} | {} |\n", rule.id(), name_of(rule.level()),

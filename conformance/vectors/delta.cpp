@@ -2,7 +2,6 @@
 
 #include "cases/samples.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/requests.hpp"
 #include "vectors/shapes.hpp"
 
 namespace posewire::suite {
@@ -88,8 +87,8 @@ class Deltas {
       }
       set_.add("delta/" + named("redundant", lane == kLanes ? "all" : fmt::format("lane-{}", lane)),
                {"DEL-4"}, "flagged, though equal to the baseline",
-               ask::delta_decode(shaped_.widths, record_bytes(table_, record),
-                                 delta_bytes(table_, delta)));
+               op::DeltaDecode{shaped_.widths, record_bytes(table_, record),
+                               delta_bytes(table_, delta)});
     }
   }
 
@@ -110,19 +109,26 @@ class Deltas {
     };
     const Widths& widths = shaped_.widths;
     add_records(named("cut", "none"), {}, "just long enough", before, after, {});
-    each_cut("encoder-baseline", baseline, "cut short",
-             [&](const Bytes& cut) { return ask::delta_encode(widths, cut, current); });
-    each_cut("current", current, "cut short",
-             [&](const Bytes& cut) { return ask::delta_encode(widths, baseline, cut); });
+    each_cut("encoder-baseline", baseline, "cut short", [&](const Bytes& cut) {
+      return op::DeltaEncode{widths, cut, current};
+    });
+    each_cut("current", current, "cut short", [&](const Bytes& cut) {
+      return op::DeltaEncode{widths, baseline, cut};
+    });
     each_cut("decoder-baseline", baseline, "cut short, though the delta replaces every lane",
-             [&](const Bytes& cut) { return ask::delta_decode(widths, cut, delta); });
-    each_cut("delta", delta, "cut short",
-             [&](const Bytes& cut) { return ask::delta_decode(widths, baseline, cut); });
-    set_.add("delta/" + named("cut", "both-alike"), {"DEL-5"}, "equal, but both cut short",
-             ask::delta_encode(widths, {current.begin(), current.end() - 1},
-                               {current.begin(), current.end() - 1}));
-    each_cut("flags", delta_bytes(table_, {}), "only flags are missing",
-             [&](const Bytes& cut) { return ask::delta_decode(widths, baseline, cut); });
+             [&](const Bytes& cut) {
+               return op::DeltaDecode{widths, cut, delta};
+             });
+    each_cut("delta", delta, "cut short", [&](const Bytes& cut) {
+      return op::DeltaDecode{widths, baseline, cut};
+    });
+    set_.add(
+        "delta/" + named("cut", "both-alike"), {"DEL-5"}, "equal, but both cut short",
+        op::DeltaEncode{
+            widths, {current.begin(), current.end() - 1}, {current.begin(), current.end() - 1}});
+    each_cut("flags", delta_bytes(table_, {}), "only flags are missing", [&](const Bytes& cut) {
+      return op::DeltaDecode{widths, baseline, cut};
+    });
   }
 
   // Shortcuts that compare or copy bytes go wrong on what follows a record.
@@ -134,9 +140,9 @@ class Deltas {
     dirty.push_back(0xA5);
     const char* about = "nothing changes, and what follows the baseline is no part of it";
     set_.add("delta/" + named("trailing", "encode"), {"BIT-3"}, about,
-             ask::delta_encode(shaped_.widths, dirty, clean));
+             op::DeltaEncode{shaped_.widths, dirty, clean});
     set_.add("delta/" + named("trailing", "decode"), {"BIT-2", "BIT-3"}, about,
-             ask::delta_decode(shaped_.widths, dirty, delta_bytes(table_, {})));
+             op::DeltaDecode{shaped_.widths, dirty, delta_bytes(table_, {})});
   }
 
  private:
@@ -154,10 +160,10 @@ class Deltas {
                    ShapeCell cell) {
     const Bytes baseline = record_bytes(table_, before);
     set_.add("delta/" + name + "/encode", rules.empty() ? std::vector{Rule("DEL-1")} : rules, about,
-             ask::delta_encode(shaped_.widths, baseline, record_bytes(table_, after)), cell);
+             op::DeltaEncode{shaped_.widths, baseline, record_bytes(table_, after)}, cell);
     set_.add(
         "delta/" + name + "/decode", rules.empty() ? std::vector{Rule("DEL-2")} : rules, about,
-        ask::delta_decode(shaped_.widths, baseline, delta_bytes(table_, make_delta(before, after))),
+        op::DeltaDecode{shaped_.widths, baseline, delta_bytes(table_, make_delta(before, after))},
         cell);
   }
 

@@ -26,7 +26,7 @@ VectorFile file_of_cases(std::string_view chapter, const std::vector<const Vecto
     if (!each->cell.shape.empty()) json.member("shape", each->cell.shape);
     if (each->cell.width != 0) json.member("width", each->cell.width);
     write_request(json.key("request"), each->request);
-    write_reply(json.key("reply"), each->request.op, each->reply);
+    write_reply(json.key("reply"), each->reply);
     json.end_object();
   }
   return {fmt::format("{}.json", chapter), text + "\n]}\n"};

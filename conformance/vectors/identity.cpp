@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cases/samples.hpp"
-#include "protocol/requests.hpp"
 #include "vectors/found_inputs.hpp"
 #include "vectors/shapes.hpp"
 
@@ -16,7 +15,7 @@ TypeEntry pose(std::string_view suffix) { return pose(widths_from_suffix(suffix)
 
 void add_names(VectorSet& set) {
   const auto add = [&](std::string_view id, Rule rule, const char* about, std::string_view name) {
-    set.add(fmt::format("identity/name/{}", id), {rule}, about, ask::type_id(std::string(name)));
+    set.add(fmt::format("identity/name/{}", id), {rule}, about, op::TypeId{std::string(name)});
   };
   add("empty", "IDN-3", "the hash's starting value", "");
   add("a", "IDN-3", "one round, which survives a multiply in binary64", "a");
@@ -48,7 +47,7 @@ void add_names(VectorSet& set) {
 void add_registries(VectorSet& set) {
   const auto add = [&](const std::string& id, std::vector<Rule> rules, const char* about,
                        std::vector<TypeEntry> types) {
-    set.add("identity/registry/" + id, std::move(rules), about, ask::manifest(std::move(types)));
+    set.add("identity/registry/" + id, std::move(rules), about, op::Manifest{std::move(types)});
   };
   const TypeEntry full = pose(Widths());
   add("empty", {"IDN-9"}, "the hash's starting value", {});
@@ -100,7 +99,7 @@ void add_identity_vectors(VectorSet& set) {
   add_names(set);
   add_registries(set);
   for (const ShapedTable& table : shaped_tables()) {
-    set.add("identity/" + table.name, {"IDN-8"}, table.about, ask::manifest({pose(table.widths)}),
+    set.add("identity/" + table.name, {"IDN-8"}, table.about, op::Manifest{{pose(table.widths)}},
             table.cell);
   }
 }

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "protocol/requests.hpp"
 #include "vectors/vector_set.hpp"
 
 namespace posewire::suite {
@@ -33,12 +32,12 @@ void add_narrowing_vectors(VectorSet& set) {
     const auto narrow = [&](const std::string& name, const char* about, std::vector<Word> words) {
       set.add(fmt::format("narrowing/narrow/w{}/{}", width, name),
               {whole ? Rule("NAR-5") : Rule("NAR-1"), "NAR-2"}, about,
-              ask::narrow(width, std::move(words)));
+              op::Narrow{width_of(width), std::move(words)});
     };
     const auto widen = [&](const std::string& name, const char* about, std::vector<Word> lanes) {
       set.add(fmt::format("narrowing/widen/w{}/{}", width, name),
               {whole ? Rule("NAR-5") : Rule("NAR-3"), "NAR-2"}, about,
-              ask::widen(width, std::move(lanes)));
+              op::Widen{width_of(width), std::move(lanes)});
     };
     narrow("extremes", "no bits, all bits, and the sign bit",
            {0, 0xFFFFFFFF, 0x7FFFFFFF, 0x80000000});
@@ -55,7 +54,7 @@ void add_narrowing_vectors(VectorSet& set) {
     std::vector<Word> dirty = single_bits(lane_bits, 32);
     dirty.push_back(0xFFFFFFFF);
     set.add(fmt::format("narrowing/widen/w{}/bits-above", width), {"NAR-4"}, "bits above the lane",
-            ask::widen(width, dirty));
+            op::Widen{width_of(width), dirty});
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include "cases/samples.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/requests.hpp"
 #include "vectors/shapes.hpp"
 
 namespace posewire::suite {
@@ -25,9 +24,9 @@ void add_counts(VectorSet& set, const ShapedTable& table) {
     pose.count = static_cast<std::uint8_t>(count);
     const std::string id = fmt::format("record/count/{}/{}", table.name, count);
     set.add(id + "/encode", {"REC-1", "REC-2", "REC-3"}, "the count changes nothing else",
-            ask::encode(table.widths, pose));
+            op::Encode{table.widths, pose});
     set.add(id + "/decode", {"REC-4", "REC-5"}, "only a count above 24 is lowered",
-            ask::decode(table.widths, encoded(table.widths, pose)));
+            op::Decode{table.widths, encoded(table.widths, pose)});
   }
 }
 
@@ -38,8 +37,8 @@ void add_truncations(VectorSet& set, const ShapedTable& table, bool at_each_byte
     const bool cut = size < whole.size();
     set.add(fmt::format("record/cut/{}/{}", table.name, size),
             {cut ? Rule("REC-6") : Rule("REC-4")}, cut ? "cut short" : "just long enough",
-            ask::decode(table.widths,
-                        {whole.begin(), whole.begin() + static_cast<std::ptrdiff_t>(size)}));
+            op::Decode{table.widths,
+                       {whole.begin(), whole.begin() + static_cast<std::ptrdiff_t>(size)}});
   }
 }
 
@@ -50,9 +49,9 @@ void add_record_vectors(VectorSet& set) {
     Random random("record " + table.name);
     const Pose pose = distinct_pose(random);
     set.add("record/" + table.name + "/encode", {"REC-1", "REC-3"}, table.about,
-            ask::encode(table.widths, pose), table.cell);
+            op::Encode{table.widths, pose}, table.cell);
     set.add("record/" + table.name + "/decode", {"REC-1", "REC-4"}, table.about,
-            ask::decode(table.widths, encoded(table.widths, pose)), table.cell);
+            op::Decode{table.widths, encoded(table.widths, pose)}, table.cell);
   }
   for (const ShapedTable& table : plain_tables()) {
     add_counts(set, table);

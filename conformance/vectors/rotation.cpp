@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "cases/samples.hpp"
-#include "protocol/requests.hpp"
 #include "vectors/found_inputs.hpp"
 #include "vectors/vector_set.hpp"
 
@@ -17,13 +16,13 @@ constexpr std::string_view kAxes = "xyzw";
 void add_pack(VectorSet& set, const std::string& name, std::vector<Rule> rules,
               std::string_view about, Inputs inputs) {
   set.add("rotation/pack/" + name, std::move(rules), std::string(about),
-          ask::pack(std::move(inputs)));
+          op::Pack{std::move(inputs)});
 }
 
 void add_unpack(VectorSet& set, const std::string& name, std::vector<Rule> rules,
                 std::string_view about, std::vector<Word> words) {
   set.add("rotation/unpack/" + name, std::move(rules), std::string(about),
-          ask::unpack(std::move(words)));
+          op::Unpack{std::move(words)});
 }
 
 Inputs listed(std::initializer_list<Quaternion> rotations) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cases/samples.hpp"
-#include "protocol/requests.hpp"
 #include "vectors/vector_set.hpp"
 
 namespace posewire::suite {
@@ -59,7 +58,7 @@ void add_selection_vectors(VectorSet& set) {
       joint = to_bits(rotation);
     }
     set.add("selection/capture/" + selected.name, {selected.capture_rule}, selected.about,
-            ask::capture(rig, selected.selection));
+            op::Capture{rig, selected.selection});
 
     Pose pose = distinct_pose(random);
     const auto length = static_cast<int>(selected.selection.size());
@@ -72,15 +71,15 @@ void add_selection_vectors(VectorSet& set) {
       pose.count = static_cast<std::uint8_t>(count);
       set.add(fmt::format("selection/apply/{}/count-{}", selected.name, count),
               {"SEL-5", "SEL-6", "SEL-7"}, selected.about,
-              ask::apply(rig, selected.selection, pose));
+              op::Apply{rig, selected.selection, pose});
     }
   }
 
   const Quaternion turned = {2 / 9.F, -4 / 9.F, 5 / 9.F, 6 / 9.F};
   set.add("selection/apply/already-posed", {"SEL-5"},
           "a joint that packs to its slot's word still takes the unpacked value",
-          ask::apply({to_bits(kIdentity), to_bits(turned)}, {0, 1},
-                     {2, {pack(kIdentity), pack(turned)}}));
+          op::Apply{
+              {to_bits(kIdentity), to_bits(turned)}, {0, 1}, {2, {pack(kIdentity), pack(turned)}}});
 
   const std::vector<QuaternionBits> odd = {{0, 0, 0, 0},
                                            {0x80000000, 1, 0x807FFFFF, 0xBF800000},
@@ -89,11 +88,11 @@ void add_selection_vectors(VectorSet& set) {
                                            to_bits(kIdentity)};
   set.add("selection/capture/degenerate", {"SEL-1"},
           "zero, infinite and NaN joints are packed like any other",
-          ask::capture(odd, {0, 1, 2, 3, 4}));
+          op::Capture{odd, {0, 1, 2, 3, 4}});
   // Without the NaN: not every language can hold one and keep its bits.
   set.add("selection/apply/degenerate", {"SEL-6"},
           "joints that are not posed keep even -0, subnormals and infinities",
-          ask::apply({odd[0], odd[1], odd[2], odd[4]}, {3}, {1, {pack({2, -4, 5, 6})}}));
+          op::Apply{{odd[0], odd[1], odd[2], odd[4]}, {3}, {1, {pack({2, -4, 5, 6})}}});
 }
 
 }  // namespace posewire::suite

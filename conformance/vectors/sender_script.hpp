@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cases/samples.hpp"
-#include "protocol/requests.hpp"
 #include "vectors/vector_set.hpp"
 
 namespace posewire::suite {
@@ -12,7 +11,7 @@ class Script {
   std::vector<EntityPose> world;
 
   explicit Script(Widths widths, std::vector<std::string> names = {})
-      : request_(ask::send(std::move(widths), std::move(names), {})) {}
+      : request_(op::Send{std::move(widths), std::move(names), {}}) {}
 
   Script& add(Entity entity) {
     world.push_back({entity, distinct_pose(random_)});
@@ -50,7 +49,7 @@ class Script {
  private:
   Tick last_tick() const { return static_cast<Tick>(request_.steps.size()); }
 
-  Request request_;
+  op::Send request_;
   Random random_{"sender"};
 };
 

@@ -5,7 +5,6 @@
 #include "cases/samples.hpp"
 
 #include "cases/snapshot_writer.hpp"
-#include "protocol/requests.hpp"
 #include "vectors/shapes.hpp"
 
 namespace posewire::suite {
@@ -17,8 +16,8 @@ class Receptions {
  public:
   Receptions(VectorSet& set, Widths widths, std::vector<std::string> names)
       : set_(set),
-        request_(ask::receive(std::move(widths), std::move(names), {})),
-        replicator_(replicator_of(request_)) {}
+        request_(op::Receive{std::move(widths), std::move(names), {}}),
+        replicator_(replicator_of(request_.widths, request_.names)) {}
 
   void add_layout() {
     add("none", "RCV-1", "a snapshot may be empty", {at(1), at(2).whole(1, a()), at(3)});
@@ -262,7 +261,7 @@ class Receptions {
   }
 
   VectorSet& set_;
-  Request request_;
+  op::Receive request_;
   Replicator replicator_;
 };
 

@@ -3,10 +3,10 @@
 #include <map>
 #include <mutex>
 
+#include "judges/judge.hpp"
 #include "platform/interrupts.hpp"
 #include "protocol/from_json.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/requests.hpp"
 #include "protocol/sweep.hpp"
 #include "support/embedded.hpp"
 #include "support/jobs.hpp"
@@ -22,21 +22,16 @@ std::vector<VectorFile> with_manifest(VectorFile file) {
   return files;
 }
 
-Rule rule_of(const Sweep& block) {
-  if (is_float_sweep(block)) return block.of == Op::pack ? Rule("ROT-9") : Rule("ROT-13");
-  if (block.width == Table::MaxBits) return "NAR-5";
-  return block.of == Op::narrow ? Rule("NAR-1") : Rule("NAR-3");
-}
-
 }  // namespace
 
-std::optional<std::uint64_t> committed_digest(const Sweep& sweep) {
+std::optional<std::uint64_t> committed_digest(const op::Sweep& sweep) {
   static const auto digests = [] {
     std::map<std::string, std::pair<Word, std::uint64_t>> by_id;
     JsonParser parser;
     for (const JsonValue& each : parser.parse(committed_text())["cases"].items()) {
-      const Sweep block = read_request(each["request"]).value().sweep;
-      by_id[sweep_id(block)] = {block.count, read_reply(each["reply"], Op::sweep).digest.xxh3};
+      const op::Sweep block = *read_request(each["request"]).value().as<op::Sweep>();
+      by_id[sweep_id(block)] = {block.count,
+                                read_reply(each["reply"], Op("sweep")).of<op::Sweep>().xxh3.value};
     }
     return by_id;
   }();
@@ -46,9 +41,10 @@ std::optional<std::uint64_t> committed_digest(const Sweep& sweep) {
 }
 
 Reply expected_answer(const Request& request) {
+  const auto* sweep = request.as<op::Sweep>();
   const std::optional<std::uint64_t> digest =
-      request.op == Op::sweep ? committed_digest(request.sweep) : std::nullopt;
-  return digest ? Reply{.digest = {*digest, std::nullopt}} : reference_answer(request);
+      sweep == nullptr ? std::nullopt : committed_digest(*sweep);
+  return digest ? op::Sweep::Result{{*digest}} : reference_answer(request);
 }
 
 std::vector<VectorFile> committed_sweep_files() {
@@ -58,9 +54,8 @@ std::vector<VectorFile> committed_sweep_files() {
 std::vector<VectorFile> computed_sweep_files(int jobs,
                                              const std::function<void(double)>& on_progress) {
   std::vector<VectorCase> cases;
-  for (const Sweep& block : sweep_blocks())
-    cases.push_back(
-        {sweep_id(block), {rule_of(block)}, "every input of a block", {}, ask::sweep(block), {}});
+  for (const op::Sweep& block : sweep_blocks())
+    cases.push_back({sweep_id(block), {rule_of(block)}, "every input of a block", {}, block, {}});
   std::mutex mutex;
   double done = 0;
   run_jobs(jobs, cases.size(), [&](const TakeItem& take) {

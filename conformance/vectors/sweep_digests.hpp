@@ -12,7 +12,7 @@ inline constexpr std::string_view kSweepsName = "sweeps.json";
 inline constexpr std::string_view kSweepManifestName = "sweeps.xxh";
 
 // From the copy that is built into the program. Nothing unless `sweep` is one whole block.
-std::optional<std::uint64_t> committed_digest(const Sweep& sweep);
+std::optional<std::uint64_t> committed_digest(const op::Sweep& sweep);
 // The reference's answer, from that copy if it is there.
 Reply expected_answer(const Request& request);
 

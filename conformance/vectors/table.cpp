@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "protocol/requests.hpp"
 #include "vectors/shapes.hpp"
 
 namespace posewire::suite {
@@ -11,10 +10,10 @@ void add_invalid_widths(VectorSet& set) {
   for (const int width : {3, 11, 0, 1, 2, 12, 15, 16, 32, 255, 260, 266, 65546, -1, -4, -10, -250,
                           INT32_MIN, INT32_MAX}) {
     const std::string about = fmt::format("width {} is outside 4..10", width);
-    set.add(fmt::format("table/invalid/uniform/{}", width), {"TAB-2"}, about, ask::uniform(width));
-    set.add(fmt::format("table/invalid/alone/{}", width), {"TAB-2"}, about, ask::table({width}));
+    set.add(fmt::format("table/invalid/uniform/{}", width), {"TAB-2"}, about, op::Table{{}, width});
+    set.add(fmt::format("table/invalid/alone/{}", width), {"TAB-2"}, about, op::Table{{width}});
     set.add(fmt::format("table/invalid/second/{}", width), {"TAB-2"}, about,
-            ask::table({6, width, 6}));
+            op::Table{{6, width, 6}});
   }
   for (int slot = 0; slot < kSlots; ++slot) {
     for (const int width : {3, 4, 10, 11}) {
@@ -24,7 +23,7 @@ void add_invalid_widths(VectorSet& set) {
       set.add(fmt::format("table/limit/slot-{}/{}", slot, width),
               {valid ? Rule("TAB-1") : Rule("TAB-2")},
               valid ? "the last width that is valid" : "the first width that is not",
-              ask::table(widths));
+              op::Table{widths});
     }
   }
 }
@@ -36,7 +35,7 @@ void add_list_lengths(VectorSet& set) {
       set.add(fmt::format("table/length/w{}/{}", width, length),
               {valid ? Rule("TAB-1") : Rule("TAB-3")},
               valid ? "the longest list that is valid" : "too many widths, each of them valid",
-              ask::table(Widths(length, width)));
+              op::Table{Widths(length, width)});
     }
   }
 }
@@ -49,11 +48,11 @@ void add_table_vectors(VectorSet& set) {
     set.add("table/" + table.name,
             {table.widths.size() < kSlots ? Rule("TAB-4") : Rule("TAB-1"), "TAB-6",
              is_full ? Rule("IDN-1") : Rule("IDN-2")},
-            table.about, ask::table(table.widths), table.cell);
+            table.about, op::Table{table.widths}, table.cell);
   }
   for (int width = Table::MinBits; width <= Table::MaxBits; ++width) {
     set.add(fmt::format("table/uniform-call/w{}", width), {"TAB-5", "TAB-6"}, "Uniform, not a list",
-            ask::uniform(width), {"uniform", width});
+            op::Table{{}, width}, {"uniform", width});
   }
   add_invalid_widths(set);
   add_list_lengths(set);

@@ -15,8 +15,8 @@ constexpr std::string_view kAgain = "posewire serve --plugin YOUR_CODEC.so";
 class NotingSubject : public LocalSubject {
  public:
   using LocalSubject::LocalSubject;
-  void ask_each(std::span<const Request* const> requests, const OnReply& on_reply) override {
-    note_request(*requests[0]);
+  void ask_each(std::span<const Request> requests, const OnReply& on_reply) override {
+    note_request(requests[0]);
     LocalSubject::ask_each(requests, on_reply);
   }
 };

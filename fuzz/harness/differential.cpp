@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "harness/raw_request.hpp"
 #include "judges/judge.hpp"
-#include "protocol/operations.hpp"
-#include "protocol/requests.hpp"
+#include "protocol/reference_codec.hpp"
 #include "protocol/to_json.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
@@ -41,15 +41,17 @@ std::vector<Part> parts_of(std::string_view target) {
 // Whatever was accepted must be written back in the canonical way.
 std::optional<Request> reencoding(const Request& request, const Reply& reply) {
   if (!reply.ok()) return std::nullopt;
-  if (request.op == Op::decode) return ask::encode(request.widths, reply.pose);
-  if (request.op == Op::delta_decode)
-    return ask::delta_encode(request.widths, request.baseline, reply.bytes);
-  if (request.op == Op::unpack) return ask::pack(reply.quaternions);
-  if (request.op == Op::widen) return ask::narrow(request.width.bits(), reply.words);
+  if (const auto* asked = request.as<op::Decode>())
+    return op::Encode{asked->widths, reply.of<op::Decode>().pose};
+  if (const auto* asked = request.as<op::DeltaDecode>())
+    return op::DeltaEncode{asked->widths, asked->baseline, reply.of<op::DeltaDecode>().bytes};
+  if (request.as<op::Unpack>() != nullptr) return op::Pack{reply.of<op::Unpack>().quaternions};
+  if (const auto* asked = request.as<op::Widen>())
+    return op::Narrow{asked->width, reply.of<op::Widen>().packed};
   return std::nullopt;
 }
 
-FuzzFinding finding_of(Rule rule, const Trial& trial) {
+FuzzFinding finding_of(Rule rule, const JudgedCase& trial) {
   const std::vector<Finding>& findings = trial.judgement.findings();
   const Finding& finding = *std::find_if(findings.begin(), findings.end(),
                                          [&](const Finding& each) { return each.rule == rule; });
@@ -60,7 +62,8 @@ FuzzFinding finding_of(Rule rule, const Trial& trial) {
   for (const std::string& line : finding.account.lines)
     found.explanation += "  " + printable(line) + '\n';
   std::int64_t id = 0;
-  for (const Exchange& exchange : trial.transcript)
+  const std::span all(trial.exchanges);
+  for (const Exchange& exchange : finding.exchange ? all.subspan(*finding.exchange, 1) : all)
     found.requests += request_json(finding.smaller.value_or(exchange.request), ++id) + '\n';
   return found;
 }
@@ -70,15 +73,13 @@ FuzzFinding finding_of(Rule rule, const Trial& trial) {
 Differential::Differential(std::string_view target, Level level, Subject& subject)
     : level_(level), subject_(subject) {
   for (const Part part : parts_of(target)) {
-    for (const Operation& each : operations()) {
-      const bool comparable = level >= Level::wire || each.op == Op::table;
-      if (each.part == part && comparable && has_raw_form(each.op) && subject.offers(each.op))
-        ops_.push_back(each.op);
+    for (const Op op : Op::all()) {
+      const bool comparable = level >= Level::wire || op == Op("table");
+      if (part_of(op) == part && comparable && has_raw_form(op) && subject.offers(op))
+        ops_.push_back(op);
     }
     for (const Property& property : all_properties()) {
-      // The rest have no input to vary, restart the codec, or test the adapter's own sweep.
-      const bool suits = property.rarity != 0 && property.name != "repeat-after-restart" &&
-                         property.promise != Rule("PRO-3");
+      const bool suits = property.rarity != 0 && property.trait != Property::Trait::not_for_fuzzers;
       if (property.part == part && suits && property.applies_at(level) &&
           property.can_run(subject, level))
         properties_.push_back(&property);
@@ -86,14 +87,13 @@ Differential::Differential(std::string_view target, Level level, Subject& subjec
   }
 }
 
-Trial Differential::run_raw(Op op, FuzzInput input) const {
+JudgedCase Differential::run_raw(Op op, FuzzInput input) const {
   ByteDraw draw(input);
   std::optional<Request> request = read_raw_request(op, draw);
-  Trial trial;
-  for (; request && subject_.offers(request->op);
-       request = reencoding(*request, trial.transcript[0].reply)) {
-    const Reply reply = subject_.ask(*request);
-    trial = {judge(*request, reply), {{*request, reply}}};
+  JudgedCase trial;
+  for (; request && subject_.offers(request->op());
+       request = reencoding(*request, trial.exchanges[0].reply)) {
+    trial = judge_case({}, {*request, subject_.ask(*request), reference_answer(*request)});
     const std::vector<Finding>& findings = trial.judgement.findings();
     if (std::any_of(findings.begin(), findings.end(),
                     [&](const Finding& each) { return each.rule.applies_at(level_); }))
@@ -106,14 +106,14 @@ std::optional<FuzzFinding> Differential::run(FuzzInput input) const {
   if (input.empty() || !has_anything_to_run()) return std::nullopt;
   const std::size_t choice = input[0] % (ops_.size() + properties_.size());
   ByteDraw draw(input.subspan(1));
-  const Trial trial = choice < ops_.size()
-                          ? run_raw(ops_[choice], input.subspan(1))
-                          : run_trial(*properties_[choice - ops_.size()], draw, subject_);
+  const JudgedCase trial =
+      choice < ops_.size() ? run_raw(ops_[choice], input.subspan(1))
+                           : run_trial(*properties_[choice - ops_.size()], draw, &subject_, level_);
   for (const Finding& finding : trial.judgement.findings()) {
     const Rule rule = finding.rule;
     if (!rule.applies_at(level_) || rule.is_advisory()) continue;
     // Asking again after a crash or a hang is slow.
-    const bool can_shorten = rule != Rule("PRO-1") && !trial.transcript.empty();
+    const bool can_shorten = rule != Rule("PRO-1") && !trial.exchanges.empty();
     return finding_of(rule,
                       can_shorten ? without_needless_snapshots(trial, rule, subject_) : trial);
   }
@@ -125,7 +125,7 @@ std::vector<Bytes> Differential::seeds() const {
   std::vector<Bytes> seeds;
   std::map<std::pair<Op, Rule>, int> seen;
   for (const VectorCase& each : golden_vectors().cases()) {
-    const auto op = std::find(ops_.begin(), ops_.end(), each.request.op);
+    const auto op = std::find(ops_.begin(), ops_.end(), each.request.op());
     if (op == ops_.end()) continue;
     // The many shapes differ little to a fuzzer, so they are thinned.
     const int number = seen[{*op, each.rules[0]}]++;

@@ -25,7 +25,7 @@ class Differential {
   std::vector<Bytes> seeds() const;
 
  private:
-  Trial run_raw(Op op, FuzzInput input) const;
+  JudgedCase run_raw(Op op, FuzzInput input) const;
 
   Level level_;
   Subject& subject_;

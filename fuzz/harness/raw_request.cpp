@@ -7,88 +7,135 @@ namespace {
 
 constexpr std::size_t kMaxSnapshots = 64;
 
-Widths read_widths(ByteDraw& input) {
-  Widths widths = input.numbers(kSlots, 0, Table::MaxBits - Table::MinBits);
-  for (int& width : widths) width = Table::MaxBits - width;
-  return widths;
+// Each raw form is written once, as calls that a Filler and a Speller both take. A list that comes
+// last runs to the end of the input.
+void raw_form(op::Table& it, auto& form) {
+  form.lacks(it.uniform.has_value());
+  form.numbers(it.widths, 1);
+}
+void raw_form(op::TypeId& it, auto& form) { form.text(it.name); }
+void raw_form(op::Pack& it, auto& form) { form.rotations(it.quaternions); }
+void raw_form(op::Unpack& it, auto& form) { form.numbers(it.packed, 4); }
+void raw_form(op::Narrow& it, auto& form) {
+  form.width(it.width);
+  form.numbers(it.packed, 4);
+}
+void raw_form(op::Widen& it, auto& form) {
+  form.width(it.width);
+  form.numbers(it.narrowed, 4);
+}
+void raw_form(op::Encode& it, auto& form) {
+  form.widths(it.widths);
+  form.number(it.pose.count, 1);
+  for (Word& word : it.pose.packed) form.number(word, 4);
+}
+void raw_form(op::Decode& it, auto& form) {
+  form.widths(it.widths);
+  form.numbers(it.bytes, 1);
+}
+void raw_form(op::DeltaEncode& it, auto& form) {
+  form.widths(it.widths);
+  form.sized(it.baseline, 1);
+  form.numbers(it.current, 1);
+}
+void raw_form(op::DeltaDecode& it, auto& form) {
+  form.widths(it.widths);
+  form.sized(it.baseline, 1);
+  form.numbers(it.delta, 1);
+}
+void raw_form(op::Receive& it, auto& form) {
+  form.lacks(!it.names.empty());
+  form.widths(it.widths);
+  form.snapshots(it.snapshots);
 }
 
-std::string as_valid_utf8(const Bytes& bytes) {
-  return valid_utf8(std::string(bytes.begin(), bytes.end()));
+struct Filler {
+  ByteDraw& input;
+
+  static void lacks(bool /*what*/) {}
+  template <class T>
+  void number(T& value, int size) {
+    const Word word = input.little_endian(size);
+    value = std::is_signed_v<T> && size == 1 ? static_cast<T>(static_cast<std::int8_t>(word))
+                                             : static_cast<T>(word);
+  }
+  void numbers(auto& list, int size) {
+    while (!input.empty()) number(list.emplace_back(), size);
+  }
+  void width(Width& value) { value = width_of(input.width()); }
+  void widths(Widths& list) {
+    list = input.numbers(kSlots, 0, Table::MaxBits - Table::MinBits);
+    for (int& each : list) each = Table::MaxBits - each;
+  }
+  void text(std::string& name) {
+    numbers(name = {}, 1);
+    name = valid_utf8(name);
+  }
+  void numbers(std::string& bytes, int /*size*/) {
+    while (!input.empty()) bytes += static_cast<char>(input.little_endian(1));
+  }
+  void rotations(std::vector<QuaternionBits>& list) {
+    while (!input.empty()) list.push_back({input.word(), input.word(), input.word(), input.word()});
+  }
+  void sized(Bytes& bytes, int size) { bytes = input.bytes(input.little_endian(size)); }
+  void snapshots(std::vector<Bytes>& list) {
+    while (!input.empty() && list.size() < kMaxSnapshots) sized(list.emplace_back(), 2);
+  }
+};
+
+struct Speller {
+  BitWriter out;
+  bool fits = true;
+
+  void lacks(bool what) { fits = fits && !what; }
+  void number(auto value, int size) { out.write(static_cast<Word>(value), 8 * size); }
+  void numbers(const auto& list, int size) {
+    for (const auto value : list) number(value, size);
+  }
+  void width(Width value) { number(Table::MaxBits - value.bits(), 1); }
+  void widths(const Widths& list) {
+    number(list.size(), 1);
+    for (const int each : list) number(Table::MaxBits - each, 1);
+  }
+  void text(const std::string& name) { numbers(name, 1); }
+  void rotations(const std::vector<QuaternionBits>& list) {
+    for (const QuaternionBits& rotation : list) numbers(rotation, 4);
+  }
+  void sized(const Bytes& bytes, int size) {
+    lacks(bytes.size() >> (8 * size) != 0);
+    number(bytes.size(), size);
+    numbers(bytes, 1);
+  }
+  void snapshots(const std::vector<Bytes>& list) {
+    for (const Bytes& snapshot : list) sized(snapshot, 2);
+  }
+};
+
+// The request after `form` has been over it; nothing if its operation has no raw form.
+std::optional<Request> after_form(const Request& request, auto& form) {
+  return request.visit([&](auto copy) -> std::optional<Request> {
+    if constexpr (requires { raw_form(copy, form); }) {
+      raw_form(copy, form);
+      return copy;
+    } else {
+      return std::nullopt;
+    }
+  });
 }
 
 }  // namespace
 
-bool has_raw_form(Op op) {
-  return (op >= Op::table && op <= Op::delta_decode && op != Op::manifest) || op == Op::receive;
-}
+bool has_raw_form(Op op) { return raw_form_of(blank_request(op)).has_value(); }
 
 Request read_raw_request(Op op, ByteDraw& input) {
-  Request request{.op = op};
-  if (op == Op::narrow || op == Op::widen) request.width = width_of(input.width());
-  if (op >= Op::encode) request.widths = read_widths(input);
-  if (op == Op::delta_encode || op == Op::delta_decode)
-    request.baseline = input.bytes(input.little_endian(1));
-  if (op == Op::encode) {
-    request.pose.count = static_cast<std::uint8_t>(input.little_endian(1));
-    for (Word& word : request.pose.packed) word = input.word();
-    return request;
-  }
-  while (!input.empty() && request.snapshots.size() < kMaxSnapshots) {
-    switch (op) {
-      case Op::table:
-        request.spelling.widths.push_back(static_cast<std::int8_t>(input.little_endian(1)));
-        break;
-      case Op::type_id:
-        request.name = as_valid_utf8(input.bytes(SIZE_MAX));
-        break;
-      case Op::pack:
-        request.quaternions.push_back({input.word(), input.word(), input.word(), input.word()});
-        break;
-      case Op::unpack:
-      case Op::narrow:
-      case Op::widen:
-        request.words.push_back(input.word());
-        break;
-      case Op::receive:
-        request.snapshots.push_back(input.bytes(input.little_endian(2)));
-        break;
-      default:
-        request.bytes = input.bytes(SIZE_MAX);
-    }
-  }
-  return request;
+  Filler filler{input};
+  return after_form(blank_request(op), filler).value();
 }
 
 std::optional<Bytes> raw_form_of(const Request& request) {
-  const Op op = request.op;
-  if (!has_raw_form(op) || request.spelling.uniform || !request.names.empty() ||
-      request.baseline.size() > 255)
-    return std::nullopt;
-  BitWriter out;
-  const auto put_all = [&](const auto& items, int bits) {
-    for (const auto item : items) out.write(static_cast<Word>(item), bits);
-  };
-  if (op == Op::narrow || op == Op::widen) out.write(Table::MaxBits - request.width.bits(), 8);
-  if (op >= Op::encode) out.write(static_cast<Word>(request.widths.size()), 8);
-  for (const int width : request.widths) out.write(Table::MaxBits - width, 8);
-  if (op == Op::delta_encode || op == Op::delta_decode)
-    out.write(static_cast<Word>(request.baseline.size()), 8);
-  if (op == Op::encode) {
-    out.write(request.pose.count, 8);
-    put_all(request.pose.packed, 32);
-  }
-  put_all(request.baseline, 8);
-  put_all(request.bytes, 8);
-  put_all(request.spelling.widths, 8);
-  put_all(request.name, 8);
-  put_all(request.words, 32);
-  for (const QuaternionBits& rotation : request.quaternions) put_all(rotation, 32);
-  for (const Bytes& snapshot : request.snapshots) {
-    out.write(static_cast<Word>(snapshot.size()), 16);
-    put_all(snapshot, 8);
-  }
-  return out.bytes();
+  Speller speller;
+  if (!after_form(request, speller) || !speller.fits) return std::nullopt;
+  return speller.out.bytes();
 }
 
 }  // namespace posewire::suite

@@ -7,13 +7,20 @@ namespace {
 
 void known_failures(std::string_view text) {
   KnownFailures known(TextFile::from_memory("input", text));
-  known.note_run("record/uniform/w4/encode", RuleSet().set());
-  const bool is_known = known.note_failure("record/uniform/w4/encode", "REC-3");
+  Judgement judgement;
+  judgement.fail("REC-3", {});
+  known.note_run("record/uniform/w4/encode", judgement);
   Results results;
-  results.known_entries = known.entries();
-  require(is_known == std::any_of(known.entries().begin(), known.entries().end(),
-                                  [](const KnownEntry& entry) { return entry.failed; }),
+  results.known_entries = known.entries({});
+  require(known.excuses("record/uniform/w4/encode", "REC-3") ==
+              std::any_of(results.known_entries.begin(), results.known_entries.end(),
+                          [](const KnownEntry& entry) { return entry.failed; }),
           "a known failure is some entry's");
+  const std::string updated = updated_known_list(TextFile::from_memory("input", text), results);
+  require(KnownFailures(TextFile::from_memory("updated", updated))
+                  .excuses("record/uniform/w4/encode", "REC-3") ==
+              known.excuses("record/uniform/w4/encode", "REC-3"),
+          "an updated list keeps what still fails");
   require_plain(terminal_report(results, false));
 }
 

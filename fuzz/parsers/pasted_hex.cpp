@@ -18,7 +18,8 @@ void pasted_hex(std::string_view text) {
 }
 
 const ParserTarget kPastedHexTarget("pasted_hex", pasted_hex, [](const VectorCase& each) {
-  return to_hex(each.request.snapshots.empty() ? each.request.bytes : each.request.snapshots[0]);
+  const auto* script = each.request.as<op::Receive>();
+  return script == nullptr || script->snapshots.empty() ? "" : to_hex(script->snapshots[0]);
 });
 
 }  // namespace

@@ -11,7 +11,7 @@ void replies(std::string_view text) {
   if (text.empty()) return;
   const VectorCase& asked = *samples()[static_cast<unsigned char>(text[0]) % samples().size()];
   const Request request =
-      text[0] == '\xFF' ? Request{.op = Op::sweep, .sweep = {Op::pack, 0, 0, 2}} : asked.request;
+      text[0] == '\xFF' ? Request(op::Sweep{Swept::pack, 0, 0, 2}) : asked.request;
   const auto read_in_pieces_of = [&](std::size_t size) {
     ReplyStream stream;
     std::optional<Reply> reply;
@@ -22,10 +22,12 @@ void replies(std::string_view text) {
     return reply;
   };
   const std::optional<Reply> reply = read_in_pieces_of(text.size());
-  require(reply == read_in_pieces_of(7), "a reply does not depend on how it was cut up");
+  const std::optional<Reply> again = read_in_pieces_of(7);
+  require(reply ? again && same_answer(*reply, *again) : !again,
+          "a reply does not depend on how it was cut up");
   if (!reply) return;
   const Judgement judgement = judge(request, *reply);
-  const bool has_one_answer = request.op != Op::send && request.op != Op::sweep;
+  const bool has_one_answer = request.op() != Op("send") && request.op() != Op("sweep");
   if (has_one_answer)
     require(judgement.findings().empty() == same_answer(asked.reply, *reply),
             "just the right answer passes");
@@ -33,7 +35,7 @@ void replies(std::string_view text) {
 
 const ParserTarget kRepliesTarget("replies", replies, [](const VectorCase& each) {
   const auto number = std::find(samples().begin(), samples().end(), &each) - samples().begin();
-  return static_cast<char>(number) + reply_json(each.request.op, each.reply, 1) + '\n';
+  return static_cast<char>(number) + reply_json(each.reply, 1) + '\n';
 });
 
 }  // namespace

@@ -10,8 +10,10 @@ void table_text(std::string_view text) {
           "a table's spellings read back");
 }
 
-const ParserTarget kTableTextTarget("table_text", table_text,
-                                    [](const VectorCase& each) { return each.reply.name; });
+const ParserTarget kTableTextTarget("table_text", table_text, [](const VectorCase& each) {
+  return each.request.op() == Op("table") && each.reply.ok() ? each.reply.of<op::Table>().type_name
+                                                             : "";
+});
 
 }  // namespace
 }  // namespace posewire::suite
