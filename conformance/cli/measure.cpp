@@ -79,6 +79,8 @@ int run_measure_command(MeasureArguments& arguments) {
         },
         measurement);
   }
+  if (const std::optional<std::string> warning = clip->warning())
+    std::fputs(("posewire: warning: " + *warning + '\n').c_str(), stderr);
   if (json != nullptr) json->write(measurement_json(measurement));
   if (html != nullptr) html->write(measurement_html(measurement));
   outputs.commit_and_print(measurement_text(measurement) + judged);

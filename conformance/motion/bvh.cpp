@@ -38,12 +38,13 @@ class Bvh : public Clip {
   bool next(Frame& frame) override {
     const std::optional<std::string_view> line = file_.next_line();
     const bool ended = !line || *line == "\x1A";  // some old exporters end with Ctrl-Z
-    if (ended && frames_read_ == frames_) return false;
-    if (ended)
+    if (ended && frames_read_ < frames_)
       file_.fail(fmt::format("the file ends after {} of the {} that Frames: announces",
                              frames_read_, counted(frames_, "frame")));
-    if (frames_read_++ == frames_)
-      file_.fail(fmt::format("there are more frames than the {} that Frames: announces", frames_));
+    if (ended && frames_read_ == 0) file_.fail("there is no frame");
+    if (ended) return false;
+    if (frames_read_++ == kMaxFrames)
+      file_.fail(fmt::format("more frames than the limit of {}", with_commas(kMaxFrames)));
 
     line_ = with_plain_spaces(*line);
     const std::vector<std::string_view> values = split(line_, kSpace);
@@ -57,6 +58,13 @@ class Bvh : public Clip {
     for (const Joint& joint : skeleton_.joints) frame.offsets.push_back(joint.offset);
     for (std::size_t i = 0; i < values.size(); ++i) apply(channels_[i], number(values[i]), frame);
     return true;
+  }
+
+  // Some exporters write the last frame's index, or leave a rest pose out of the count.
+  std::optional<std::string> warning() const override {
+    if (frames_read_ <= frames_) return std::nullopt;
+    return fmt::format("{} has {}, though Frames: announces {}; all are used", file_.name(),
+                       counted(frames_read_, "frame"), with_commas(frames_));
   }
 
  private:
@@ -190,7 +198,7 @@ class Bvh : public Clip {
     if (channels_.empty()) file_.fail("no joint has a channel");
     expect("Frames");
     take(":");
-    frames_ = static_cast<std::uint64_t>(count("frames", 1, kMaxFrames));
+    frames_ = static_cast<std::uint64_t>(count("frames", 0, kMaxFrames));
     expect("Frame");
     expect("Time");
     take(":");

@@ -27,6 +27,7 @@ class Resampled : public Clip {
 
   const Skeleton& skeleton() const override { return source_->skeleton(); }
   std::optional<double> rate() const override { return rate_; }
+  std::optional<std::string> warning() const override { return source_->warning(); }
 
   bool next(Frame& frame) override {
     if (given_ == kMaxFrames)

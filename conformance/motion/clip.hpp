@@ -45,6 +45,8 @@ class Clip {
   virtual std::optional<double> rate() const = 0;  // frames a second, if the file says
   // False after the last frame.
   virtual bool next(Frame& frame) = 0;
+  // What was odd about the file, once all of it is read.
+  virtual std::optional<std::string> warning() const { return std::nullopt; }
 };
 
 // Tells BVH from JSON Lines by how the file starts.

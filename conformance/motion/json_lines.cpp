@@ -9,11 +9,24 @@
 namespace posewire::suite {
 namespace {
 
+// In any letter case: .NET writes "X" and "Rotations". `key` is in lower case.
+std::optional<JsonValue> member_of(const JsonValue& object, std::string_view key) {
+  if (const std::optional<JsonValue> exact = object.find(key)) return exact;
+  for (const auto& [name, value] : object.members()) {
+    if (lower(name) == key && !value.is_null()) return value;
+  }
+  return std::nullopt;
+}
+
 template <std::size_t Count>
 std::array<double, Count> numbers_in(const JsonValue& json) {
   constexpr std::array<std::string_view, 4> kNames = {"x", "y", "z", "w"};
   std::vector<JsonValue> items;
-  for (std::size_t i = 0; json.is_object() && i < Count; ++i) items.push_back(json[kNames[i]]);
+  for (std::size_t i = 0; json.is_object() && i < Count; ++i) {
+    const std::optional<JsonValue> item = member_of(json, kNames[i]);
+    if (!item) throw InputError(fmt::format("`{}` is missing", kNames[i]));
+    items.push_back(*item);
+  }
   if (json.is_array()) items = json.items();
   if (items.size() != Count) json.reject(Count == 4 ? "[x, y, z, w]" : "[x, y, z]");
   std::array<double, Count> numbers{};
@@ -27,7 +40,7 @@ std::array<double, Count> numbers_in(const JsonValue& json) {
 std::optional<JsonValue> rotations_in(const JsonValue& line) {
   if (!line.is_object()) return line;
   for (const std::string_view key : {"rotations", "quaternions", "rig"}) {
-    if (const std::optional<JsonValue> found = line.find(key)) return found;
+    if (const std::optional<JsonValue> found = member_of(line, key)) return found;
   }
   return std::nullopt;
 }
@@ -83,7 +96,7 @@ class JsonLines : public Clip {
 
   template <class Read>
   bool read_list(const JsonValue& header, std::string_view key, Read read) {
-    const std::optional<JsonValue> list = header.find(key);
+    const std::optional<JsonValue> list = member_of(header, key);
     if (!list) return false;
     const std::vector<JsonValue> items = one_for_each_joint(*list);
     for (std::size_t i = 0; i < items.size(); ++i)
@@ -92,7 +105,7 @@ class JsonLines : public Clip {
   }
 
   void read_header(const JsonValue& header) {
-    if (const std::optional<JsonValue> rate = header.find("rate")) {
+    if (const std::optional<JsonValue> rate = member_of(header, "rate")) {
       rate_ = rate->real();
       if (*rate_ < kMinRate || *rate_ > kMaxRate) rate->reject("from 0.001 to 100000");
     }

@@ -84,7 +84,6 @@ TEST(Bvh, ADamagedFileGetsItsLineAndTheCause) {
       {" 0 60", " 60", "clip:21: frame 3 has 7 values, but the joints have 8 channels"},
       {" 60", " nan", "clip:21: expected a number"},
       {"Frames: 3", "Frames: 4", "ends after 3 of the 4 frames"},
-      {"Frames: 3", "Frames: 2", "clip:21: there are more frames than the 2"},
       {"Frames: 3", "Frames: 99999999999", "the limit of 10,000,000"},
       {"Time: 0.5", "Time: 0", "clip:18: the frame time"},
       {"HIERARCHY", "glTF", "clip:1: expected HIERARCHY"}};
@@ -99,6 +98,26 @@ TEST(Bvh, ADamagedFileGetsItsLineAndTheCause) {
   }
   EXPECT_THAT(error_of([&] { clip_of(deep); }), HasSubstr("deeper than the limit of 512"));
   EXPECT_THAT(error_of([&] { clip_of(wide); }), HasSubstr("more joints than the limit of 4,096"));
+}
+
+TEST(Bvh, FramesBeyondTheAnnouncedNumberAreReadWithAWarning) {
+  const Scratch scratch;
+  for (const std::string rate : {"2", "4"}) {
+    const auto run = [&](const std::string& frames) {
+      return run_posewire(
+          {"measure", "--rate", rate, scratch.write("a.bvh", replaced(kArm, "Frames: 3", frames))});
+    };
+    const Ran clean = run("Frames: 3");
+    EXPECT_THAT(clean.errors, IsEmpty());
+    for (const std::string announced : {"2", "0"}) {
+      const Ran ran = run("Frames: " + announced);
+      EXPECT_EQ(ran.status, 0);
+      EXPECT_EQ(ran.out, clean.out);
+      EXPECT_THAT(ran.errors, ContainsRegex("warning: .*has 3 frames.*announces " + announced));
+    }
+  }
+  const std::string none = replaced(kArm.substr(0, kArm.find("0 0 0 90")), "s: 3", "s: 0");
+  EXPECT_THAT(error_of([&] { measured(none); }), HasSubstr("there is no frame"));
 }
 
 TEST(Measure, CountsTheFirstFrameWholeAndThenTheShorterForm) {
@@ -143,6 +162,18 @@ TEST(JsonLinesClip, TakesArraysAndObjectsAndNamesABadLine) {
               HasSubstr("clip:2: this list has 2 items, but the clip has 1 joint"));
   EXPECT_THAT(error_of([] { measured("[[0,0,0,1065353216]]"); }), HasSubstr("not bit patterns"));
   EXPECT_THAT(error_of([] { measured("{\"rate\":30}"); }), HasSubstr("there is no frame"));
+}
+
+TEST(JsonLinesClip, TakesKeysInAnyLetterCase) {
+  EXPECT_EQ(measurement_json(measured(R"([{"X":0,"Y":0,"Z":0,"W":1}])")),
+            measurement_json(measured("[[0,0,0,1]]")));
+  const std::string dotnet =
+      R"({"Rate":5,"Joints":["a","b"],"Parents":[-1,0],"Offsets":[[0,0,0],{"X":1,"Y":2,"Z":3}]})"
+      "\n"
+      R"({"Rotations":[{"X":0.6,"Y":0,"Z":0,"W":0.8,"IsIdentity":false},[0,0,0,1]]})";
+  EXPECT_EQ(measurement_json(measured(dotnet)), measurement_json(measured(lower(dotnet))));
+  EXPECT_EQ(clip_of(dotnet)->rate(), 5);
+  EXPECT_THAT(error_of([] { measured(R"([{"X":0,"Y":0,"Z":0}])"); }), HasSubstr("`w` is missing"));
 }
 
 TEST(MeasureCommand, ReportsTablesInOrderAndJudgesAnAdapter) {
