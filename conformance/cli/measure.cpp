@@ -1,6 +1,6 @@
 #include "motion/measure.hpp"
 
-#include "cli/options.hpp"
+#include "cli/clip_options.hpp"
 #include "inspect/typed_input.hpp"
 #include "platform/interrupts.hpp"
 #include "protocol/reference_codec.hpp"
@@ -11,13 +11,11 @@
 namespace posewire::suite {
 namespace {
 
-constexpr double kAssumedRate = 20;
-
 struct MeasureArguments {
-  std::string clip;
+  ClipOptions clips;
   std::vector<std::string> tables;
-  std::vector<std::string> joints;
-  std::optional<double> rate;
+  std::optional<double> latency;
+  std::optional<double> loss;
   std::optional<std::string> json;
   std::optional<std::string> html;
   LevelOption level;
@@ -25,11 +23,10 @@ struct MeasureArguments {
 };
 
 // Returns false if the codec's answers were too wrong to finish with.
-bool measure_judged(Clip& clip, const std::vector<int>& selection, JudgedCodec& codec,
-                    Measurement& measurement) {
+bool measure_judged(ClipSet& clips, JudgedCodec& codec, Measurement& measurement) {
   try {
-    measure_clip(
-        clip, selection, [&](const Request& request) { return codec.ask(request); }, measurement);
+    measure_clips(
+        clips, [&](const Request& request) { return codec.ask(request); }, measurement);
     return true;
   } catch (const JudgedCodec::Unusable&) {
     return false;
@@ -39,20 +36,17 @@ bool measure_judged(Clip& clip, const std::vector<int>& selection, JudgedCodec& 
 int run_measure_command(MeasureArguments& arguments) {
   if (arguments.tables.empty())
     arguments.tables = {"full", "10x4,8x4,6x16", "uniform:6", "uniform:4"};
-  Measurement measurement{arguments.clip};
+  Measurement measurement;
   for (const std::string& table : arguments.tables)
     measurement.tables.push_back({table, parse_table(table)});
-  std::unique_ptr<Clip> clip = open_clip(TextFile(arguments.clip));
-  const std::vector<int> selection =
-      select_joints(clip->skeleton(), comma_separated(arguments.joints));
-  measurement.rate_is_assumed = !clip->rate();
-  measurement.rate = arguments.rate.value_or(clip->rate().value_or(kAssumedRate));
-  if (arguments.rate && clip->rate()) clip = resampled(std::move(clip), *arguments.rate);
+  if (arguments.latency || arguments.loss)
+    measurement.link = {arguments.latency.value_or(0), arguments.loss.value_or(0)};
+  ClipSet clips = arguments.clips.open();
 
   catch_interrupts();
   Outputs outputs;
   std::vector<std::string> inputs = arguments.subject.files();
-  inputs.push_back(arguments.clip);
+  inputs.insert(inputs.end(), clips.files().begin(), clips.files().end());
   OutputFile* json = outputs.open(arguments.json, inputs);
   OutputFile* html = outputs.open(arguments.html, inputs);
   std::string judged;
@@ -62,7 +56,7 @@ int run_measure_command(MeasureArguments& arguments) {
     JudgedCodec codec(adapter, arguments.level.level(),
                       {Op("pack"), Op("unpack"), Op("encode"), Op("decode"), Op("delta_encode"),
                        Op("delta_decode")});
-    const bool finished = measure_judged(*clip, selection, codec, measurement);
+    const bool finished = measure_judged(clips, codec, measurement);
     const Results results = codec.finish();
     judged = '\n' + terminal_report(results, outputs.takes_colour());
     status = verdict_of(results).exit_status;
@@ -71,16 +65,15 @@ int run_measure_command(MeasureArguments& arguments) {
       return 1;
     }
   } else {
-    measure_clip(
-        *clip, selection,
+    measure_clips(
+        clips,
         [](const Request& request) {
           throw_if_interrupted();
           return reference_answer(request);
         },
         measurement);
   }
-  if (const std::optional<std::string> warning = clip->warning())
-    std::fputs(("posewire: warning: " + *warning + '\n').c_str(), stderr);
+  print_warnings(measurement.motion);
   if (json != nullptr) json->write(measurement_json(measurement));
   if (html != nullptr) html->write(measurement_html(measurement));
   outputs.commit_and_print(measurement_text(measurement) + judged);
@@ -91,17 +84,18 @@ int run_measure_command(MeasureArguments& arguments) {
 
 void add_measure_command(Command& program) {
   Command command = program.subcommand(
-      "measure", "Play motion through the codec: measure CLIP [OPTIONS] [-- COMMAND]",
+      "measure", "Play motion through the codec: measure CLIP... [OPTIONS] [-- COMMAND]",
       R"(  posewire measure walk.bvh --rate 20 --html walk.html
+  posewire measure hero.glb --animation Run --latency 50 --loss 2
   posewire measure ragdoll.jsonl --table full --table 10x4,6x20 -- ./my-adapter)");
   const auto arguments = std::make_shared<MeasureArguments>();
-  command.required("CLIP", "", arguments->clip, "BVH, or JSON Lines of quaternions");
   command.repeated("--table", "TABLE", arguments->tables,
                    "A table to try (full, 10x4,8x4,6x16, uniform:6 and uniform:4)");
-  command.repeated("--joints", "NAME,...", arguments->joints,
-                   "The selection, by name (breadth first from the root)");
-  command.real("--rate", "HZ", kMinRate, kMaxRate, arguments->rate,
-               "Resample to this many frames a second");
+  arguments->clips.add_to(command);
+  command.real("--latency", "MS", 0, 60'000, arguments->latency,
+               "Count whole snapshots, over a link with this delay each way");
+  command.real("--loss", "PERCENT", 0, 100, arguments->loss,
+               "Count whole snapshots, over a link that loses this share each way");
   command.text("--json", "FILE", arguments->json,
                "Write the figures as JSON; - is standard output");
   command.text("--html", "FILE", arguments->html, "Write a page with plots");

@@ -1,1 +1,1 @@
-posewire_add_layer()
+posewire_add_layer(APART gltf_library.cpp LIBRARIES posewire_gltf_library)

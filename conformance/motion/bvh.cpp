@@ -53,9 +53,9 @@ class Bvh : public Clip {
                              counted(values.size(), "value"),
                              counted(channels_.size(), "channel")));
     }
-    frame.rotations.assign(skeleton_.joints.size(), {0, 0, 0, 1});
-    frame.offsets.clear();
-    for (const Joint& joint : skeleton_.joints) frame.offsets.push_back(joint.offset);
+    frame.rotations.assign(skeleton_.joints.size(), kNoRotation);
+    frame.mounts.clear();
+    for (const Joint& joint : skeleton_.joints) frame.mounts.push_back({.origin = joint.offset});
     for (std::size_t i = 0; i < values.size(); ++i) apply(channels_[i], number(values[i]), frame);
     return true;
   }
@@ -69,7 +69,8 @@ class Bvh : public Clip {
 
  private:
   static void apply(const Channel& channel, double value, Frame& frame) {
-    if (channel.kind == Channel::Kind::position) frame.offsets[channel.joint][channel.axis] = value;
+    if (channel.kind == Channel::Kind::position)
+      frame.mounts[channel.joint].origin[channel.axis] = value;
     if (channel.kind != Channel::Kind::rotation) return;
     const double half_angle = value * std::numbers::pi / 360;
     Rotation turn = {0, 0, 0, std::cos(half_angle)};
@@ -174,6 +175,7 @@ class Bvh : public Clip {
         joints.push_back(
             {read_name_and_brace(), open.empty() ? -1 : static_cast<int>(open.back())});
         open.push_back(joints.size() - 1);
+        skeleton_.parents_first.push_back(static_cast<int>(open.back()));
       } else if (open.empty()) {
         fail_expecting(joints.empty() ? "ROOT" : "MOTION");
       } else if (take("offset")) {

@@ -7,17 +7,6 @@
 namespace posewire::suite {
 namespace {
 
-Rotation slerp(const Rotation& from, const Rotation& to, double share) {
-  const double cosine = dot(from, to);
-  const double angle = std::acos(std::min(std::abs(cosine), 1.0));
-  const bool straight = angle < 1e-6;
-  const double from_weight = straight ? 1 - share : std::sin((1 - share) * angle);
-  const double to_weight = std::copysign(straight ? share : std::sin(share * angle), cosine);
-  Rotation between{};
-  for (std::size_t i = 0; i < 4; ++i) between[i] = from_weight * from[i] + to_weight * to[i];
-  return normalised(between);
-}
-
 class Resampled : public Clip {
  public:
   Resampled(std::unique_ptr<Clip> source, double rate, double source_frames_per_frame)
@@ -44,8 +33,8 @@ class Resampled : public Clip {
     for (std::size_t joint = 0; back > 1e-9 && joint < frame.rotations.size(); ++joint) {
       frame.rotations[joint] = slerp(after_.rotations[joint], before_.rotations[joint], back);
       for (std::size_t axis = 0; axis < 3; ++axis) {
-        frame.offsets[joint][axis] =
-            std::lerp(after_.offsets[joint][axis], before_.offsets[joint][axis], back);
+        frame.mounts[joint].origin[axis] =
+            std::lerp(after_.mounts[joint].origin[axis], before_.mounts[joint].origin[axis], back);
       }
     }
     return true;
@@ -67,6 +56,12 @@ std::unique_ptr<Clip> open_clip(TextFile file) {
   const std::optional<std::string_view> line = file.next_line();
   if (!line) throw InputError(file.name() + " is empty");
   const std::string first(*line);
+  if (first.starts_with("Kaydara FBX") || first.starts_with("; FBX")) {
+    throw InputError(
+        file.name() +
+        " is FBX, which posewire does not read. Convert it to glTF: with `FBX2glTF --binary "
+        "FILE`, or in Blender with File > Import > FBX, then File > Export > glTF 2.0");
+  }
   const bool is_json = first.starts_with('[') || first.starts_with('{');
   return is_json ? open_json_lines(std::move(file), first) : open_bvh(std::move(file), first);
 }
@@ -79,18 +74,14 @@ std::unique_ptr<Clip> resampled(std::unique_ptr<Clip> clip, double rate) {
   return std::make_unique<Resampled>(std::move(clip), rate, is_whole ? std::round(ratio) : ratio);
 }
 
-Rotation composed(const Rotation& a, const Rotation& b) {
-  return {a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
-          a[3] * b[1] - a[0] * b[2] + a[1] * b[3] + a[2] * b[0],
-          a[3] * b[2] + a[0] * b[1] - a[1] * b[0] + a[2] * b[3],
-          a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2]};
-}
-
-Position rotated(const Rotation& rotation, const Position& position) {
-  const Rotation inverse = {-rotation[0], -rotation[1], -rotation[2], rotation[3]};
-  const Rotation result =
-      composed(composed(rotation, {position[0], position[1], position[2], 0}), inverse);
-  return {result[0], result[1], result[2]};
+std::vector<Affine> placed(const Skeleton& skeleton, const Frame& frame) {
+  std::vector<Affine> world(skeleton.joints.size());
+  for (const int joint : skeleton.parents_first) {
+    const int parent = skeleton.joints[joint].parent;
+    const Affine local = frame.mounts[joint] * affine_of(frame.rotations[joint]);
+    world[joint] = parent < 0 ? local : world[parent] * local;
+  }
+  return world;
 }
 
 }  // namespace posewire::suite

@@ -1,12 +1,13 @@
-// Motion, read a frame at a time. Everything here throws InputError with the line and the cause.
+// Motion, read a frame at a time. Everything here throws InputError with the place and the cause.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "judges/geometry.hpp"
+#include "motion/transform.hpp"
 #include "support/text_file.hpp"
 
 namespace posewire::suite {
@@ -18,24 +19,24 @@ inline constexpr double kMaxCoordinate = 1e12;
 inline constexpr double kMinRate = 0.001;
 inline constexpr double kMaxRate = 100'000;
 
-using Position = std::array<double, 3>;
-
 struct Joint {
   std::string name;
-  int parent = -1;  // an earlier joint, or -1 for a root
+  int parent = -1;  // -1 for a root
   Position offset{};
   std::optional<Position> end_site;
+  Rotation rest = kNoRotation;
 };
 
 struct Skeleton {
   std::vector<Joint> joints;
+  std::vector<int> parents_first;  // every joint, each after its parent
   bool has_offsets = false;
 };
 
-// For each joint, relative to its parent.
+// For each joint, its local rotation, and all that lies between its parent's rotation and its own.
 struct Frame {
   std::vector<Rotation> rotations;
-  std::vector<Position> offsets;
+  std::vector<Affine> mounts;
 };
 
 class Clip {
@@ -54,11 +55,10 @@ std::unique_ptr<Clip> open_clip(TextFile file);
 std::unique_ptr<Clip> open_bvh(TextFile file, const std::string& first_line);
 std::unique_ptr<Clip> open_json_lines(TextFile file, const std::string& first_line);
 
-// The same motion at another rate. `clip` must know its own.
+// The same motion at another rate. `clip` must know its own, and its mounts only translate.
 std::unique_ptr<Clip> resampled(std::unique_ptr<Clip> clip, double rate);
 
-// First `b`, then `a`.
-Rotation composed(const Rotation& a, const Rotation& b);
-Position rotated(const Rotation& rotation, const Position& position);
+// Each joint's place in the world.
+std::vector<Affine> placed(const Skeleton& skeleton, const Frame& frame);
 
 }  // namespace posewire::suite

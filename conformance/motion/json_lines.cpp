@@ -37,6 +37,13 @@ std::array<double, Count> numbers_in(const JsonValue& json) {
   return numbers;
 }
 
+Rotation quaternion_in(const JsonValue& json) {
+  const Rotation rotation = numbers_in<4>(json);
+  if (std::abs(std::sqrt(dot(rotation, rotation)) - 1) > 0.5)
+    json.reject("a quaternion of about unit length, in numbers and not bit patterns");
+  return normalised(rotation);
+}
+
 std::optional<JsonValue> rotations_in(const JsonValue& line) {
   if (!line.is_object()) return line;
   for (const std::string_view key : {"rotations", "quaternions", "rig"}) {
@@ -55,6 +62,8 @@ class JsonLines : public Clip {
     });
     if (!first_frame_ && !read_line(first_frame_.emplace()))
       file_.fail("there is no frame: a line with `rotations`");
+    for (std::size_t joint = 0; !has_rest_ && joint < skeleton_.joints.size(); ++joint)
+      skeleton_.joints[joint].rest = first_frame_->rotations[joint];
   }
 
   const Skeleton& skeleton() const override { return skeleton_; }
@@ -84,6 +93,7 @@ class JsonLines : public Clip {
       list.reject(
           fmt::format("a list of 1 to {} joints, which is the limit", with_commas(kMaxJoints)));
     for (bool unset = skeleton_.joints.empty(); unset && skeleton_.joints.size() < items.size();) {
+      skeleton_.parents_first.push_back(static_cast<int>(skeleton_.joints.size()));
       skeleton_.joints.push_back({std::to_string(skeleton_.joints.size())});
     }
     if (items.size() != skeleton_.joints.size()) {
@@ -120,6 +130,9 @@ class JsonLines : public Clip {
                                         joint.offset = numbers_in<3>(item);
                                       }) &&
                             has_parents;
+    has_rest_ = read_list(header, "rest", [](const JsonValue& item, Joint& joint, int /*index*/) {
+      joint.rest = quaternion_in(item);
+    });
   }
 
   bool read_line(Frame& frame) {
@@ -134,18 +147,15 @@ class JsonLines : public Clip {
     const std::optional<JsonValue> rotations = rotations_in(line);
     if (!rotations) throw InputError("`rotations` is missing");
     frame = {};
-    for (const JsonValue& item : one_for_each_joint(*rotations)) {
-      const Rotation rotation = numbers_in<4>(item);
-      if (std::abs(std::sqrt(dot(rotation, rotation)) - 1) > 0.5)
-        item.reject("a quaternion of about unit length, in numbers and not bit patterns");
-      frame.rotations.push_back(normalised(rotation));
-    }
-    for (const Joint& joint : skeleton_.joints) frame.offsets.push_back(joint.offset);
+    for (const JsonValue& item : one_for_each_joint(*rotations))
+      frame.rotations.push_back(quaternion_in(item));
+    for (const Joint& joint : skeleton_.joints) frame.mounts.push_back({.origin = joint.offset});
   }
 
   TextFile file_;
   JsonParser parser_;
   Skeleton skeleton_;
+  bool has_rest_ = false;
   std::optional<double> rate_;
   std::optional<Frame> first_frame_;
   std::uint64_t frames_ = 0;

@@ -1,42 +1,18 @@
 #include "motion/measure.hpp"
 
-#include <fmt/format.h>
-
 #include <cmath>
 
-#include "posewire/selection.hpp"
-#include "support/escape.hpp"
+#include "motion/flicker.hpp"
 
 namespace posewire::suite {
 namespace {
-
-// By the exact name; failing that in any letter case; failing that without a prefix such as
-// "mixamorig:".
-int find_joint(const Skeleton& skeleton, const std::string& wanted) {
-  std::vector<std::string> names;
-  for (const Joint& joint : skeleton.joints) names.push_back(joint.name);
-  for (int leniency = 0; leniency < 3; ++leniency) {
-    std::vector<int> found;
-    for (std::size_t joint = 0; joint < names.size(); ++joint) {
-      const std::string name = names[joint].substr(leniency == 2 ? names[joint].rfind(':') + 1 : 0);
-      if (leniency == 0 ? name == wanted : lower(name) == lower(wanted))
-        found.push_back(static_cast<int>(joint));
-    }
-    if (found.size() > 1)
-      throw InputError(
-          fmt::format("--joints: {} joints answer to {}", found.size(), in_quotes(wanted)));
-    if (found.size() == 1) return found[0];
-  }
-  throw InputError(fmt::format("--joints: the clip has no joint {}{}", in_quotes(wanted),
-                               printable(suggestion(wanted, names))));
-}
 
 // The joints that no other hangs from, and that some selected joint moves.
 std::vector<int> chain_ends(const Skeleton& skeleton, const std::vector<int>& selection) {
   std::vector<bool> moved(skeleton.joints.size());
   std::vector<bool> is_parent(skeleton.joints.size());
   for (const int joint : selection) moved[joint] = true;
-  for (std::size_t joint = 0; joint < moved.size(); ++joint) {
+  for (const int joint : skeleton.parents_first) {
     const int parent = skeleton.joints[joint].parent;
     if (parent < 0) continue;
     is_parent[parent] = true;
@@ -49,129 +25,164 @@ std::vector<int> chain_ends(const Skeleton& skeleton, const std::vector<int>& se
   return ends;
 }
 
-Position moved_by(Position position, const Rotation& rotation, const Position& offset) {
-  const Position step = rotated(rotation, offset);
-  for (std::size_t axis = 0; axis < 3; ++axis) position[axis] += step[axis];
-  return position;
+// Of the joint's end site; of the joint itself, if it has none.
+double tip_miss(const Joint& joint, const Affine& truth, const Affine& shown) {
+  const Position tip = joint.end_site.value_or(Position());
+  return std::sqrt(squared_distance(truth * tip, shown * tip));
 }
 
-std::vector<Position> positions_of(const std::vector<int>& ends, const Skeleton& skeleton,
-                                   const Frame& frame) {
-  std::vector<Rotation> rotations = frame.rotations;
-  std::vector<Position> positions(rotations.size());
-  for (std::size_t joint = 0; joint < rotations.size() && !ends.empty(); ++joint) {
-    const int parent = skeleton.joints[joint].parent;
-    if (parent < 0) continue;
-    positions[joint] = moved_by(positions[parent], rotations[parent], frame.offsets[joint]);
-    rotations[joint] = composed(rotations[parent], rotations[joint]);
+// Returns the worst of this frame.
+double note_misses(const Skeleton& skeleton, const std::vector<Affine>& truth,
+                   const std::vector<Affine>& shown, WorstMiss& worst) {
+  double furthest = 0;
+  for (std::size_t i = 0; i < truth.size(); ++i) {
+    const double miss = std::max(std::sqrt(squared_distance(truth[i].origin, shown[i].origin)),
+                                 tip_miss(skeleton.joints[i], truth[i], shown[i]));
+    if (miss > worst.distance) worst = {miss, skeleton.joints[i].name};
+    furthest = std::max(furthest, miss);
   }
-  std::vector<Position> tips;
-  tips.reserve(ends.size());
-  for (const int end : ends)
-    tips.push_back(moved_by(positions[end], rotations[end],
-                            skeleton.joints[end].end_site.value_or(Position())));
-  return tips;
+  return furthest;
 }
 
-// One table's stream of frames, from the sender's pose to the receiver's rotations.
-class Stream {
- public:
-  Stream(TableCost& cost, const AskCodec& ask_codec)
-      : cost_(cost), ask_(ask_codec), widths_(widths_of(cost.table)) {}
+template <class Operation>
+typename Operation::Result result_from(const AskCodec& ask_codec, const Operation& request) {
+  return ask_codec(request).template of<Operation>();
+}
 
-  std::vector<QuaternionBits> send(const Pose& pose) {
-    const auto record = ask(op::Encode{widths_, pose});
-    Bytes arrived = record.bytes;
-    Word bits = record.bits;
-    if (last_record_) {
-      const auto delta = ask(op::DeltaEncode{widths_, *last_record_, record.bytes});
-      if (delta.bits < bits)
-        arrived = ask(op::DeltaDecode{widths_, *last_record_, delta.bytes}).bytes;
-      bits = std::min(bits, delta.bits);
+Pose packed_by(const AskCodec& ask_codec, const Frame& frame, const std::vector<int>& selection) {
+  op::Pack packing;
+  for (const int joint : selection) packing.quaternions.push_back(to_bits(frame.rotations[joint]));
+  const std::vector<Word> words = result_from(ask_codec, packing).packed;
+  Pose pose{static_cast<std::uint8_t>(selection.size())};
+  std::copy(words.begin(), words.end(), pose.packed.begin());
+  return pose;
+}
+
+struct Delivery {
+  Word bits = 0;
+  Pose pose;
+  std::vector<QuaternionBits> rotations;
+};
+
+// From the sender's pose to the receiver's rotations. `last_record` is the baseline, if any.
+Delivery delivered_by(const AskCodec& ask_codec, const Table& table, const Pose& pose,
+                      std::optional<Bytes>& last_record) {
+  const Widths widths = widths_of(table);
+  const auto record = result_from(ask_codec, op::Encode{widths, pose});
+  Bytes arrived = record.bytes;
+  Word bits = record.bits;
+  if (last_record) {
+    const auto delta = result_from(ask_codec, op::DeltaEncode{widths, *last_record, record.bytes});
+    if (delta.bits < bits)
+      arrived = result_from(ask_codec, op::DeltaDecode{widths, *last_record, delta.bytes}).bytes;
+    bits = std::min(bits, delta.bits);
+  }
+  last_record = record.bytes;
+  const Pose decoded = result_from(ask_codec, op::Decode{widths, arrived}).pose;
+  const op::Unpack unpacking{{decoded.packed.begin(), decoded.packed.begin() + pose.count}};
+  return {bits, decoded, result_from(ask_codec, unpacking).quaternions};
+}
+
+// Keeps one table's figures, a frame at a time.
+class TableMeter {
+ public:
+  TableMeter(TableCost& cost, const ClipSet& clips, const std::vector<int>& ends)
+      : cost_(cost), clips_(clips), ends_(ends), flickers_(clips.facts().slots.size()) {
+    cost_.error_by_slot.resize(flickers_.size());
+    cost_.miss_by_end.resize(ends.size());
+  }
+
+  void start_clip(const std::optional<LinkQuality>& quality) {
+    cost_.by_clip.emplace_back();
+    last_record_.reset();
+    if (quality)
+      link_.emplace(cost_.table, *quality, clips_.facts().clips.back().rate, cost_.by_clip.size());
+  }
+
+  void play(const AskCodec& ask_codec, const Frame& frame, const std::vector<Affine>& truth,
+            const Pose& pose) {
+    const Delivery delivery = delivered_by(ask_codec, cost_.table, pose, last_record_);
+    count_bits(pose, delivery.bits);
+    Frame shown = frame;
+    for (std::size_t slot = 0; slot < flickers_.size(); ++slot) {
+      const int joint = clips_.facts().selection[slot];
+      const Word word = delivery.pose.packed[slot];
+      if (!clips_.starts_clip()) cost_.still.add(word == last_pose_.packed[slot] ? 1 : 0);
+      flickers_[slot].see(frame.rotations[joint], word, clips_.starts_clip());
+      shown.rotations[joint] = to_doubles(delivery.rotations[slot]);
+      const double error = degrees_between(frame.rotations[joint], shown.rotations[joint]);
+      cost_.error.add(error);
+      cost_.error_by_slot[slot].add(error);
+      cost_.by_clip.back().worst_degrees = std::max(cost_.by_clip.back().worst_degrees, error);
     }
-    cost_.bits.add(bits);
-    const Pose decoded = ask(op::Decode{widths_, arrived}).pose;
-    for (std::size_t slot = 0; last_record_ && slot < pose.count; ++slot)
-      cost_.still.add(decoded.packed[slot] == last_pose_.packed[slot] ? 1 : 0);
-    last_record_ = record.bytes;
-    last_pose_ = decoded;
-    return ask(op::Unpack{{decoded.packed.begin(), decoded.packed.begin() + pose.count}})
-        .quaternions;
+    last_pose_ = delivery.pose;
+    if (clips_.skeleton().has_offsets) count_distances(truth, shown);
+  }
+
+  void finish() {
+    for (std::size_t slot = 0; slot < flickers_.size(); ++slot) {
+      const auto lanes = static_cast<double>(flickers_[slot].wasted_lanes());
+      cost_.flicker_bits_by_slot.push_back(lanes * cost_.table.widths()[slot].lane_bits() /
+                                           static_cast<double>(clips_.facts().frames()));
+    }
   }
 
  private:
-  template <class T>
-  typename T::Result ask(const T& request) const {
-    return ask_(request).template of<T>();
+  void count_bits(const Pose& pose, Word payload_bits) {
+    const SimulatedLink::Outcome sent =
+        link_ ? link_->tick(pose) : SimulatedLink::Outcome{payload_bits};
+    cost_.payload_bits.add(payload_bits);
+    cost_.bits.add(static_cast<double>(sent.bits));
+    cost_.by_clip.back().bits.add(static_cast<double>(sent.bits));
+    cost_.stale.add(sent.is_stale ? 1 : 0);
+  }
+
+  void count_distances(const std::vector<Affine>& truth, const Frame& shown) {
+    const Skeleton& skeleton = clips_.skeleton();
+    const std::vector<Affine> world = placed(skeleton, shown);
+    double& clip_worst = cost_.by_clip.back().worst_distance;
+    clip_worst = std::max(clip_worst, note_misses(skeleton, truth, world, cost_.miss));
+    for (std::size_t end = 0; end < ends_.size(); ++end) {
+      const int joint = ends_[end];
+      cost_.miss_by_end[end].add(tip_miss(skeleton.joints[joint], truth[joint], world[joint]));
+    }
+    Frame resting{{}, shown.mounts};
+    for (const Joint& joint : skeleton.joints) resting.rotations.push_back(joint.rest);
+    for (const int joint : clips_.facts().selection)
+      resting.rotations[joint] = shown.rotations[joint];
+    note_misses(skeleton, truth, placed(skeleton, resting), cost_.miss_with_others_at_rest);
   }
 
   TableCost& cost_;
-  const AskCodec& ask_;
-  Widths widths_;
+  const ClipSet& clips_;
+  const std::vector<int>& ends_;
+  std::vector<Flicker> flickers_;
+  std::optional<SimulatedLink> link_;
   std::optional<Bytes> last_record_;
   Pose last_pose_;
 };
 
 }  // namespace
 
-std::vector<int> select_joints(const Skeleton& skeleton, const std::vector<std::string>& names) {
-  if (names.size() > kSlots)
-    throw InputError(fmt::format("--joints: {} are named, and a pose has 24 slots", names.size()));
-  std::vector<int> selection;
-  for (const std::string& name : names) {
-    const int joint = find_joint(skeleton, std::string(trim(name)));
-    if (std::find(selection.begin(), selection.end(), joint) != selection.end())
-      throw InputError("--joints: " + in_quotes(name) + " is named twice");
-    selection.push_back(joint);
-  }
-  if (!selection.empty()) return selection;
-  std::vector<int> parents;
-  for (const Joint& joint : skeleton.joints) parents.push_back(joint.parent);
-  return default_selection(parents);
-}
+void measure_clips(ClipSet& clips, const AskCodec& ask_codec, Measurement& measurement) {
+  const std::vector<int>& selection = clips.facts().selection;
+  const std::vector<int> ends = chain_ends(clips.skeleton(), selection);
+  for (const int joint : ends) measurement.ends.push_back(clips.skeleton().joints[joint].name);
+  measurement.has_distances = clips.skeleton().has_offsets;
+  std::vector<TableMeter> meters;
+  meters.reserve(measurement.tables.size());
+  for (TableCost& cost : measurement.tables) meters.emplace_back(cost, clips, ends);
 
-void measure_clip(Clip& clip, const std::vector<int>& selection, const AskCodec& ask_codec,
-                  Measurement& measurement) {
-  const Skeleton& skeleton = clip.skeleton();
-  const std::vector<int> ends = chain_ends(skeleton, selection);
-  measurement.joints = skeleton.joints.size();
-  for (const int joint : selection) measurement.slots.push_back(skeleton.joints[joint].name);
-  for (const int joint : ends) measurement.ends.push_back(skeleton.joints[joint].name);
-  std::vector<Stream> streams;
-  for (TableCost& cost : measurement.tables) {
-    cost.error_by_slot.resize(selection.size());
-    cost.miss_by_end.resize(ends.size());
-    streams.emplace_back(cost, ask_codec);
-  }
-
-  for (Frame frame; clip.next(frame); ++measurement.frames) {
-    op::Pack packing;
-    for (const int joint : selection)
-      packing.quaternions.push_back(to_bits(frame.rotations[joint]));
-    const std::vector<Word> words = ask_codec(packing).of<op::Pack>().packed;
-    Pose pose{static_cast<std::uint8_t>(selection.size())};
-    std::copy(words.begin(), words.end(), pose.packed.begin());
-    const std::vector<Position> true_ends = positions_of(ends, skeleton, frame);
-
-    Frame shown = frame;
-    for (std::size_t table = 0; table < streams.size(); ++table) {
-      TableCost& cost = measurement.tables[table];
-      const std::vector<QuaternionBits> received = streams[table].send(pose);
-      for (std::size_t slot = 0; slot < selection.size(); ++slot) {
-        shown.rotations[selection[slot]] = to_doubles(received[slot]);
-        const double error =
-            degrees_between(frame.rotations[selection[slot]], shown.rotations[selection[slot]]);
-        cost.error.add(error);
-        cost.error_by_slot[slot].add(error);
-      }
-      const std::vector<Position> shown_ends = positions_of(ends, skeleton, shown);
-      for (std::size_t end = 0; end < ends.size(); ++end) {
-        const Position& a = true_ends[end];
-        const Position& b = shown_ends[end];
-        cost.miss_by_end[end].add(std::hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]));
-      }
+  for (Frame frame; clips.next(frame);) {
+    const Pose pose = packed_by(ask_codec, frame, selection);
+    const std::vector<Affine> truth = placed(clips.skeleton(), frame);
+    for (TableMeter& meter : meters) {
+      if (clips.starts_clip()) meter.start_clip(measurement.link);
+      meter.play(ask_codec, frame, truth, pose);
     }
   }
+  for (TableMeter& meter : meters) meter.finish();
+  measurement.motion = clips.facts();
 }
 
 }  // namespace posewire::suite

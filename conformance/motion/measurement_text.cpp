@@ -1,104 +1,192 @@
 #include <fmt/format.h>
 
-#include "motion/measure.hpp"
+#include <functional>
+
+#include "motion/measurement.hpp"
+#include "motion/motion_report.hpp"
 #include "support/escape.hpp"
-#include "support/json_writer.hpp"
 
 namespace posewire::suite {
 namespace {
 
-constexpr std::size_t kMaxEndsListed = 24;
+constexpr std::size_t kMaxRowsListed = 24;
 
-// A row for each name, and for each table a column of "mean / worst".
-std::string by_table(const Measurement& measurement, const std::vector<std::string>& names,
-                     std::vector<Spread> TableCost::*spreads) {
-  std::string text = fmt::format("{:<26}", "");
+using CellOf = std::function<std::string(const TableCost&)>;
+
+FigureGrid::Row row_of(const Measurement& measurement, std::string name, const CellOf& cell) {
+  FigureGrid::Row row{std::move(name)};
+  for (const TableCost& cost : measurement.tables) row.cells.push_back(cell(cost));
+  return row;
+}
+
+std::string pair_of(double first, int first_places, double second, int second_places) {
+  return fmt::format("{:.{}f} / {:<{}.{}f}", first, first_places, second, second_places + 3,
+                     second_places);
+}
+
+// Two more for a rig in metres, whose misses are a few thousandths.
+int distance_places(const Measurement& measurement) {
+  const auto is_small = [](const TableCost& cost) { return cost.miss.distance < 0.02; };
+  return std::any_of(measurement.tables.begin(), measurement.tables.end(), is_small) ? 4 : 2;
+}
+
+FigureGrid link_grid(const Measurement& measurement) {
+  return {"The link",
+          {row_of(measurement, "bits with no link",
+                  [](const TableCost& cost) {
+                    return fmt::format("{:.1f}", cost.payload_bits.mean());
+                  }),
+           row_of(measurement, "frames not delivered", [](const TableCost& cost) {
+             return fmt::format("{:.1f} %", 100 * cost.stale.mean());
+           })}};
+}
+
+FigureGrid distance_grid(const Measurement& measurement) {
+  FigureGrid grid{"Worst distance of any joint or end site from its place, in " +
+                  distance_unit(measurement.motion)};
+  const auto add = [&](const std::string& name, WorstMiss TableCost::*miss) {
+    grid.rows.push_back(row_of(measurement, name, [&](const TableCost& cost) {
+      return fmt::format("{:.{}f}", (cost.*miss).distance, distance_places(measurement));
+    }));
+    grid.rows.push_back(row_of(measurement, "  at", [&](const TableCost& cost) {
+      const std::string& joint = (cost.*miss).joint;
+      return excerpt(joint.substr(joint.rfind(':') + 1), 18);
+    }));
+  };
+  const bool all_are_sent = measurement.motion.slots.size() == measurement.motion.joints;
+  add(all_are_sent ? "all joints sent" : "unsent joints true", &TableCost::miss);
+  if (!all_are_sent) add("unsent joints at rest", &TableCost::miss_with_others_at_rest);
+  return grid;
+}
+
+FigureGrid clip_grid(const Measurement& measurement) {
+  const bool has_distances = measurement.has_distances;
+  FigureGrid grid{has_distances ? "By clip (mean bits / worst distance)"
+                                : "By clip (mean bits / worst degrees)"};
+  const std::vector<ClipFacts>& clips = measurement.motion.clips;
+  for (std::size_t i = 0; i < clips.size(); ++i) {
+    const std::string& path = clips[i].path;
+    const std::string& animation = clips[i].animation;
+    const std::string name = motion_title(measurement.motion) == path && !animation.empty()
+                                 ? animation.substr(animation.rfind('|') + 1)
+                                 : clips[i].name().substr(path.find_last_of("/\\") + 1);
+    grid.rows.push_back(row_of(measurement, name, [&](const TableCost& cost) {
+      const ClipCost& clip = cost.by_clip[i];
+      return has_distances
+                 ? pair_of(clip.bits.mean(), 1, clip.worst_distance, distance_places(measurement))
+                 : pair_of(clip.bits.mean(), 1, clip.worst_degrees, 2);
+    }));
+  }
+  return grid;
+}
+
+FigureGrid flicker_grid(const Measurement& measurement) {
+  FigureGrid grid{
+      "Resting joints whose noise flickers across a level, and the bits a frame it costs"};
+  for (std::size_t slot = 0; slot < measurement.motion.slots.size(); ++slot) {
+    bool flickers = false;
+    FigureGrid::Row row =
+        row_of(measurement, measurement.motion.slots[slot], [&](const TableCost& cost) {
+          const double bits = cost.flicker_bits_by_slot[slot];
+          flickers |= bits > 0;
+          return bits > 0 ? fmt::format("{:.2f}", bits) : "-";
+        });
+    if (flickers) grid.rows.push_back(std::move(row));
+  }
+  return grid;
+}
+
+FigureGrid slot_grid(const Measurement& measurement) {
+  FigureGrid grid{"Error by slot, in degrees (mean / worst)"};
+  for (std::size_t slot = 0; slot < measurement.motion.slots.size(); ++slot) {
+    grid.rows.push_back(row_of(measurement,
+                               fmt::format("{:>2} {}", slot, measurement.motion.slots[slot]),
+                               [&](const TableCost& cost) {
+                                 const Spread& error = cost.error_by_slot[slot];
+                                 return pair_of(error.mean(), 3, error.worst(), 2);
+                               }));
+  }
+  return grid;
+}
+
+FigureGrid end_grid(const Measurement& measurement) {
+  FigureGrid grid{
+      fmt::format("How far the ends of the chains land from their places, in {} (mean / worst)",
+                  distance_unit(measurement.motion))};
+  const int places = distance_places(measurement);
+  for (std::size_t end = 0; end < measurement.ends.size(); ++end) {
+    grid.rows.push_back(row_of(measurement, measurement.ends[end], [&](const TableCost& cost) {
+      const Spread& miss = cost.miss_by_end[end];
+      return pair_of(miss.mean(), places + 1, miss.worst(), places);
+    }));
+  }
+  return grid;
+}
+
+std::string grid_text(const Measurement& measurement, const FigureGrid& grid) {
+  std::string text = fmt::format("\n{}\n{:<26}", grid.title, "");
   for (const TableCost& cost : measurement.tables)
     text += fmt::format("{:>19}", excerpt(cost.name, 15));
-  for (std::size_t row = 0; row < names.size() && row < kMaxEndsListed; ++row) {
-    text += fmt::format("\n{:<26}", excerpt(names[row], 22));
-    for (const TableCost& cost : measurement.tables) {
-      text += fmt::format("{:>10.3f} / {:<6.2f}", (cost.*spreads)[row].mean(),
-                          (cost.*spreads)[row].worst());
-    }
+  for (std::size_t row = 0; row < grid.rows.size() && row < kMaxRowsListed; ++row) {
+    text += fmt::format("\n{:<26}", excerpt(grid.rows[row].name, 22));
+    for (const std::string& cell : grid.rows[row].cells) text += fmt::format(" {:>18}", cell);
     text.erase(text.find_last_not_of(' ') + 1);
   }
-  if (names.size() > kMaxEndsListed)
-    text += fmt::format("\nand {} more, in --json", names.size() - kMaxEndsListed);
+  if (grid.rows.size() > kMaxRowsListed)
+    text += fmt::format("\nand {} more, in --json", grid.rows.size() - kMaxRowsListed);
   return text + '\n';
 }
 
 }  // namespace
 
+std::vector<FigureGrid> figure_grids(const Measurement& measurement) {
+  std::vector<FigureGrid> grids;
+  if (measurement.link) grids.push_back(link_grid(measurement));
+  if (measurement.has_distances) grids.push_back(distance_grid(measurement));
+  if (measurement.motion.clips.size() > 1) grids.push_back(clip_grid(measurement));
+  for (const auto make : {flicker_grid, slot_grid, end_grid}) {
+    if (FigureGrid grid = make(measurement); !grid.rows.empty()) grids.push_back(std::move(grid));
+  }
+  return grids;
+}
+
+std::vector<std::string> measurement_notes(const Measurement& measurement) {
+  std::vector<std::string> notes;
+  if (const std::optional<LinkQuality>& link = measurement.link) {
+    notes.push_back(
+        fmt::format("These are the bits of whole snapshots, with a latency of {:g} ms each way and "
+                    "{:g} % loss.",
+                    link->latency_ms, link->loss_percent));
+  }
+  const std::uint64_t round_trip =
+      measurement.link ? measurement.link->round_trip_ticks(measurement.motion.rate()) : 0;
+  if (round_trip > kMaxDistance) {
+    notes.push_back(fmt::format(
+        "A round trip takes {} ticks, and a baseline may be at most {} ticks old, so every pose "
+        "goes whole. Give --rate if you send less often.",
+        round_trip, kMaxDistance));
+  }
+  if (const std::optional<std::string> note = left_out_note(measurement.motion))
+    notes.push_back(*note);
+  return notes;
+}
+
 std::string measurement_text(const Measurement& measurement) {
+  const MotionFacts& motion = measurement.motion;
   std::string text =
-      fmt::format("{}: {} at {:.4g} Hz{}, {} of {} sent\n\n", printable(measurement.clip),
-                  counted(measurement.frames, "frame"), measurement.rate,
-                  measurement.rate_is_assumed ? " (assumed: the clip has no rate)" : "",
-                  measurement.slots.size(), counted(measurement.joints, "joint"));
-  text += fmt::format("{:<26}{:>10}{:>11}{:>9}{:>13}{:>12}{:>13}\n", "table", "mean bits",
-                      "peak bits", "kbit/s", "still bones", "mean error", "worst error");
+      fmt::format("{}: {}\n\n", printable(motion_title(motion)), motion_summary(motion));
+  text +=
+      fmt::format("{:<26}{:>9}{:>11}{:>19}{:>13}{:>12}{:>13}\n", "table", "mean bits", "peak bits",
+                  bandwidth_unit(motion), "still bones", "mean error", "worst error");
   for (const TableCost& cost : measurement.tables) {
-    text += fmt::format("{:<26}{:>10.1f}{:>11.0f}{:>9.2f}{:>11.0f} %{:>12.3f}{:>13.2f}\n",
-                        excerpt(cost.name, 22), cost.bits.mean(), cost.bits.worst(),
+    text += fmt::format("{:<26}{:>9.1f}{:>11.0f}{:>19.2f}{:>11.0f} %{:>12.3f}{:>13.2f}\n",
+                        excerpt(cost.name, 24), cost.bits.mean(), cost.bits.worst(),
                         measurement.kbit_per_second(cost), 100 * cost.still.mean(),
                         cost.error.mean(), cost.error.worst());
   }
-  std::vector<std::string> slots;
-  for (const std::string& joint : measurement.slots)
-    slots.push_back(fmt::format("{:>2} {}", slots.size(), joint));
-  text += "\nError by slot, in degrees (mean / worst)\n" +
-          by_table(measurement, slots, &TableCost::error_by_slot);
-  if (measurement.ends.empty()) return text;
-  return text +
-         "\nHow far the ends of the chains land from their places, in the clip's units (mean / "
-         "worst)\n" +
-         by_table(measurement, measurement.ends, &TableCost::miss_by_end);
-}
-
-std::string measurement_json(const Measurement& measurement) {
-  std::string text;
-  JsonWriter json(text);
-  json.begin_object()
-      .member("format", 1)
-      .member("clip", measurement.clip)
-      .member("frames", measurement.frames);
-  json.member("rate", measurement.rate)
-      .member("joints", measurement.joints)
-      .key("selection")
-      .array(measurement.slots)
-      .key("tables")
-      .begin_array();
-  for (const TableCost& cost : measurement.tables) {
-    json.new_line()
-        .begin_object()
-        .member("table", cost.name)
-        .key("widths")
-        .array(widths_of(cost.table));
-    json.member("mean_bits", cost.bits.mean())
-        .member("peak_bits", cost.bits.worst())
-        .member("kbit_per_second", measurement.kbit_per_second(cost));
-    json.member("still_share", cost.still.mean())
-        .member("mean_error_degrees", cost.error.mean())
-        .member("worst_error_degrees", cost.error.worst());
-    json.key("slots").begin_array();
-    for (std::size_t slot = 0; slot < measurement.slots.size(); ++slot) {
-      json.begin_object()
-          .member("joint", measurement.slots[slot])
-          .member("mean_error_degrees", cost.error_by_slot[slot].mean());
-      json.member("worst_error_degrees", cost.error_by_slot[slot].worst()).end_object();
-    }
-    json.end_array().key("ends").begin_array();
-    for (std::size_t end = 0; end < measurement.ends.size(); ++end) {
-      json.begin_object()
-          .member("joint", measurement.ends[end])
-          .member("mean_distance", cost.miss_by_end[end].mean());
-      json.member("worst_distance", cost.miss_by_end[end].worst()).end_object();
-    }
-    json.end_array().end_object();
-  }
-  json.end_array().end_object();
-  return text + '\n';
+  text += notes_text(measurement_notes(measurement));
+  for (const FigureGrid& grid : figure_grids(measurement)) text += grid_text(measurement, grid);
+  return text;
 }
 
 }  // namespace posewire::suite

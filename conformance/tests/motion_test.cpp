@@ -1,8 +1,7 @@
 #include <cmath>
+#include <numbers>
 
-#include "helpers.hpp"
-#include "motion/measure.hpp"
-#include "protocol/reference_codec.hpp"
+#include "clip_helpers.hpp"
 #include "support/json_reader.hpp"
 
 namespace posewire::suite {
@@ -31,16 +30,8 @@ Frame Time: 0.5
 1 2 3 0 0 0 0 60
 )";
 
-std::unique_ptr<Clip> clip_of(const std::string& text) {
-  return open_clip(TextFile::from_memory("clip", text));
-}
-
-Measurement measured(const std::string& text, const std::vector<std::string>& joints = {},
-                     int width = 4) {
-  const std::unique_ptr<Clip> clip = clip_of(text);
-  Measurement measurement{.rate = 20, .tables = {{"table", *Table::Uniform(width)}}};
-  measure_clip(*clip, select_joints(clip->skeleton(), joints), reference_answer, measurement);
-  return measurement;
+Measurement measured(const std::string& text, const std::vector<std::string>& joints = {}) {
+  return measured_with(ClipSet(clip_of(text), joints), {*Table::Uniform(4)});
 }
 
 std::string with_all(std::string text, const std::string& old_text, const std::string& new_text) {
@@ -134,13 +125,13 @@ TEST(Measure, TheEndOfAChainMissesByTheChordOfItsError) {
   const Measurement measurement = measured(rest, {"root"});
   ASSERT_THAT(measurement.ends, ElementsAre("tip"));
   // The identity comes back turned about (1, 1, 1), which is at right angles to the bone.
-  const double half_angle = measurement.tables[0].error.mean() * M_PI / 360;
+  const double half_angle = measurement.tables[0].error.mean() * std::numbers::pi / 360;
   EXPECT_NEAR(measurement.tables[0].miss_by_end[0].mean(), 2 * std::sqrt(2) * std::sin(half_angle),
               1e-6);
 }
 
 TEST(Measure, SelectsJointsByName) {
-  EXPECT_THAT(measured(kArm, {"hand", "rig:Upper Arm"}).slots,
+  EXPECT_THAT(measured(kArm, {"hand", "rig:Upper Arm"}).motion.slots,
               ElementsAre("rig:Hand", "rig:Upper Arm"));
   EXPECT_THAT(error_of([] { measured(kArm, {"rig:Hnd"}); }), HasSubstr("did you mean rig:Hand?"));
   EXPECT_THAT(error_of([] { measured(kArm, {"hand", "Hand"}); }), HasSubstr("named twice"));
@@ -174,6 +165,99 @@ TEST(JsonLinesClip, TakesKeysInAnyLetterCase) {
   EXPECT_EQ(measurement_json(measured(dotnet)), measurement_json(measured(lower(dotnet))));
   EXPECT_EQ(clip_of(dotnet)->rate(), 5);
   EXPECT_THAT(error_of([] { measured(R"([{"X":0,"Y":0,"Z":0}])"); }), HasSubstr("`w` is missing"));
+}
+
+TEST(Measure, AnInnerJointCanBeFurtherOffThanTheEnd) {
+  const std::string folded =
+      R"({"joints":["root","elbow","tip"],"parents":[-1,0,1],"offsets":[[0,0,0],[4,-4,0],[-3,3,0]]})"
+      "\n[[0,0,0,1],[0,0,0,1],[0,0,0,1]]\n";
+  const TableCost cost = measured(folded, {"root"}).tables[0];
+  EXPECT_EQ(cost.miss.joint, "elbow");
+  EXPECT_NEAR(cost.miss.distance, 4 * cost.miss_by_end.at(0).worst(), 1e-9);
+}
+
+TEST(Measure, AJointThatIsLeftOutIsNamedAndHeldAtRest) {
+  const Measurement measurement = measured_with(ClipSet(clip_of(kArm), {"Upper Arm"}), {Table()});
+  EXPECT_THAT(measurement.motion.left_out, ElementsAre("rig:Hand"));
+  EXPECT_THAT(measurement_text(measurement), HasSubstr("left out of the selection: rig:Hand"));
+  EXPECT_LT(measurement.tables[0].miss.distance, 0.05);
+  // At worst the hand, which is 5 long, points at right angles to its rest.
+  EXPECT_NEAR(measurement.tables[0].miss_with_others_at_rest.distance, 5 * std::sqrt(2), 0.05);
+
+  const std::string bent = R"("parents":[-1,0,1],"offsets":[[0,0,0],[1,0,0],[1,0,0]]})"
+                           "\n[[0,0,0,1],[0,0,1,0],[0,0,0,1]]";
+  const auto at_rest = [](const std::string& text) {
+    const Measurement still = measured_with(ClipSet(clip_of(text), {"0"}), {Table()});
+    EXPECT_THAT(still.motion.left_out, IsEmpty());
+    return still.tables[0].miss_with_others_at_rest.distance;
+  };
+  EXPECT_NEAR(at_rest('{' + bent), 0, 0.01);
+  EXPECT_NEAR(at_rest(R"({"rest":[[0,0,0,1],[0,0,0,1],[0,0,0,1]],)" + bent), 2, 0.01);
+}
+
+TEST(Measure, NamesTheRestingJointsThatFlickerAndTheirCost) {
+  std::string text = R"({"joints":["noisy","drifting","swinging","off the edge"]})";
+  for (int frame = 0; frame < 20; ++frame) {
+    const double sign = frame % 2 == 0 ? 1 : -1;
+    text += fmt::format("\n[[{},0,0,1],[{},0,0,1],[{},0,0,1],[{},0,0,1]]", 1e-7 * sign,
+                        0.001 * frame, 0.1 * sign, 0.0007 + 1e-7 * sign);
+  }
+  const Measurement measurement =
+      measured_with(ClipSet(clip_of(text)), {Table(), *Table::Uniform(4)});
+  EXPECT_THAT(measurement.tables[0].flicker_bits_by_slot, ElementsAre(32 * 19 / 20.0, 0, 0, 0));
+  EXPECT_THAT(measurement.tables[1].flicker_bits_by_slot, ElementsAre(14 * 19 / 20.0, 0, 0, 0));
+  EXPECT_THAT(measurement_text(measurement), ContainsRegex("flickers.*noisy +30.40 +13.30\n\n"));
+}
+
+TEST(Measure, ALinkAddsHeadersResendsAndOlderBaselines) {
+  const auto over = [](const LinkQuality& link, double turn_a_frame, int frames = 100) {
+    std::string text = R"({"rate":20})";
+    for (int frame = 0; frame < frames; ++frame)
+      text += fmt::format("\n[[{},0,0,{}]]", std::sin(turn_a_frame * frame),
+                          std::cos(turn_a_frame * frame));
+    return measured_with(ClipSet(clip_of(text)), {Table()}, link);
+  };
+  const auto bits = [&](const LinkQuality& link, double turn_a_frame) {
+    return over(link, turn_a_frame).tables[0].bits;
+  };
+  // A still pose goes whole on every tick until it is acknowledged, and then not at all.
+  const double whole = bits({}, 0).worst();
+  EXPECT_GT(whole, 776 + 34);
+  EXPECT_DOUBLE_EQ(bits({}, 0).mean(), whole / 100);
+  EXPECT_DOUBLE_EQ(bits({100, 0}, 0).mean(), 4 * whole / 100);
+  EXPECT_DOUBLE_EQ(bits({0, 100}, 0).mean(), whole);
+
+  EXPECT_LT(bits({400, 0}, 0.1).mean(), whole / 2);
+  EXPECT_DOUBLE_EQ(bits({425, 0}, 0.1).mean(), whole);
+  EXPECT_THAT(measurement_text(over({425, 0}, 0.1)), HasSubstr("A round trip takes 17 ticks"));
+  EXPECT_EQ(over({50, 0}, 0.1).tables[0].stale.mean(), 0);
+  EXPECT_NEAR(over({50, 20}, 0.1, 2000).tables[0].stale.mean(), 0.2, 0.03);
+  EXPECT_EQ(over({50, 20}, 0.1).tables[0].payload_bits.mean(), (776 + 99 * (25 + 32)) / 100.0);
+}
+
+TEST(MeasureCommand, PoolsClipsOfOneSkeleton) {
+  const Scratch scratch;
+  const std::string arm = scratch.write("arm.bvh", kArm);
+  const auto with = [&](const std::string& old_text, const std::string& new_text) {
+    return run_posewire({"measure", arm, scratch.write("b.bvh", replaced(kArm, old_text, new_text)),
+                         "--table", "uniform:4", "--json", "-"});
+  };
+  JsonParser parser;
+  const Ran longer = with("OFFSET 10 0 0", "OFFSET 20 0 0");
+  const JsonValue report = parser.parse(longer.out);
+  const JsonValue table = report["tables"].items().at(0);
+  const std::vector<JsonValue> clips = table["clips"].items();
+  EXPECT_EQ(report["frames"].natural(), 6U);
+  EXPECT_DOUBLE_EQ(table["mean_bits"].real(), measured(kArm).tables[0].bits.mean());
+  EXPECT_LT(clips.at(0)["worst_distance"].real(), clips.at(1)["worst_distance"].real());
+  EXPECT_EQ(table["worst_distance"].real(), clips[1]["worst_distance"].real());
+  EXPECT_THAT(longer.errors, HasSubstr("kbit/s at 2 Hz"));
+
+  EXPECT_THAT(with("Time: 0.5", "Time: 0.25").errors, HasSubstr("the clips' rates differ"));
+  const Ran other = with("rig:Hand", "rig:Paw");
+  EXPECT_EQ(other.status, 2);
+  EXPECT_THAT(other.errors,
+              ContainsRegex("b.bvh has a different skeleton from .*arm.bvh: joint 1 is"));
 }
 
 TEST(MeasureCommand, ReportsTablesInOrderAndJudgesAnAdapter) {

@@ -11,9 +11,11 @@ void clip(std::string_view text) {
     const double rate = *opened->rate() * 1.7;
     opened = resampled(std::move(opened), rate);
   }
-  Measurement measurement{.rate = 20, .tables = {{"uniform:6", *Table::Uniform(6)}}};
-  measure_clip(*opened, select_joints(opened->skeleton(), {}), reference_answer, measurement);
-  require(measurement.frames > 0, "a clip has a frame");
+  ClipSet clips(std::move(opened));
+  Measurement measurement{{{"uniform:6", *Table::Uniform(6)}}};
+  if (text.size() % 3 == 0) measurement.link = {50, 10};
+  measure_clips(clips, reference_answer, measurement);
+  require(measurement.motion.frames() > 0, "a clip has a frame");
   require(measurement.tables[0].error.mean() <= error_bound_degrees(width_of(6)),
           "the error is within its bound");
   require_plain(measurement_text(measurement));
