@@ -3,23 +3,68 @@
 import json
 import re
 import sys
+from typing import Any
 
 from compare import DATA, require, run
 
 MOTION = DATA / "motion"
+GLTF = DATA / "gltf"
+# Clip, budget, and the mean bits of the optimum and of the best uniform table.
+OPTIMA = [
+    ("cmu-walk", 0.75, 214.2, 367.9), ("cmu-walk", 1.4, 141.1, 251.4),
+    ("cmu-walk", 2.6, 103.8, 168.4), ("cmu-leap", 0.75, 320.9, None),
+    ("cmu-leap", 1.45, 241.7, None), ("cmu-leap", 2.65, 179.3, None),
+]
+
+
+def report_of(*arguments: object) -> Any:
+    return json.loads(run(0, *arguments, "--json", "-"))
 
 
 def check_motion() -> None:
     rows = re.findall(r"^\| ([\w-]+) \| `(.+)` \| (\S+) \| (\S+) \| (\S+) \|$",
                       (MOTION / "README.md").read_text(), re.MULTILINE)
     for clip, table, *figures in rows:
-        report = run(0, "measure", MOTION / f"{clip}.bvh", "--table", table, "--json", "-")
-        measured = json.loads(report)["tables"][0]
+        measured = report_of("measure", MOTION / f"{clip}.bvh", "--table", table)["tables"][0]
         for key, figure in zip(("mean_bits", "mean_error_degrees", "worst_error_degrees"), figures):
             if f"{measured[key]:.{len(figure.split('.')[1])}f}" != figure:
                 sys.exit(f"{clip}, {table}: {key} is {measured[key]}, and the engine's {figure}")
     require(len(rows) == 16, f"{len(rows)} rows of figures on real motion, to the last digit")
 
 
+def check_optima() -> None:
+    for clip, within, optimum, uniform in OPTIMA:
+        path = MOTION / f"{clip}.bvh"
+        fit = report_of("fit", path, "--within", within)
+        measured = report_of("measure", path, "--table", fit["table"])["tables"][0]
+        # A table cannot be too cheap, once `measure` confirms its cost and its error.
+        require(fit["optimal"] and fit["mean_bits"] <= optimum + 0.05
+                and uniform in (None, round(fit["best_uniform"]["mean_bits"], 1))
+                and measured["mean_bits"] == fit["mean_bits"]
+                and measured["worst_distance"] <= within,
+                f"{clip} within {within}: {fit['mean_bits']:.4f} bits, against {optimum}")
+
+
+def check_gltf() -> None:
+    rows = re.findall(r"^\| (\S+) \| (\S+) \| `(.+)` \| (\d+) \| (\S+) \| (\S+) \| (\S+) \|$",
+                      (GLTF / "README.md").read_text(), re.MULTILINE)
+    tolerances = {"mean_bits": 0.01, "worst_error_degrees": 0.01, "worst_distance": 0.05}
+    furthest = dict.fromkeys(tolerances, 0.0)
+    for model, animation, table, frames, *figures in rows:
+        report = report_of("measure", GLTF / model, "--animation", animation.replace("\\", ""),
+                           "--table", table)
+        if report["frames"] != int(frames):
+            sys.exit(f"{model}, {animation}: {report['frames']} frames, not {frames}")
+        for (key, tolerance), figure in zip(tolerances.items(), figures):
+            measured = report["tables"][0][key]
+            furthest[key] = max(furthest[key], abs(measured / float(figure) - 1))
+            if furthest[key] > tolerance:
+                sys.exit(f"{model}, {animation}, {table}: {key} is {measured}, not {figure}")
+    require(len(rows) == 51, f"{len(rows)} rows of figures on glTF characters, off by at most "
+            + ", ".join(f"{share:.2%} in {key}" for key, share in furthest.items()))
+
+
 if __name__ == "__main__":
     check_motion()
+    check_gltf()
+    check_optima()

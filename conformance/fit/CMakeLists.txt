@@ -1,0 +1,1 @@
+posewire_add_layer()
