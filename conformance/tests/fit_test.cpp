@@ -164,14 +164,13 @@ TEST(Fit, FindsWhatBruteForceDoesWhereRecordsAreShorterThanDeltas) {
     SCOPED_TRACE(seed);
     // A chain of three, and others that always move, and whose own budgets need all 10 bits.
     const int slots = kSlots - static_cast<int>(seed % 2);
-    std::vector<TestBone> bones;
+    std::vector<TestBone> bones(slots, {-1, 0, 0.1, 1});
     for (int joint = 0; joint < 3; ++joint)
-      bones.push_back({joint - 1, 0.05, 0.02 * (1 + joint), 100 + 3 * seed + joint});
-    bones.resize(slots, {-1, 0, 0.1, 1});
+      bones[joint] = {joint - 1, 0.05, 0.02 * (1 + joint), 100 + 3 * seed + joint};
     bones.push_back({2, 0.05, 0, 2});
     for (int joint = 3; joint < slots; ++joint) bones.push_back({joint, 1, 0, 3});
-    std::vector<std::string> joints;
-    for (int joint = 0; joint < slots; ++joint) joints.push_back(std::to_string(joint));
+    std::vector<std::string> joints(slots);
+    for (int joint = 0; joint < slots; ++joint) joints[joint] = std::to_string(joint);
 
     const std::string text = wandering_clip(bones, 8);
     const Measurement all = measured_with(ClipSet(clip_of(text), joints),
