@@ -66,12 +66,14 @@ build_library() {
     libpcap0.8-dev)  # for reading files only
       need flex bison
       target=pcap_static
-      options=(-DPCAP_TYPE=null -DENABLE_REMOTE=OFF -DDISABLE_{DBUS,RDMA,BLUETOOTH,NETMAP,DPDK,DAG}=ON
-        -DCMAKE_DISABLE_FIND_PACKAGE_{OpenSSL,Packet}=ON -DBUILD_SHARED_LIBS=ON)
+      options=(-DPCAP_TYPE=null -DENABLE_REMOTE=OFF -DDISABLE_{DBUS,RDMA,BLUETOOTH,NETMAP,DPDK,DAG}"=ON"
+        -DCMAKE_DISABLE_FIND_PACKAGE_{OpenSSL,Packet}"=ON" -DBUILD_SHARED_LIBS=ON)
       ;;
   esac
   rm -rf "$work"
-  quietly cmake -S "$kept/sources/$package" -B "$work" "-DCMAKE_INSTALL_PREFIX=$prefix" \
+  mkdir -p "$work"
+  # From there, since libpcap leaves a file called NUL: in the current folder.
+  quietly env -C "$work" cmake "$kept/sources/$package" "-DCMAKE_INSTALL_PREFIX=$prefix" \
     -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_BUILD_TYPE=Release -DCMAKE_C{,XX}_FLAGS_RELEASE="-O2 -DNDEBUG" \
     -DBUILD_SHARED_LIBS=OFF -DCMAKE_POSITION_INDEPENDENT_CODE=ON "${options[@]}" "$@"
   quietly cmake --build "$work" --target "$target" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"

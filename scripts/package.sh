@@ -19,8 +19,8 @@ add_licences() { python3 -B "$root/scripts/licences.py" "$root/$1" "$2/share/pos
 package_native() {
   need dpkg-dev file
   build_program all
-  local extra=$work/native private name file libraries=()
-  private=$extra/$(cached build CMAKE_INSTALL_LIBDIR)/posewire
+  local bundle=$work/native private name file libraries=()
+  private=$bundle/$(cached build CMAKE_INSTALL_LIBDIR)/posewire
   mkdir -p "$private"
   # Debian's libpcap can capture, and for that needs D-Bus, systemd and six more. Ours reads files.
   build_library "$kept/libraries-native" libpcap0.8-dev
@@ -41,10 +41,10 @@ package_native() {
     libraries+=("$file")
   done < <(LD_LIBRARY_PATH=$private ldd "${programs[@]}" | awk '$2 == "=>" { print $1, $3 }' | sort -u)
   # Debian's libtinygltf has nlohmann/json compiled into it.
-  add_licences build "$extra" "${libraries[@]}" /usr/include/nlohmann/json.hpp
+  add_licences build "$bundle" "${libraries[@]}" /usr/include/nlohmann/json.hpp
   local cpack=(quietly cpack --config "$root/build/CPackConfig.cmake" -B "$work/cpack")
-  "${cpack[@]}" -G TGZ -D "CPACK_INSTALLED_DIRECTORIES=$extra;."
-  "${cpack[@]}" -G DEB -D "CPACK_INSTALLED_DIRECTORIES=$extra;usr"
+  "${cpack[@]}" -G TGZ -D "CPACK_INSTALLED_DIRECTORIES=$bundle;."
+  "${cpack[@]}" -G DEB -D "CPACK_INSTALLED_DIRECTORIES=$bundle;usr"
   mv "$work"/cpack/posewire*.{deb,tar.gz} "$packages/"
 }
 
@@ -84,4 +84,4 @@ mkdir -p "$packages"
 for kind; do "package_$kind"; done
 cd "$packages"
 sha256sum posewire* >SHA256SUMS
-say "made, in build/packages:" *
+say "made, in build/packages:" posewire* SHA256SUMS
