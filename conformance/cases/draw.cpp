@@ -146,6 +146,12 @@ Bytes Draw::damaged(Bytes bytes) {
   return bytes;
 }
 
+Bytes Draw::cut_short(Bytes bytes, std::size_t bits) {
+  const int most = std::max(static_cast<int>(std::min(bytes.size(), (bits + 7) / 8)) - 1, 0);
+  bytes.resize(one_in(2) ? between(0, most) : most);
+  return bytes;
+}
+
 std::string Draw::name() {
   // Where each range starts, and its size: ASCII, Latin, the rest of the BMP, and beyond.
   constexpr std::array<std::array<Word, 2>, 6> kRanges = {

@@ -34,6 +34,9 @@ class Draw {
   // Mostly `bytes` as they are, else cut short, lengthened or with a bit flipped.
   Bytes damaged(Bytes bytes);
 
+  // So few of the bytes that they cannot hold that many bits.
+  Bytes cut_short(Bytes bytes, std::size_t bits);
+
   std::string name();
   std::vector<int> selection(std::size_t joints);
   ScriptPlan script_plan(int most_entities, std::size_t most_steps);

@@ -1,9 +1,12 @@
 #include "cases/samples.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <set>
 
 #include "posewire/narrowing.hpp"
+#include "support/unicode.hpp"
 
 namespace posewire::suite {
 
@@ -17,6 +20,16 @@ Widths widths_from_suffix(std::string_view suffix) {
   Widths widths;
   for (const char c : suffix) widths.push_back(c == 'A' || c == 'a' ? 10 : c - '0');
   return widths;
+}
+
+std::vector<std::string> names_before(const Widths& widths, std::size_t count) {
+  const TypeId limit = type_id(table_of(widths));
+  std::vector<std::string> names;
+  for (int number = 0; names.size() < count; ++number) {
+    std::string name = fmt::format("T{}", number);
+    if (type_id(to_utf16(name)) < limit) names.push_back(std::move(name));
+  }
+  return names;
 }
 
 QuaternionBits random_rotation(Random& random) {

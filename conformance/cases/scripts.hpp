@@ -23,8 +23,9 @@ struct ScriptPlan {
   std::vector<Word> step_seeds;
 };
 
-// `quiet_steps` more follow at the end, with no change and prompt acknowledgements.
-op::Send send_script(const ScriptPlan& plan, Network network, Word seed, int quiet_steps);
+// If it comes to rest, enough steps follow, with no change and prompt acknowledgements, for the
+// whole world to arrive.
+op::Send send_script(const ScriptPlan& plan, Network network, Word seed, bool comes_to_rest);
 
 // All snapshots are valid or stale; with a `damage` seed other than 0, the last has one fault.
 op::Receive receive_script(const ScriptPlan& plan, Word damage);

@@ -102,7 +102,8 @@ std::vector<int> delays(Network network, Word seed, std::size_t step, Random& ra
 
 }  // namespace
 
-op::Send send_script(const ScriptPlan& plan, Network network, Word seed, int quiet_steps) {
+op::Send send_script(const ScriptPlan& plan, Network network, Word seed, bool comes_to_rest) {
+  const int quiet_steps = comes_to_rest ? std::max(20, plan.entities + 1) + 2 : 0;
   Random setting(seed);
   World world(plan, setting);
   std::vector<SendStep> steps(plan.step_seeds.size() + quiet_steps);

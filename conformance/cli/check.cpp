@@ -39,7 +39,7 @@ Shard parse_shard(const std::string& typed) {
 Results check(Subject& subject, CheckOptions options) {
   Progress progress(errors_go_to_terminal());
   options.on_progress = [&](double share) { progress.show(share); };
-  return run_check(subject, std::move(options));
+  return run_check(subject, options);
 }
 
 int run_check_command(CheckArguments& arguments) {

@@ -41,6 +41,8 @@ Level LevelOption::level() const {
 void JudgingOptions::add_to(Command& command) {
   level_.add_to(command);
   command.repeated("--only", "PART|RULE,...", only_, "Check only these, such as rotation,NAR-3");
+  command.integer("--budget", kLeastBudget, kMostBudget, budget_,
+                  "The bytes that the sender may put in a snapshot (1200)");
   command.flag("--fail-fast", fail_fast_, "Stop at the first failure");
   command.text("--known-failures", "FILE", known_failures_,
                "Rules and cases that are expected to fail");
@@ -49,7 +51,8 @@ void JudgingOptions::add_to(Command& command) {
 RunOptions JudgingOptions::run_options(const std::optional<std::string>& list_to_update) const {
   const std::optional<std::string>& list = known_failures_ ? known_failures_ : list_to_update;
   return {Scope(level_.level(), comma_separated(only_)),
-          list ? KnownFailures(TextFile(*list), !known_failures_) : KnownFailures(), fail_fast_};
+          list ? KnownFailures(TextFile(*list), !known_failures_) : KnownFailures(), fail_fast_,
+          static_cast<int>(budget_.value_or(kDefaultBudget))};
 }
 
 void SubjectOptions::add_to(Command& command) {

@@ -30,6 +30,7 @@ class JudgingOptions {
   LevelOption level_;
   std::vector<std::string> only_;
   std::optional<std::string> known_failures_;
+  std::optional<std::int64_t> budget_;
   bool fail_fast_ = false;
 };
 

@@ -83,8 +83,11 @@ void judge_answer(const Answered<op::Manifest>& answered, Judgement& judgement) 
     const std::set<TypeId> distinct(got->type_ids.begin(), got->type_ids.end());
     if (distinct.size() == request.types.size() && !has_every_id(answered, judgement)) return;
   }
-  if (!both_accept(answered, request.types.empty() ? Rule("IDN-9") : Rule("IDN-7"), judgement))
-    return;
+  // With names and a hash of its own, it may also see one where there is none.
+  const Rule refused = !expected.ok()          ? Rule("IDN-7")
+                       : request.types.empty() ? Rule("IDN-9")
+                                               : Rule("IDN-6");
+  if (!both_accept(answered, refused, judgement)) return;
   if (got->type_ids.size() != request.types.size()) {
     judgement.fail("PRO-1",
                    account_of_miscount(request, request.types.size(), got->type_ids.size()));

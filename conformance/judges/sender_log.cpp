@@ -3,12 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "posewire/sender.hpp"
+#include "protocol/reference_codec.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {
 namespace {
+
+constexpr int kEntryFlagBits = 3;
 
 // Calls records A, B, C in the order in which they appear.
 class RecordNames {
@@ -24,59 +28,127 @@ class RecordNames {
 };
 
 std::string tell_sent(const SentRecord& sent, const LoggedStep& step, RecordNames& names) {
-  std::string text = "sends " + names.of(sent.record);
+  std::string text = "sends " + names.of(sent.version.record);
   if (sent.captured != step.tick) text += fmt::format(" (captured at {})", sent.captured);
   text += sent.baseline ? fmt::format(" as a delta from tick {}", *sent.baseline) : " whole";
-  return step.acknowledged ? text : text + " (not acknowledged)";
-}
-
-// By how much a delta that SND-4 allows could be longer than the record, with its distance.
-int worst_delta_excess(const SenderLog& log, const Table& table, Entity entity) {
-  const std::size_t now = log.steps.size() - 1;
-  int excess = 0;
-  for (std::size_t back = 1; back <= kMaxDistance && back <= now; ++back) {
-    const Record* before = log.record_at(now - back, entity);
-    if (before == nullptr) continue;
-    const Delta delta = make_delta(*before, log.steps[now].world.at(entity));
-    const int saved = record_bits(table) - delta_bits(table, delta);
-    if (saved > 0) excess = std::max(excess, kDistanceBits - saved);
-  }
-  return excess;
+  return step.last_acknowledged ? text : text + " (not acknowledged)";
 }
 
 }  // namespace
+
+const Version* Life::at(std::size_t step) const {
+  if (step > last_step) return nullptr;
+  const auto later = std::partition_point(versions.begin(), versions.end(),
+                                          [&](const Version& each) { return each.since <= step; });
+  return later == versions.begin() ? nullptr : &later[-1];
+}
+
+SenderLog::SenderLog(const op::Send& request)
+    : replicator(replicator_of(request.widths, request.names)),
+      budget_bits(request.budget_bits()) {}
 
 std::optional<std::size_t> SenderLog::step_at(Tick tick) const {
   if (steps.empty() || tick - steps.front().tick >= steps.size()) return std::nullopt;
   return tick - steps.front().tick;
 }
 
-const Record* SenderLog::record_at(std::size_t step, Entity entity) const {
-  const auto found = steps[step].world.find(entity);
-  return found == steps[step].world.end() ? nullptr : &found->second;
-}
-
-bool SenderLog::world_fits_after(std::size_t bits, const Replicator& replicator) const {
-  const std::map<Entity, Record>& world = steps.back().world;
-  for (const auto& [entity, record] : world)
-    bits += 3 + varint_bits(entity) + varint_bits(replicator.wire_index) +
-            record_bits(replicator.table);
-  if (bits <= kBudgetBits && bits + kDistanceBits * world.size() > kBudgetBits) {
-    for (const auto& [entity, record] : world)
-      bits += worst_delta_excess(*this, replicator.table, entity);
+void SenderLog::take_acknowledgement(Tick tick) {
+  const std::optional<std::size_t> at = step_at(tick);
+  if (!at || steps[*at].bits == 0) return;
+  steps.back().acks.push_back(tick);
+  steps[*at].first_acknowledged = steps[*at].first_acknowledged.value_or(now());
+  steps[*at].last_acknowledged = now();
+  for (const Entity entity : steps[*at].removals) {
+    if (const auto found = owed.find(entity); found != owed.end() && *at >= found->second)
+      owed.erase(found);
+    gone_unsent_.erase(entity);
   }
-  return bits <= kBudgetBits;
 }
 
-std::vector<std::string> SenderLog::story_of(Entity entity) const {
+void SenderLog::begin(const SendStep& next) {
+  steps.push_back({next.tick});
+  for (const Tick tick : next.acks) take_acknowledgement(tick);
+  last_was_acknowledged =
+      now() == 0 || steps[now() - 1].bits == 0 || steps[now() - 1].last_acknowledged;
+
+  const std::vector<Life*> before = std::exchange(live, {});
+  entities_changed = records_changed = false;
+  for (const auto& [entity, pose] : next.poses) {
+    Life& life = *live.emplace_back(&lives[entity]);
+    life.entity = entity;
+    life.last_step = now();
+    entities_changed = entities_changed || life.versions.empty();
+    if (!life.versions.empty() && life.pose == pose) continue;
+    life.pose = pose;
+    const Record record = to_record(replicator.table, pose);
+    if (!life.versions.empty() && life.versions.back().record == record) continue;
+    life.versions.push_back({now(), record});
+    records_changed = true;
+  }
+  for (const Life* life : before) {
+    if (is_live(*life)) continue;
+    entities_changed = true;
+    life->sent.empty() ? void(gone_unsent_.insert(life->entity)) : void(owed[life->entity] = now());
+  }
+  removal_bits_ = kEmptySnapshotBits;
+  for (const auto& [entity, since] : owed) removal_bits_ += 1 + varint_bits(entity);
+}
+
+bool SenderLog::look_alike(Version& a, Version& b) const {
+  if (a.since == b.since && a.record == b.record) return true;
+  for (Version* version : {&a, &b}) {
+    if (version->hash) continue;
+    Word hash = 2166136261U;
+    for (const Word byte : record_bytes(replicator.table, version->record))
+      hash = (hash ^ byte) * 16777619U;
+    version->hash = hash;
+  }
+  return a.hash == b.hash;
+}
+
+// By how much a delta that SND-4 allows could be longer than the record, with its distance.
+int SenderLog::worst_delta_excess(const Life& life) const {
+  const Table& table = replicator.table;
+  int excess = 0;
+  for (std::size_t back = 1; back <= kMaxDistance && back <= now(); ++back) {
+    const Version* before = life.at(now() - back);
+    if (before == nullptr) continue;
+    const Delta delta = make_delta(before->record, life.versions.back().record);
+    const int saved = record_bits(table) - delta_bits(table, delta);
+    if (saved > 0) excess = std::max(excess, kDistanceBits - saved);
+  }
+  return excess;
+}
+
+bool SenderLog::everything_fits() const {
+  std::size_t bits =
+      removal_bits_ + live.size() * (kEntryFlagBits + varint_bits(replicator.wire_index) +
+                                     record_bits(replicator.table));
+  for (const Life* life : live) bits += varint_bits(life->entity);
+  if (bits <= budget_bits && bits + kDistanceBits * live.size() > budget_bits) {
+    for (const Life* life : live) bits += worst_delta_excess(*life);
+  }
+  return bits <= budget_bits;
+}
+
+bool SenderLog::has_room() const {
+  std::size_t bits = removal_bits_;
+  for (const Entity entity : steps.back().removals)
+    bits += gone_unsent_.contains(entity) ? 1 + varint_bits(entity) : 0;
+  Entity longest = 0;
+  for (const Life* life : live) longest = std::max(longest, life->entity);
+  return bits + kEntryFlagBits + varint_bits(longest) + varint_bits(replicator.wire_index) +
+             record_bits(replicator.table) + (kDistanceBits - 1) <=
+         budget_bits;
+}
+
+std::vector<std::string> SenderLog::story_of(const Life& life) const {
   constexpr std::size_t kLinesTold = 8;
-  const auto found = sent.find(entity);
-  const std::vector<SentRecord> records =
-      found == sent.end() ? std::vector<SentRecord>() : found->second;
   RecordNames names;
   std::set<Tick> mentioned_at;
   std::vector<std::string> lines;
   std::size_t last_eventful = 0;
+  auto record = life.sent.begin();
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const LoggedStep& step = steps[i];
     std::vector<std::string> events;
@@ -84,17 +156,13 @@ std::vector<std::string> SenderLog::story_of(Entity entity) const {
       if (mentioned_at.erase(tick) != 0)
         events.push_back(fmt::format("tick {} is acknowledged", tick));
     }
-    const Record* now = record_at(i, entity);
-    const Record* before = i == 0 ? nullptr : record_at(i - 1, entity);
-    if (now != nullptr && (before == nullptr || *before != *now)) {
-      events.push_back("the pose becomes " + names.of(*now));
-    }
-    if (now == nullptr && before != nullptr) events.emplace_back("the entity goes");
+    if (const Version* version = life.at(i); version != nullptr && version->since == i)
+      events.push_back("the pose becomes " + names.of(version->record));
+    if (!life.versions.empty() && i == life.last_step + 1) events.emplace_back("the entity goes");
     const std::size_t told = events.size();
-    if (step.removals.contains(entity)) events.emplace_back("sends its removal");
-    for (const SentRecord& record : records) {
-      if (record.step == i) events.push_back(tell_sent(record, step, names));
-    }
+    if (step.removals.contains(life.entity)) events.emplace_back("sends its removal");
+    for (; record != life.sent.end() && record->step == i; ++record)
+      events.push_back(tell_sent(*record, step, names));
     if (events.size() > told) mentioned_at.insert(step.tick);
     if (events.empty()) continue;
     if (events.size() == told) events.emplace_back("sends nothing for it");

@@ -141,9 +141,20 @@ Reply VariantCodec::mistaken(const op::Manifest& request) {
   if (distinct < ids.size() && !has("duplicates-accepted"))
     return Reply(Status::refused, "duplicate");
 
+  const std::vector<TypeId> registered = ids;
   const Word flip = has("sorts-signed") ? 0x80000000 : has("sorts-descending") ? 0xFFFFFFFF : 0;
   if (!has("unsorted-registry"))
     std::sort(ids.begin(), ids.end(), [&](Word a, Word b) { return (a ^ flip) < (b ^ flip); });
+  if (has("sorts-as-text"))
+    std::sort(ids.begin(), ids.end(),
+              [](Word a, Word b) { return std::to_string(a) < std::to_string(b); });
+  if (has("sorts-by-difference")) {  // by insertion, since this is no order
+    ids = registered;
+    for (auto next = ids.begin(); next != ids.end() && ids.size() < 1000; ++next) {
+      for (auto at = next; at != ids.begin() && static_cast<std::int32_t>(at[0] - at[-1]) < 0; --at)
+        std::swap(at[0], at[-1]);
+    }
+  }
   std::vector<Word> bytes;
   for (const TypeId id : ids) {
     for (const int shift : {0, 8, 16, 24})

@@ -7,7 +7,8 @@ namespace posewire::suite {
 
 class VariantCodec::Receiver {
  public:
-  Receiver(VariantCodec& codec, Word wire_index) : codec_(codec), wire_index_(wire_index) {
+  Receiver(VariantCodec& codec, Word wire_index)
+      : codec_(codec), wire_index_(has("receiver-index-byte") ? wire_index % 256 : wire_index) {
     if (has("starts-at-tick-0")) last_tick_ = 0;
   }
 
@@ -20,6 +21,10 @@ class VariantCodec::Receiver {
       return {StepOutcome::refused};
     if (!stale && !apply(reader, tick)) return {StepOutcome::refused};
 
+    applied_ += stale ? 0 : 1;
+    if (has("receiver-idle-timeout"))
+      std::erase_if(shown_, [&](const auto& each) { return applied_ - each.second.snapshot > 64; });
+
     ReceiveStep step{stale ? StepOutcome::stale : StepOutcome::applied};
     for (const auto& [entity, shown] : shown_)
       step.poses.push_back({entity, codec_.pose_of(shown.record)});
@@ -30,9 +35,14 @@ class VariantCodec::Receiver {
   struct Arrival {
     Tick captured = 0;
     Record record{};
+    std::size_t snapshot = 0;
   };
 
   bool has(Quirk quirk) const { return codec_.has(quirk); }
+
+  Entity key_of(Entity entity) const {
+    return has("receiver-entity-16-bit") ? entity & 0xFFFF : entity;
+  }
 
   bool is_stale(Tick tick) const {
     if (!last_tick_ || (has("last-word-means-no-tick") && last_tick_ == ~Tick{0})) return false;
@@ -51,7 +61,8 @@ class VariantCodec::Receiver {
   bool apply(Reader& reader, Tick tick) {
     last_tick_ = tick;
     std::vector<Entity> removals;
-    while (reader.read(1) == 1 && !reader.failed()) removals.push_back(reader.read_varint());
+    while (reader.read(1) == 1 && !reader.failed())
+      removals.push_back(key_of(reader.read_varint()));
     if (!has("removals-last") && !remove(removals)) return false;
     while (!(has("end-bit-optional") && reader.at_end()) && reader.read(1) == 1) {
       if (!apply_entry(reader, tick) || reader.failed()) return false;
@@ -61,7 +72,7 @@ class VariantCodec::Receiver {
   }
 
   bool apply_entry(Reader& reader, Tick tick) {
-    const Entity entity = reader.read_varint();
+    const Entity entity = key_of(reader.read_varint());
     if (entity == 0 && has("entity-zero-refused")) return false;
     if (reader.read_varint() != wire_index_ && !has("wire-index-unchecked")) return false;
     const Word age = reader.read(1) == 1 ? reader.read_varint() : 0;
@@ -75,8 +86,9 @@ class VariantCodec::Receiver {
     const Delta delta = codec_.get_delta(reader);
     std::optional<Record> baseline;
     for (const Arrival& arrival : histories_[entity]) {
-      if (arrival.captured == wanted && (!baseline || has("newest-repeat")))
-        baseline = arrival.record;
+      const Tick apart =
+          (arrival.captured ^ wanted) & (has("receiver-tick-16-bit") ? 0xFFFF : ~Tick{0});
+      if (apart == 0 && (!baseline || has("newest-repeat"))) baseline = arrival.record;
     }
     if (baseline && has("baseline-is-latest")) baseline = histories_[entity].back().record;
     if (!baseline && !has("missing-baseline-zero")) return has("missing-baseline-skipped");
@@ -85,7 +97,11 @@ class VariantCodec::Receiver {
     return record.has_value();
   }
 
-  void keep(Entity entity, const Arrival& arrival) {
+  void keep(Entity entity, Arrival arrival) {
+    if (!shown_.contains(entity) && ((has("receiver-1024-entities") && shown_.size() == 1024) ||
+                                     (has("receiver-never-reuses-room") && ++admitted_ > 16'384)))
+      return;
+    arrival.snapshot = applied_;
     const bool older =
         shown_.contains(entity) && is_after(shown_[entity].captured, arrival.captured);
     if (!older || !has("newest-capture-wins")) shown_[entity] = arrival;
@@ -110,6 +126,8 @@ class VariantCodec::Receiver {
   VariantCodec& codec_;
   Word wire_index_;
   std::optional<Tick> last_tick_;
+  std::size_t applied_ = 0;
+  std::size_t admitted_ = 0;
   std::map<Entity, Arrival> shown_;
   std::map<Entity, std::deque<Arrival>> histories_;
 };

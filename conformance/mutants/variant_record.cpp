@@ -107,7 +107,8 @@ Reply VariantCodec::mistaken(const op::Decode& request) {
   if (!use_table(request.widths)) return bad_table();
   Reader reader(*this, request.bytes);
   const Record record = get_record(reader);
-  if (reader.failed()) return refusal_of_short_input();
+  if (reader.failed() && (request.bytes.empty() || !has("accepts-own-short-record")))
+    return refusal_of_short_input();
   if (!reader.accepts_what_follows() || (has("count-refused") && record[0] > kSlots)) {
     return Reply(Status::refused, "bad record");
   }
@@ -208,8 +209,9 @@ Reply VariantCodec::mistaken(const op::DeltaDecode& request) {
   std::optional<Record> baseline = get_whole_record(request.baseline, true);
   Reader reader(*this, request.delta);
   const Delta delta = get_delta(reader);
-  if (!baseline || (reader.failed() && !has("short-delta-accepted")))
-    return refusal_of_short_input();
+  const bool overlooked =
+      has("short-delta-accepted") || (has("accepts-own-short-delta") && request.delta.size() >= 4);
+  if (!baseline || (reader.failed() && !overlooked)) return refusal_of_short_input();
   if (has("unchanged-from-last-record") && last_rebuilt_) baseline = last_rebuilt_;
   const std::optional<Record> record = rebuilt(*baseline, delta);
   if (!record || !reader.accepts_what_follows()) return Reply(Status::refused, "bad delta");

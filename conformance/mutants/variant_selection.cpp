@@ -16,6 +16,7 @@ Reply VariantCodec::mistaken(const op::Capture& request) {
   if (has("unused-slots-identity")) pose.packed.fill(pack_one(kIdentity));
   for (int slot = 0; slot < used; ++slot) {
     int joint = has("slot-is-joint") ? slot : selection[slot];
+    if (has("joint-index-16-bit")) joint = static_cast<std::int16_t>(joint);
     if (has("negative-index-wraps") && joint < 0) joint += joints;
     if (!is_missing(joint)) {
       pose.packed[slot] = pack_one(to_floats(request.rig[joint]));
@@ -36,6 +37,8 @@ Reply VariantCodec::mistaken(const op::Apply& request) {
   if (has("mismatch-skips-apply") && reply.mismatch) return reply;
   for (QuaternionBits& joint : reply.rig) {
     if (has("apply-normalises-rig")) joint = to_bits(normalise(to_floats(joint)));
+    for (Word& bits : joint)
+      bits |= has("apply-quiets-nans") && (bits & 0x7FFFFFFF) > 0x7F800000 ? 0x400000 : 0;
     if (has("apply-resets-others")) joint = to_bits(kIdentity);
   }
 

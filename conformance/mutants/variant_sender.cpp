@@ -3,14 +3,15 @@
 #include <set>
 
 #include "mutants/variant_bits.hpp"
-#include "posewire/sender.hpp"
 
 namespace posewire::suite {
 
 class VariantCodec::Sender {
  public:
-  Sender(VariantCodec& codec, Word wire_index)
-      : codec_(codec), wire_index_(has("sender-wire-index-zero") ? 0 : wire_index) {}
+  Sender(VariantCodec& codec, Word wire_index, std::size_t budget)
+      : codec_(codec),
+        budget_(budget),
+        wire_index_(has("sender-wire-index-zero") ? 0 : wire_index) {}
 
   void acknowledge(Tick tick) {
     const auto found = removals_listed_.find(tick);
@@ -22,28 +23,35 @@ class VariantCodec::Sender {
         return has("sender-any-ack-clears-removals") || !is_after(entry.second, tick);
       });
     }
+    const bool cumulative = has("sender-cumulative-acks");
     for (auto& [entity, history] : sent_) {
-      for (Sent& sent : history) {
-        if (sent.tick == tick || (has("sender-cumulative-acks") && is_after(tick, sent.tick)))
-          sent.acknowledged = true;
-      }
+      for (auto sent = history.rbegin();
+           sent != history.rend() && (cumulative || !is_after(tick, sent->tick)); ++sent)
+        sent->acknowledged = sent->acknowledged || !is_after(sent->tick, tick);
     }
   }
 
   std::optional<Bytes> send(const SendStep& step) {
     tick_ = step.tick;
+    uncounted_ = 0;
     const std::map<Entity, Record> world = capture(step);
     Writer writer(codec_);
     writer.write(tick_, kTickBits);
     const std::vector<Entity> listed = put_removals(writer, world);
     writer.write(0, 1);
 
+    const bool is_crowded = whole_entries(world.size()) > budget_;
     std::vector<std::pair<Word, Entity>> waiting;  // longest first
     for (const auto& [entity, record] : world) {
-      if (is_due(entity, record))
-        waiting.emplace_back(sent_.contains(entity) ? ~(tick_ - sent_[entity].back().tick) : 0,
-                             entity);
+      const bool tracked = sent_.contains(key_of(entity));
+      if (!tracked && has("sender-1024-entities") && sent_.size() >= 1024) continue;
+      if (!is_due(key_of(entity), record) && !(has("sender-starves-tail") && is_crowded)) continue;
+      const bool in_turn =
+          tracked && !has("sender-starts-from-the-top") && !has("sender-starves-tail");
+      waiting.emplace_back(in_turn ? ~(tick_ - sent_[key_of(entity)].back().tick) : 0, entity);
     }
+    if (has("sender-silent-on-overflow") && writer.size() + whole_entries(waiting.size()) > budget_)
+      waiting.clear();
     std::sort(waiting.begin(), waiting.end());
     const std::size_t empty_size = writer.size();
     // Twice only where that cannot crowd another entity out.
@@ -60,12 +68,19 @@ class VariantCodec::Sender {
 
  private:
   struct Sent {
+    Entity entity = 0;
     Tick tick = 0;
     Record record{};
     bool acknowledged = false;
+    bool held_back = false;
   };
 
   bool has(Quirk quirk) const { return codec_.has(quirk); }
+
+  Entity key_of(Entity entity) const {
+    return has("sender-entity-16-bit") ? entity & 0xFFFF : entity;
+  }
+  std::size_t whole_entries(std::size_t count) const { return count * (19 + codec_.record_size()); }
 
   std::map<Entity, Record> capture(const SendStep& step) {
     std::map<Entity, Record> world;
@@ -80,13 +95,14 @@ class VariantCodec::Sender {
   }
 
   std::vector<Entity> put_removals(Writer& writer, const std::map<Entity, Record>& world) {
-    for (const auto& [entity, history] : sent_) {
+    std::erase_if(sent_, [&](const auto& entry) {
+      const Entity entity = entry.second.back().entity;
       if (!world.contains(entity)) owed_[entity] = tick_;
-    }
-    std::erase_if(sent_, [&](const auto& entry) { return !world.contains(entry.first); });
+      return !world.contains(entity);
+    });
     std::vector<Entity> listed;
     for (const auto& [entity, since] : owed_) {
-      if (writer.size() + 1 + varint_bits(entity) + 2 > kBudgetBits) break;
+      if (writer.size() + 1 + varint_bits(entity) + 2 > budget_) break;
       if (has("sender-256-removals") && listed.size() == 256) break;
       writer.write(1, 1);
       writer.write_varint(entity);
@@ -126,6 +142,8 @@ class VariantCodec::Sender {
       if (!same && !has("sender-trusts-old-ack")) break;
     }
     if (!looks_the_same(history.back().record, record)) return true;
+    if (has("sender-gives-up") && history.size() > 500 && history.end()[-500].record == record)
+      return false;
     return !has("sender-never-resends") &&
            (!has("sender-resends-every-21") || tick_ - history.back().tick >= 21);
   }
@@ -143,7 +161,8 @@ class VariantCodec::Sender {
     const Word mask = has("sender-distance-byte") ? 0xFF : ~Word{0};
     for (auto sent = history.rbegin();
          sent != history.rend() && ((tick_ - sent->tick) & mask) <= reach; ++sent) {
-      if (sent->tick == tick_ || !(sent->acknowledged || has("sender-unacknowledged-baseline")))
+      if (sent->tick == tick_ || sent->held_back ||
+          !(sent->acknowledged || has("sender-unacknowledged-baseline")))
         continue;
       Writer trial(codec_);
       codec_.put_delta(trial, difference(sent->record, record));
@@ -170,18 +189,26 @@ class VariantCodec::Sender {
   }
 
   void put_entry_if_it_fits(Writer& writer, Entity entity, const Record& record) {
-    const Sent* baseline = choose_baseline(entity, record);
+    const std::size_t budget = budget_ + uncounted_ + (has("sender-budget-9609") ? 9 : 0);
+    const bool hides = has("sender-ack-hides-held-back");
+    if (writer.size() + kLanes > budget && !hides && !has("sender-over-budget")) return;
+    const Sent* baseline = choose_baseline(key_of(entity), record);
     Writer trial(codec_);
     put_entry(trial, entity, record, baseline);
-    const std::size_t budget = has("sender-budget-9609") ? 9609 : kBudgetBits;
-    if (writer.size() + (has("sender-over-budget") ? 0 : trial.size()) + 1 > budget) return;
-    put_entry(writer, entity, record, baseline);
-    sent_[entity].push_back({tick_, record});
+    const std::size_t missed =
+        has("sender-varint-edge") && varint_bits(entity) > varint_bits(entity - 1) ? 8 : 0;
+    const bool fits =
+        writer.size() + (has("sender-over-budget") ? 0 : trial.size()) + 1 <= budget + missed;
+    if (fits) put_entry(writer, entity, record, baseline);
+    uncounted_ += fits ? missed : 0;
+    if (fits || hides) sent_[key_of(entity)].push_back({entity, tick_, record, false, !fits});
   }
 
   VariantCodec& codec_;
+  std::size_t budget_;
   Word wire_index_;
   Tick tick_ = 0;
+  std::size_t uncounted_ = 0;
   std::map<Entity, std::vector<Sent>> sent_;
   std::map<Entity, Tick> owed_;  // removals, and when each entity went
   std::map<Tick, std::vector<Entity>> removals_listed_;
@@ -191,7 +218,7 @@ class VariantCodec::Sender {
 Reply VariantCodec::mistaken(const op::Send& request) {
   const std::optional<Word> wire_index = use_connection(request.widths, request.names);
   if (!wire_index) return Reply(Status::refused, "bad table");
-  Sender sender(*this, *wire_index);
+  Sender sender(*this, *wire_index, request.budget_bits());
   op::Send::Result reply;
   for (const SendStep& step : request.steps) {
     for (const Tick tick : step.acks) sender.acknowledge(tick);

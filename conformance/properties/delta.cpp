@@ -80,7 +80,11 @@ void still_bones(Draw& draw, Probe& probe) {
 }
 
 void round_trip(Draw& draw, Probe& probe) {
-  const op::DeltaEncode request = delta_request(probe, some_change(draw, probe));
+  const Change change = some_change(draw, probe);
+  const op::DeltaEncode request = delta_request(probe, change);
+  if (change.before.count != change.after.count && request.baseline == request.current)
+    probe.fail({describe(request),
+                {"it cannot be tested, since poses with different counts have one record"}});
   const auto delta = probe.ask(request);
   const auto rebuilt = probe.ask(op::DeltaDecode{request.widths, request.baseline, delta.bytes});
   if (rebuilt.bytes != request.current) {
@@ -89,6 +93,22 @@ void round_trip(Draw& draw, Probe& probe) {
   }
   if (rebuilt.bits != delta.bits)
     probe.fail({describe(request), {difference("bits read", delta.bits, rebuilt.bits)}});
+}
+
+void cut_short(Draw& draw, Probe& probe) {
+  op::DeltaEncode request = delta_request(probe, some_change(draw, probe));
+  const int record_size = record_bits(table_of(request.widths));
+  const int victim = draw.between(0, 3);
+  const auto delta = probe.ask(request);
+  if (victim == 0) {
+    probe.require_refusal(
+        op::DeltaDecode{request.widths, request.baseline, draw.cut_short(delta.bytes, delta.bits)});
+    return;
+  }
+  Bytes& record = victim == 3 ? request.current : request.baseline;
+  record = draw.cut_short(record, record_size);
+  probe.require_refusal(victim == 1 ? Request(op::DeltaDecode{request.widths, record, delta.bytes})
+                                    : request);
 }
 
 void any_delta(Draw& draw, Probe& probe, bool decodes) {
@@ -130,6 +150,11 @@ std::vector<Property> delta_properties() {
            round_trip,
            1,
            Property::Trait::foundation},
+          {"cut-short",
+           kPart,
+           Rule("DEL-9"),
+           {"pack", "encode", "delta_encode", "delta_decode"},
+           cut_short},
           {"any-encode", kPart, {}, {"delta_encode"}, any_delta_encode},
           {"any-decode", kPart, {}, {"delta_decode"}, any_delta_decode}};
 }

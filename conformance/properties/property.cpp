@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "judges/describe.hpp"
+#include "judges/geometry.hpp"
 #include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
 #include "support/escape.hpp"
@@ -60,9 +61,10 @@ const std::vector<Property>& all_properties() {
   return all;
 }
 
-JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Level level) {
+JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Level level,
+                     int budget) {
   JudgedCase trial{property.id(), property.part};
-  Probe probe(property, subject, level, trial);
+  Probe probe(property, subject, level, budget, trial);
   try {
     property.run(draw, probe);
     if (property.promise) trial.judgement.cover({*property.promise, "PRO-1", "PRO-2"});
@@ -91,7 +93,8 @@ JudgedCase without_needless_snapshots(JudgedCase trial, Rule rule, Subject& subj
   return trial;
 }
 
-Reply Probe::ask_or_refuse(const Request& request) {
+Reply Probe::ask_or_refuse(const Request& as_made) {
+  const Request request = with_budget(as_made, budget_);
   Reply expected = reference_answer(request);
   if (subject_ != nullptr && !subject_->offers(request.op())) return expected;
   const Exchange& exchange = trial_.exchanges.emplace_back(
@@ -101,15 +104,18 @@ Reply Probe::ask_or_refuse(const Request& request) {
 
   const bool usable = exchange.reply.answered() && !miscount(request, exchange.reply);
   const std::optional<Part> part = part_of(request.op());
-  if (!property_.promise) {
-    trial_.judgement = judge(exchange);
-  } else if (!usable || (level_ >= Level::wire && part && serves(*part, property_.part) &&
-                         exchange.differs())) {
-    // Keeping the promise does not make a wrong answer right.
+  // Keeping a promise does not make a wrong answer right.
+  const bool is_compared = level_ >= Level::wire && part && serves(*part, property_.part);
+  if (!property_.promise || !usable || (is_compared && exchange.differs())) {
     const Judgement judgement = judge(exchange);
+    if (!property_.promise) {
+      trial_.judgement.cover(judgement.covered());
+      trial_.judgement.put_at_stake(judgement.at_stake());
+    }
     for (Finding finding : judgement.findings()) {
       finding.exchange = trial_.exchanges.size() - 1;
-      if (finding.rule.shows_in(property_.part)) trial_.judgement.add(std::move(finding));
+      if (!property_.promise || finding.rule.shows_in(property_.part))
+        trial_.judgement.add(std::move(finding));
     }
   }
   if (!usable) throw TrialOver();
@@ -120,6 +126,11 @@ Reply Probe::accepted(const Request& request) {
   Reply reply = ask_or_refuse(request);
   if (reply.ok()) return reply;
   fail({describe(request), {"expected a result, got a refusal: " + in_quotes(reply.why)}});
+}
+
+void Probe::require_refusal(const Request& request) {
+  if (ask_or_refuse(request).ok())
+    fail({describe(request), {"expected a refusal of its own output, cut short; got a result"}});
 }
 
 void Probe::restart() {
@@ -138,7 +149,17 @@ void Probe::fail_in_sequence(Account account) {
 }
 
 std::vector<Word> Probe::packed(const std::vector<QuaternionBits>& rotations) {
-  return ask(op::Pack{rotations}).packed;
+  constexpr double kFarApartDegrees = 20;
+  std::vector<Word> words = ask(op::Pack{rotations}).packed;
+  // Otherwise all the poses would be one, and any promise about them would hold.
+  if (words.front() == words.back() &&
+      degrees_between(to_doubles(rotations.front()), to_doubles(rotations.back())) >
+          kFarApartDegrees) {
+    fail({"pack " + describe(rotations.front()),
+          {fmt::format("it cannot be tested, since {} is packed to the same word",
+                       describe(rotations.back()))}});
+  }
+  return words;
 }
 
 Pose Probe::some_pose(Draw& draw) {

@@ -39,7 +39,8 @@ struct Property {
 const std::vector<Property>& all_properties();
 
 // One run of a property. With no subject, it is rehearsed on the reference.
-JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Level level);
+JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Level level,
+                     int budget = kDefaultBudget);
 
 // Drops each snapshot of the trial's last request that is not needed to break the rule. They come
 // from a seed, which shrinking cannot take apart.
@@ -48,8 +49,8 @@ JudgedCase without_needless_snapshots(JudgedCase trial, Rule rule, Subject& subj
 // A property's line to the codec. A call that finds a broken promise does not return.
 class Probe {
  public:
-  Probe(const Property& property, Subject* subject, Level level, JudgedCase& trial)
-      : property_(property), subject_(subject), level_(level), trial_(trial) {}
+  Probe(const Property& property, Subject* subject, Level level, int budget, JudgedCase& trial)
+      : property_(property), subject_(subject), level_(level), budget_(budget), trial_(trial) {}
 
   // A refusal breaks the promise.
   template <class T>
@@ -58,7 +59,9 @@ class Probe {
   }
   Reply accepted(const Request& request);
   Reply ask_or_refuse(const Request& request);
+  void require_refusal(const Request& request);
   void restart();
+  std::size_t budget_bits() const { return std::size_t{8} * budget_; }
 
   [[noreturn]] void fail(Account account);
   [[noreturn]] void fail_in_sequence(Account account);
@@ -73,6 +76,7 @@ class Probe {
   const Property& property_;
   Subject* subject_;
   Level level_;
+  int budget_;
   JudgedCase& trial_;
 };
 

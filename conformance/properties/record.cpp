@@ -112,6 +112,13 @@ void independent_slots(Draw& draw, Probe& probe) {
   probe.fail(account);
 }
 
+void record_cut_short(Draw& draw, Probe& probe) {
+  const Widths widths = draw.widths();
+  const Pose pose = probe.some_pose(draw);
+  probe.require_refusal(op::Decode{widths, draw.cut_short(probe.ask(op::Encode{widths, pose}).bytes,
+                                                          record_bits(table_of(widths)))});
+}
+
 void any_encode(Draw& draw, Probe& probe) {
   const Widths widths = draw.widths();
   probe.ask_or_refuse(op::Encode{widths, draw.any_pose()});
@@ -152,6 +159,7 @@ std::vector<Property> record_properties() {
            {"pack", "narrow", "widen", "encode"},
            hidden_difference},
           {"independent-slots", kPart, Rule("REC-10"), both, independent_slots},
+          {"cut-short", kPart, Rule("REC-11"), both, record_cut_short},
           {"any-encode", kPart, {}, {"encode"}, any_encode},
           {"any-decode", kPart, {}, {"decode"}, any_decode}};
 }

@@ -22,6 +22,12 @@ Request blank_request(Op op) {
   return blanks[op.index()];
 }
 
+Request with_budget(const Request& request, int budget) {
+  const auto* send = request.as<op::Send>();
+  if (send == nullptr || send->budget || budget == kDefaultBudget) return request;
+  return op::Send{send->widths, send->names, send->steps, budget};
+}
+
 bool same_answer(const Reply& a, const Reply& b) {
   return a.status == b.status && (a.any_ == b.any_ || *a.any_ == *b.any_);
 }

@@ -33,6 +33,9 @@ class Request {
 // A request of that operation, with every field at its default.
 Request blank_request(Op op);
 
+// For a `send` that names no budget, the same with this one; any other request as it is.
+Request with_budget(const Request& request, int budget);
+
 enum class Status {
   ok,
   refused,

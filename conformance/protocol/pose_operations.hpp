@@ -4,6 +4,15 @@
 
 #include "protocol/values.hpp"
 
+namespace posewire::suite {
+
+// A sender's budget, in bytes. The least has room for the longest entry.
+inline constexpr int kDefaultBudget = 1200;
+inline constexpr int kLeastBudget = 128;
+inline constexpr int kMostBudget = 65'536;
+
+}  // namespace posewire::suite
+
 namespace posewire::suite::op {
 
 struct About {
@@ -248,10 +257,13 @@ struct Send {
   Widths widths;
   std::vector<std::string> names;
   std::vector<SendStep> steps;
+  std::optional<int> budget;
+  std::size_t budget_bits() const { return std::size_t{8} * budget.value_or(kDefaultBudget); }
   std::size_t items() const { return steps.size(); }
   static void fields(auto& it, auto field) {
     field("widths", it.widths);
     field("names", it.names);
+    field("budget", it.budget);
     field("steps", it.steps);
   }
   struct Result {

@@ -148,7 +148,7 @@ Reply reference(const op::Receive& request) {
 }
 
 Reply reference(const op::Send& request) {
-  Sender sender(replicator_of(request.widths, request.names));
+  Sender sender(replicator_of(request.widths, request.names), request.budget_bits());
   op::Send::Result result;
   for (const SendStep& step : request.steps) {
     for (const Tick tick : step.acks) sender.acknowledge(tick);

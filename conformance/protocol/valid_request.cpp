@@ -51,6 +51,7 @@ void require_fields(const op::Receive& request) {
 void require_fields(const op::Send& request) {
   const std::vector<SendStep>& steps = request.steps;
   require_connection(request, steps.size());
+  require_between("budget", request.budget.value_or(kDefaultBudget), kLeastBudget, kMostBudget);
   std::unordered_map<Entity, std::size_t> last_seen;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     const auto fail = [&](const std::string& cause) {

@@ -27,7 +27,8 @@ void put_scope(JsonWriter& json, const Results& results) {
       .member("level", name_of(results.level))
       .key("only")
       .array(results.only);
-  json.member("cases", results.cases_per_property)
+  json.member("budget", results.budget)
+      .member("cases", results.cases_per_property)
       .member("shard", results.shard.index)
       .member("shards", results.shard.count);
   json.member("exhaustive", results.exhaustive.has_value()).end_object();

@@ -26,6 +26,8 @@ void read_scope(const JsonValue& json, Results& results) {
   if (!level || level == Level::advisory) scope["level"].reject("behaviour, wire or exact");
   results.level = *level;
   results.only = scope["only"].texts();
+  if (const auto budget = scope.find("budget"))
+    results.budget = static_cast<int>(budget->integer(kLeastBudget, kMostBudget));
   results.cases_per_property = scope["cases"].natural();
   results.shard.count = static_cast<int>(scope["shards"].integer(1, 100'000));
   results.shard.index = static_cast<int>(scope["shard"].integer(1, results.shard.count));

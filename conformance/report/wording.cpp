@@ -49,6 +49,8 @@ std::string settings_of(const Results& results) {
   if (!results.is_replay)
     text += fmt::format(", seed {}, {} a property", results.seed,
                         counted(results.cases_per_property, "case"));
+  if (results.budget != kDefaultBudget)
+    text += fmt::format(", a budget of {} bytes", with_commas(results.budget));
   if (results.shard.is_partial())
     text += fmt::format(", shard {}/{}", results.shard.index, results.shard.count);
   return text;

@@ -28,6 +28,7 @@ void require_one_run(const Results& first, const Results& other) {
       "--level or --only");
   require(first.seed == other.seed && first.cases_per_property == other.cases_per_property,
           "--seed or --cases");
+  require(first.budget == other.budget, "--budget");
   require(first.exhaustive.has_value() == other.exhaustive.has_value(), "--exhaustive");
   require(
       std::equal(first.known_entries.begin(), first.known_entries.end(),

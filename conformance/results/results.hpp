@@ -90,6 +90,7 @@ struct Results {
 
   Level level = Level::exact;
   std::vector<std::string> only;
+  int budget = kDefaultBudget;
   std::uint64_t seed = 0;
   std::uint64_t cases_per_property = 0;
   Shard shard;

@@ -54,6 +54,8 @@ bool judged_in_full(const Results& results, Level level) {
 
 std::string scope_of(const Results& results) {
   std::string scope = fmt::format("at level {}", name_of(results.level));
+  if (results.budget != kDefaultBudget && results.parts[index_of(Part::sender)].judged())
+    scope += fmt::format(" with a budget of {} bytes", with_commas(results.budget));
   if (!results.only.empty())
     return scope + ", for " + join(named_where(results, true), ", ") + " only";
   if (results.is_replay) return scope;

@@ -133,6 +133,8 @@ inline constexpr auto kRows = std::to_array<RuleInfo>({
      "Poses that differ only below each slot's width give the same record."},
     {"REC-10", Level::behaviour, "record", in(Part::record),
      "Changing one slot of a pose changes no other slot of what is decoded."},
+    {"REC-11", Level::behaviour, "record", in(Part::record),
+     "A decoder refuses its own encoder's record once that is cut short."},
     {"DEL-1", Level::wire, "delta", in(Part::delta, Part::sender),
      "For each of the 25 lanes in order, a delta holds a 0 bit if the lane is equal, or else a 1 "
      "bit followed at once by the whole new lane."},
@@ -150,6 +152,8 @@ inline constexpr auto kRows = std::to_array<RuleInfo>({
      "A bone whose lane did not change costs one bit, at every width."},
     {"DEL-8", Level::behaviour, "delta", in(Part::delta),
      "Applying a delta to its baseline gives the current record, bit for bit."},
+    {"DEL-9", Level::behaviour, "delta", in(Part::delta),
+     "A codec refuses its own delta, baseline or current record once that is cut short."},
     {"IDN-1", Level::wire, "identity", in(Part::identity),
      "The type name starts with Vixen.Net.Animation.NetworkBones, and for Full that is all of it."},
     {"IDN-2", Level::wire, "identity", in(Part::identity),
@@ -202,6 +206,12 @@ inline constexpr auto kRows = std::to_array<RuleInfo>({
      "same joints in the same order."},
     {"SEL-9", Level::wire, "selection", kUnobservable,
      "The default selection lists the joints breadth first from the roots, and stops at 24."},
+    {"SEL-10", Level::behaviour, "selection", in(Part::selection),
+     "Each slot below a captured pose's count holds the codec's own packing of its joint, or of "
+     "the identity if the rig lacks that joint."},
+    {"SEL-11", Level::behaviour, "selection", in(Part::selection),
+     "Apply gives each joint that it poses the codec's own unpacking of its slot, and leaves the "
+     "bits of every other joint untouched."},
     {"RCV-1", Level::wire, "snapshot", in(Part::receiver),
      "A receiver reads the tick, then the removals, then the entries, and applies them in that "
      "order."},
@@ -231,7 +241,7 @@ inline constexpr auto kRows = std::to_array<RuleInfo>({
     {"RCV-12", Level::wire, "snapshot", kUnobservable, "A refused snapshot is never acknowledged."},
     {"SND-1", Level::wire, "snapshot", in(Part::sender),
      "A snapshot parses, carries the tick of its step and the right wire index, is padded with "
-     "zeros, and is at most 1,201 bytes."},
+     "zeros, and is at most one byte over the budget."},
     {"SND-2", Level::wire, "snapshot", in(Part::sender),
      "Each record is exactly its entity's record at its capture tick, no live entity is listed as "
      "removed, and none that has gone gets a record."},
@@ -256,6 +266,15 @@ inline constexpr auto kRows = std::to_array<RuleInfo>({
     {"SND-9", Level::advisory, "snapshot", in(Part::sender),
      "After 20 steps with no change, each acknowledged promptly, a receiver that got every "
      "snapshot holds exactly the sender's world."},
+    {"SND-10", Level::wire, "snapshot", in(Part::sender),
+     "If some live entity's record equals none yet sent for it, and there is room, the snapshot "
+     "carries at least one record."},
+    {"SND-11", Level::wire, "snapshot", in(Part::sender),
+     "Once a world stops changing and each snapshot is acknowledged promptly, all of it arrives "
+     "within 20 steps, or as many steps as it has entities if that is more."},
+    {"SND-12", Level::advisory, "snapshot", in(Part::sender),
+     "While the same entities are live, one whose record equals none yet sent for it gets a record "
+     "within 20 steps, or as many steps as there are entities if that is more."},
     {"PRO-1", Level::behaviour, "adapter-protocol", kEveryPart,
      "An adapter answers each request with one well-formed line, in order and in time."},
     {"PRO-2", Level::behaviour, "adapter-protocol", kEveryPart,

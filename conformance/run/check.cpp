@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "judges/judge.hpp"
+#include "protocol/reference_codec.hpp"
 #include "run/exhaustive.hpp"
 #include "run/properties.hpp"
 #include "support/escape.hpp"
@@ -50,6 +51,7 @@ void run_properties(Subject& subject, const CheckOptions& options, Scorer& score
 
 std::string again_command(const CheckOptions& options, const Scope& scope, const Failure& failure) {
   const Rule rule = failure.rule;
+  const int budget = options.run.budget;
   const Example& example = failure.example;
   std::vector<std::string> words = {"posewire", "check"};
   const auto add = [&](const char* option, const std::string& value) {
@@ -60,6 +62,7 @@ std::string again_command(const CheckOptions& options, const Scope& scope, const
   if (alone || !scope.only().empty())
     add("--only", alone ? std::string(rule.id()) : join(scope.only(), ","));
   if (scope.level() != Level::exact) add("--level", std::string(name_of(scope.level())));
+  if (budget != kDefaultBudget) add("--budget", std::to_string(budget));
   add("--seed", std::to_string(options.seed));
   if (options.cases != kDefaultCases) add("--cases", std::to_string(options.cases));
   if (const std::optional<Shard> shard = shard_holding(example.case_id)) {
@@ -119,19 +122,22 @@ void run_vectors(Subject& subject, const Shard& shard, Scorer& scorer) {
         !scorer.scope().compares(part_of(each.request)) || !shard.takes(number++))
       continue;
     cases.push_back(&each);
-    requests.push_back(each.request);
+    requests.push_back(with_budget(each.request, scorer.budget()));
   }
   subject.ask_each(requests, [&](std::size_t index, const Reply& reply) {
     const VectorCase& each = *cases[index];
-    JudgedCase judged = judge_case(each.id, {each.request, reply, each.reply});
+    const Request& request = requests[index];
+    const bool has_budget = request.op() == Op("send") && scorer.budget() != kDefaultBudget;
+    JudgedCase judged =
+        judge_case(each.id, {request, reply, has_budget ? reference_answer(request) : each.reply});
     judged.cell = each.cell;
     scorer.add(judged);
     return !scorer.should_stop();
   });
 }
 
-Results run_check(Subject& subject, CheckOptions options) {
-  Scorer scorer(std::move(options.run));
+Results run_check(Subject& subject, const CheckOptions& options) {
+  Scorer scorer(options.run);
   if (options.exhaustive) require_exhaustive_applies(subject, scorer.scope());
   Results& results = scorer.results();
   results.codec_name = subject.hello().name;

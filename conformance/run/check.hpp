@@ -29,7 +29,7 @@ struct CheckOptions {
 };
 
 // Vectors, then properties, then the exhaustive check if it is asked for.
-Results run_check(Subject& subject, CheckOptions options);
+Results run_check(Subject& subject, const CheckOptions& options);
 // For a check that was interrupted before the adapter had started.
 Results results_of_nothing(const CheckOptions& options);
 

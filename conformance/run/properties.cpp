@@ -3,8 +3,8 @@
 #include <deque>
 #include <map>
 
+#include "cases/seeded_draw.hpp"
 #include "judges/judge.hpp"
-#include "run/seeded_draw.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -42,14 +42,16 @@ class PropertyRun {
   // The first trial that breaks a rule is shrunk, for as long as it breaks all that it did.
   JudgedCase live_trial(std::uint64_t seed) {
     SeededDraw draw(seed);
-    JudgedCase trial = run_trial(property_, draw, &subject_, level());
+    JudgedCase trial = run_trial(property_, draw, &subject_, level(), scorer_.budget());
     const RuleSet broken = charged_in(trial);
-    if ((broken & ~shrunk_).none() || trial.exchanges.back().reply.timed_out) return trial;
+    if (property_.rarity == 0 || (broken & ~shrunk_).none() ||
+        trial.exchanges.back().reply.timed_out)
+      return trial;
     shrunk_ |= broken;
     shrink_choices(draw.choices(), [&](const Choices& choices) -> std::optional<Choices> {
       if (spent_ > kShrinkBudget) return std::nullopt;
       SeededDraw again(choices);
-      JudgedCase smaller = run_trial(property_, again, &subject_, level());
+      JudgedCase smaller = run_trial(property_, again, &subject_, level(), scorer_.budget());
       spent_ += smaller.judgement.broke("PRO-1") || smaller.skipped
                     ? kCostOfACrash
                     : (smaller.exchanges.size() + 1) * property_.rarity;
@@ -70,7 +72,8 @@ class PropertyRun {
     for (const std::uint64_t seed : seeds) {
       SeededDraw draw(seed);
       for (const Exchange& exchange :
-           rehearsals.emplace_back(run_trial(property_, draw, nullptr, level())).exchanges) {
+           rehearsals.emplace_back(run_trial(property_, draw, nullptr, level(), scorer_.budget()))
+               .exchanges) {
         if (!subject_.offers(exchange.request.op())) continue;
         requests.push_back(exchange.request);
         origins.emplace_back(rehearsals.size() - 1, &exchange);

@@ -54,7 +54,10 @@ class Replayer {
     return std::find(offered_.begin(), offered_.end(), op) != offered_.end();
   }
 
-  void add(const std::string& case_id, const Request& request, Reply reply) {
+  void add(const std::string& case_id, const Request& recorded, Reply reply) {
+    const Request request = with_budget(recorded, scorer_.budget());
+    if (const auto* send = request.as<op::Send>())
+      scorer_.results().budget = send->budget.value_or(kDefaultBudget);
     if (request.op() == Op("hello")) {
       add_hello(case_id, reply);
       return;
@@ -124,9 +127,11 @@ Results replay(const std::vector<std::string>& words, RunOptions options, Run ru
     results.interrupted = true;
   }
   return scorer.finish([&](const Failure& failure) {
-    const std::string level = scorer.scope().level() == Level::exact ? "" : "--level wire ";
-    return fmt::format("posewire replay --only {} {}{}", failure.rule.id(), level,
-                       shell_command(words));
+    return fmt::format(
+        "posewire replay --only {} {}{}{}", failure.rule.id(),
+        scorer.scope().level() == Level::exact ? "" : "--level wire ",
+        scorer.budget() == kDefaultBudget ? "" : fmt::format("--budget {} ", scorer.budget()),
+        shell_command(words));
   });
 }
 

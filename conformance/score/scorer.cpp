@@ -7,6 +7,7 @@ namespace posewire::suite {
 Scorer::Scorer(RunOptions options) : options_(std::move(options)) {
   results_.suite_version = kSuiteVersion;
   results_.level = scope().level();
+  results_.budget = budget();
   results_.only = scope().only();
   for (const Part part : kParts) results_.parts[index_of(part)].in_scope = scope().runs(part);
 }

@@ -13,6 +13,7 @@ struct RunOptions {
   Scope scope;
   KnownFailures known;
   bool fail_fast = false;
+  int budget = kDefaultBudget;
 };
 
 class Scorer {
@@ -20,6 +21,7 @@ class Scorer {
   explicit Scorer(RunOptions options);
 
   const Scope& scope() const { return options_.scope; }
+  int budget() const { return options_.budget; }
   Results& results() { return results_; }
   KnownFailures& known() { return options_.known; }
   bool should_stop() const { return results_.stopped_early; }

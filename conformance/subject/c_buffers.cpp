@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "support/text.hpp"
+
 namespace posewire::suite {
 
 bool accepted(posewire_status status) {
@@ -58,7 +60,10 @@ const posewire_connection* CCall::connection(const Widths& table,
                                              const std::vector<std::string>& types,
                                              std::size_t max_entities) const {
   auto* names = memory.output<posewire_text>(types.size(), "names");
-  for (std::size_t i = 0; i < types.size(); ++i) names[i] = text(types[i]);
+  // There may be thousands, so they share one guard.
+  const char* next = text(join(types, "")).data;
+  for (std::size_t i = 0; i < types.size(); next += types[i++].size())
+    names[i] = {next, types[i].size()};
   const posewire_connection connection{widths(table), names, types.size(), max_entities};
   return memory.input(std::array{connection}, "connection");
 }

@@ -195,6 +195,8 @@ Reply call(const CCall& in, const op::Send& request) {
   const std::unique_ptr<void, void (*)(void*)> owner(
       in.c.sender_destroy == nullptr ? nullptr : sender, in.c.sender_destroy);
 
+  const std::size_t capacity =
+      std::max<std::size_t>(POSEWIRE_MAX_SNAPSHOT_BYTES, request.budget_bits() / 8 + 1);
   std::set<Tick> sent;
   op::Send::Result result;
   for (const SendStep& step : request.steps) {
@@ -204,13 +206,13 @@ Reply call(const CCall& in, const op::Send& request) {
     auto* world = in.memory.output<posewire_entity_pose>(step.poses.size(), "world");
     for (std::size_t i = 0; i < step.poses.size(); ++i)
       world[i] = {step.poses[i].entity, to_c(step.poses[i].pose)};
-    auto* data = in.memory.output<std::uint8_t>(POSEWIRE_MAX_SNAPSHOT_BYTES, "snapshot");
-    posewire_output output{data, POSEWIRE_MAX_SNAPSHOT_BYTES, SIZE_MAX};
+    auto* data = in.memory.output<std::uint8_t>(capacity, "snapshot");
+    posewire_output output{data, capacity, SIZE_MAX};
     if (!accepted(in.c.sender_send(sender, step.tick, world, step.poses.size(), &output)))
       return refused();
     std::optional<Bytes>& snapshot = result.snapshots.emplace_back();
     if (output.size == 0) continue;
-    snapshot = taken(output, data, POSEWIRE_MAX_SNAPSHOT_BYTES);
+    snapshot = taken(output, data, capacity);
     sent.insert(step.tick);
   }
   return result;

@@ -115,16 +115,6 @@ std::vector<std::string> two_hundred_names() {
   return names;
 }
 
-std::vector<std::string> names_before(const Widths& widths, std::size_t count) {
-  const TypeId limit = type_id(table_of(widths));
-  std::vector<std::string> names;
-  for (int number = 0; names.size() < count; ++number) {
-    std::string name = fmt::format("T{}", number);
-    if (type_id(to_utf16(name)) < limit) names.push_back(std::move(name));
-  }
-  return names;
-}
-
 Widths tiered_widths() { return widths_from_suffix("AAAA88886666666666666666"); }
 
 const std::vector<ShapedTable>& shaped_tables() {

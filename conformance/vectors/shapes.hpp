@@ -19,8 +19,6 @@ std::vector<ShapedTable> plain_tables();
 
 // Enough other types to give the table {8, 6} a wire index above 127.
 std::vector<std::string> two_hundred_names();
-// Types that all come before this table's, so that `count` is its wire index.
-std::vector<std::string> names_before(const Widths& widths, std::size_t count);
 
 Widths tiered_widths();  // 10x4,8x4,6x16
 

@@ -4,8 +4,9 @@
 #include <tuple>
 
 #include "cases/scripts.hpp"
-#include "vectors/sender_script.hpp"
+#include "cases/sender_script.hpp"
 #include "vectors/shapes.hpp"
+#include "vectors/vector_set.hpp"
 
 namespace posewire::suite {
 namespace {

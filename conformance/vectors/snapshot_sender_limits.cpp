@@ -1,9 +1,10 @@
 // Scripts that reach the budget, or outgrow a small counter or array.
 #include <numeric>
 
+#include "cases/sender_script.hpp"
 #include "posewire/sender.hpp"
-#include "vectors/sender_script.hpp"
 #include "vectors/shapes.hpp"
+#include "vectors/vector_set.hpp"
 
 namespace posewire::suite {
 namespace {

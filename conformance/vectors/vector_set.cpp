@@ -1,5 +1,7 @@
 #include "vectors/vector_set.hpp"
 
+#include "cases/edges.hpp"
+#include "posewire/sender.hpp"
 #include "protocol/reference_codec.hpp"
 
 namespace posewire::suite {
@@ -19,6 +21,11 @@ const VectorSet& golden_vectors() {
           add_record_vectors, add_delta_vectors, add_identity_vectors, add_selection_vectors,
           add_receiver_vectors, add_sender_vectors}) {
       add(set);
+    }
+    // Later releases' cases come last, so that `vectors requests` keeps its numbers.
+    for (const EdgeCases& cases :
+         {core_edges(), receiver_edges(), sender_edges(), full_snapshots(kBudgetBits)}) {
+      for (const EdgeCase& each : cases) set.add(each.id, each.rules, each.about, each.request);
     }
     return set;
   }();

@@ -34,7 +34,7 @@ std::optional<Bytes> Sender::send(Tick tick, const std::map<Entity, Pose>& world
   Snapshot snapshot{tick, {}, {}};
   std::size_t bits = kEmptySnapshotBits;
   const auto take_room = [&](std::size_t wanted) {  // SND-1
-    if (bits + wanted > kBudgetBits) return false;
+    if (bits + wanted > budget_bits_) return false;
     bits += wanted;
     return true;
   };
@@ -83,7 +83,7 @@ std::vector<Entity> Sender::entities_owed(const std::map<Entity, Pose>& world) c
     const bool held = found->second.delivered && last.record == to_record(replicator_.table, pose);
     if (!held) waiting.emplace_back(last.step, entity);  // SND-7, SND-8
   }
-  std::sort(waiting.begin(), waiting.end());
+  std::sort(waiting.begin(), waiting.end());  // SND-11, SND-12: the longest wait comes first
 
   std::vector<Entity> entities;
   entities.reserve(waiting.size());

@@ -11,7 +11,7 @@
 
 namespace posewire {
 
-inline constexpr std::size_t kBudgetBits = 9600;
+inline constexpr std::size_t kBudgetBits = 9600;  // unless a game chooses another
 inline constexpr std::size_t kEmptySnapshotBits = kTickBits + 2;
 
 // One of many right senders. It repeats a record on every tick until it knows that the receiver
@@ -21,7 +21,8 @@ class Sender {
   // An acknowledgement for a snapshot older than this many counts as lost.
   static constexpr std::size_t kRememberedSnapshots = 1024;
 
-  explicit Sender(const Replicator& replicator) : replicator_(replicator) {}
+  explicit Sender(const Replicator& replicator, std::size_t budget_bits = kBudgetBits)
+      : replicator_(replicator), budget_bits_(budget_bits) {}
 
   void acknowledge(Tick tick);
 
@@ -55,6 +56,7 @@ class Sender {
   void remember(Tick tick, Entity entity, const Record& record);
 
   Replicator replicator_;
+  std::size_t budget_bits_;
   Step step_ = 0;
   std::map<Entity, Tracked> tracked_;
   std::map<Entity, Step> removals_owed_;  // and the step at which each went

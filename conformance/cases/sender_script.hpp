@@ -1,17 +1,19 @@
 #pragma once
 
+#include <utility>
+
 #include "cases/samples.hpp"
-#include "vectors/vector_set.hpp"
+#include "rules/rules.hpp"
 
 namespace posewire::suite {
 
-// A script, written a step at a time. The first tick is 1.
+// A script for a sender, written a step at a time.
 class Script {
  public:
   std::vector<EntityPose> world;
 
-  explicit Script(Widths widths, std::vector<std::string> names = {})
-      : request_(op::Send{std::move(widths), std::move(names), {}}) {}
+  explicit Script(Widths widths, std::vector<std::string> names = {}, Tick first_tick = 1)
+      : request_{std::move(widths), std::move(names)}, first_tick_(first_tick) {}
 
   Script& add(Entity entity) {
     world.push_back({entity, distinct_pose(random_)});
@@ -35,21 +37,26 @@ class Script {
   }
   Script& prompt(int steps = 1) {
     for (int i = 0; i < steps; ++i)
-      step(last_tick() == 0 ? std::vector<Tick>() : std::vector{last_tick()});
+      step(request_.steps.empty() ? std::vector<Tick>() : std::vector{last_tick()});
     return *this;
   }
   Script& silence(int steps) {
     for (int i = 0; i < steps; ++i) step();
     return *this;
   }
-  void add_to(VectorSet& set, const std::string& name, Rule rule, const char* about) const {
-    set.add("snapshot/send/" + name, {rule}, about, request_);
+
+  Tick last_tick() const { return first_tick_ + static_cast<Tick>(request_.steps.size()) - 1; }
+  const op::Send& request() const { return request_; }
+  op::Send take() { return std::move(request_); }
+
+  // `cases` is a VectorSet or an EdgeCases.
+  void add_to(auto& cases, const std::string& name, Rule rule, const char* about) const {
+    cases.add("snapshot/send/" + name, {rule}, about, request_);
   }
 
  private:
-  Tick last_tick() const { return static_cast<Tick>(request_.steps.size()); }
-
   op::Send request_;
+  Tick first_tick_;
   Random random_{"sender"};
 };
 

@@ -1,4 +1,4 @@
-#include "run/seeded_draw.hpp"
+#include "cases/seeded_draw.hpp"
 
 #include <algorithm>
 #include <utility>

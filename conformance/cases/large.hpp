@@ -1,0 +1,28 @@
+// Requests of the sizes that real games reach. CONFORMANCE.md states them. Their poses are mostly
+// zeros, which keeps the JSON short.
+#pragma once
+
+#include "protocol/message.hpp"
+
+namespace posewire::suite {
+
+inline constexpr Entity kMostLiveEntities = 4096;
+inline constexpr Entity kMostEntitiesSeen = 20'000;
+inline constexpr int kMostSteps = 2100;
+inline constexpr Entity kMostEntitiesDelivered = 1540;
+inline constexpr Word kMostOtherTypes = 16'384;
+inline constexpr int kMostJoints = 4200;
+
+op::Receive receive_crowd();
+op::Receive receive_churn();
+op::Receive receive_long_history();
+op::Receive receive_among_types(Word other_types);
+
+op::Send send_crowd(std::size_t budget_bits);
+op::Send send_churn(std::size_t budget_bits);
+op::Send send_long_history();
+op::Send send_among_types(Word other_types);
+
+op::Apply large_rig();
+
+}  // namespace posewire::suite
