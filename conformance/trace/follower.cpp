@@ -232,18 +232,23 @@ std::optional<Refusal> Follower::lacks_baseline(const Track& track, const Parsed
 void Follower::rebuild(const ParsedEntry& entry, std::span<const Word> baseline,
                        std::span<ParsedLane> lanes) {
   const GameType& type = types_.by_index[entry.wire_index];
+  const std::span<const Lane> kinds = type.lanes;
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     ParsedLane& lane = lanes[i];
-    Word value = lane.sent ? lane.value : baseline[i];
-    if ((type.lanes[i].offset || lane.value == baseline[i]) && lane.sent) {
-      value = apply_change(type.lanes[i], baseline[i], Change{lane.value, lane.size});
-      if (const char* rule = encoder_rule(type, type.lanes[i], lane, baseline[i], value)) {
-        watch_.blame(
-            rule, packet_,
-            fmt::format("in the delta for {}, {} goes from {} to {} in {} bits, as no "
-                        "encoder writes it",
-                        subject(entry), type.name_of_lane(i), baseline[i], value, lane.bits));
-      }
+    // Flags cannot be predicted, so the usual plain lane takes no branch on its own.
+    const Word sent = lane.sent ? 1 : 0;
+    const Word difference = (lane.value ^ baseline[i]) * sent;
+    if (kinds[i].offset ? !lane.sent : difference >= sent) {
+      lane.value = baseline[i] ^ difference;
+      continue;
+    }
+    const Word value = apply_change(kinds[i], baseline[i], Change{lane.value, lane.size});
+    if (const char* rule = encoder_rule(type, kinds[i], lane, baseline[i], value)) {
+      watch_.blame(
+          rule, packet_,
+          fmt::format("in the delta for {}, {} goes from {} to {} in {} bits, as no "
+                      "encoder writes it",
+                      subject(entry), type.name_of_lane(i), baseline[i], value, lane.bits));
     }
     lane.value = value;
   }
