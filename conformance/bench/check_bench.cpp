@@ -65,6 +65,9 @@ void bare_loop(Figures& /*result*/) {
     if (block.of == Swept::widen)
       hash_outputs(block, [&](Word input) { return widen(input, width); });
     if (block.of == Swept::unpack) hash_outputs(block, unpack);
+    if (block.of == Swept::position)
+      hash_outputs(block,
+                   [](Word input) { return kPositionScale.quantise(std::bit_cast<float>(input)); });
     if (block.of == Swept::pack)
       hash_outputs(block, [](Word input) { return pack(to_floats(swept_quaternion(input))); });
   }

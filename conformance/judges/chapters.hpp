@@ -37,6 +37,13 @@ void judge_answer(const Answered<op::Capture>& answered, Judgement& judgement);
 void judge_answer(const Answered<op::Apply>& answered, Judgement& judgement);
 void judge_answer(const Answered<op::Receive>& answered, Judgement& judgement);
 void judge_answer(const Answered<op::Send>& answered, Judgement& judgement);
+void judge_answer(const Answered<op::LanesEncode>& answered, Judgement& judgement);
+void judge_answer(const Answered<op::LanesDecode>& answered, Judgement& judgement);
+void judge_answer(const Answered<op::TransformType>& answered, Judgement& judgement);
+void judge_answer(const Answered<op::TransformEncode>& answered, Judgement& judgement);
+void judge_answer(const Answered<op::TransformDecode>& answered, Judgement& judgement);
+void judge_answer(const Answered<op::Type>& answered, Judgement& judgement);
+void judge_answer(const Answered<op::MixedReceive>& answered, Judgement& judgement);
 
 // The half of a `table` reply that belongs to identity.
 void judge_name_and_id(const Answered<op::Table>& answered, Judgement& judgement);

@@ -44,6 +44,14 @@ std::string describe_input(const auto& request) {
                        request.selection.size());
   } else if constexpr (requires { request.widths; }) {
     return "table " + describe(request.widths);
+  } else if constexpr (requires { request.lanes; }) {
+    return "lanes " + in_quotes(lanes_text(request.lanes));
+  } else if constexpr (requires { request.axes.mask(); }) {
+    return fmt::format("mask {}", request.axes.mask());
+  } else if constexpr (requires { request.axes; }) {
+    return fmt::format("mask {}", request.axes);
+  } else if constexpr (requires { request.types; }) {
+    return counted(request.types.size(), "type");
   } else if constexpr (requires { request.items(); }) {
     return counted(request.items(), "value");
   } else if constexpr (requires { request.name; }) {

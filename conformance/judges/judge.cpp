@@ -99,6 +99,7 @@ Judgement judge_sweep_by(const Reply& ordinary, const op::Sweep& sweep, const Re
 }
 
 Rule rule_of(const op::Sweep& sweep) {
+  if (sweep.of == Swept::position) return "TRF-3";
   if (!sweep.has_width()) return sweep.of == Swept::pack ? Rule("ROT-9") : Rule("ROT-13");
   if (sweep.width == Table::MaxBits) return "NAR-5";
   return sweep.of == Swept::narrow ? Rule("NAR-1") : Rule("NAR-3");

@@ -31,6 +31,7 @@ class VariantCodec : public Codec {
   class Reader;
   class Receiver;
   class Sender;
+  class TypesReceiver;
   using SlotWidths = std::array<int, kSlots>;
   using Wide = std::array<double, 4>;
 
@@ -49,6 +50,13 @@ class VariantCodec : public Codec {
   Reply mistaken(const op::Apply& request);
   Reply mistaken(const op::Receive& request);
   Reply mistaken(const op::Send& request);
+  Reply mistaken(const op::LanesEncode& request);
+  Reply mistaken(const op::LanesDecode& request);
+  Reply mistaken(const op::TransformType& request);
+  Reply mistaken(const op::TransformEncode& request);
+  Reply mistaken(const op::TransformDecode& request);
+  Reply mistaken(const op::Type& request);
+  Reply mistaken(const op::MixedReceive& request);
 
   bool has(Quirk quirk) const { return quirks_.has(quirk, at_); }
   // Moves to a lane of the table in use, and returns its size.
@@ -92,6 +100,18 @@ class VariantCodec : public Codec {
   Delta get_delta(Reader& reader);
   std::optional<Record> rebuilt(const Record& baseline, const Delta& delta);
   Reply refusal_of_short_input() const;
+
+  // variant_lanes.cpp
+  bool is_sized(Lane lane) const;
+  static Values get_values(Reader& reader, const Lanes& lanes);
+  Bytes bytes_of_values(const Lanes& lanes, const Values& values) const;
+  void put_change(Writer& writer, Lane lane, Word old_value, Word new_value) const;
+  std::optional<Word> get_change(Reader& reader, Lane lane, Word old_value) const;
+  std::optional<Values> get_changes(Reader& reader, const Lanes& lanes, Values values) const;
+
+  // variant_transform.cpp
+  Word position_level(float position) const;
+  float position_of(Word level) const;
 
   QuirkSet quirks_;
   Place at_;

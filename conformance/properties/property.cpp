@@ -53,7 +53,8 @@ const std::vector<Property>& all_properties() {
     std::vector<Property> list;
     for (const auto chapter :
          {table_properties, rotation_properties, narrowing_properties, record_properties,
-          delta_properties, identity_properties, selection_properties, snapshot_properties}) {
+          delta_properties, identity_properties, selection_properties, snapshot_properties,
+          lanes_properties, transform_properties, mixed_properties}) {
       for (Property& property : chapter()) list.push_back(std::move(property));
     }
     return list;

@@ -88,5 +88,8 @@ std::vector<Property> delta_properties();
 std::vector<Property> identity_properties();
 std::vector<Property> selection_properties();
 std::vector<Property> snapshot_properties();
+std::vector<Property> lanes_properties();
+std::vector<Property> transform_properties();
+std::vector<Property> mixed_properties();
 
 }  // namespace posewire::suite

@@ -19,12 +19,17 @@ Reply Codec::answer(const Request& request) {
   if (sweep == nullptr) return carry_out(request);
   Xxh3 hash;
   run_sweep(*this, *sweep, [&](std::span<const Word> out) { hash.add_little_endian(out); });
-  return op::Sweep::Result{{hash.value()}};
+  return taken_error().value_or(Reply(op::Sweep::Result{{hash.value()}}));
 }
 
 void Codec::sweep_output(const op::Sweep& sweep, std::span<Word> output) {
-  const std::vector<Word> words = output_in(answer(ordinary_request(sweep)), sweep);
-  std::copy(words.begin(), words.end(), output.begin());
+  auto next = output.begin();
+  for (Word done = 0; done < sweep.count; done += most_ordinary_inputs(sweep)) {
+    const op::Sweep piece{sweep.of, sweep.width, sweep.start + done,
+                          std::min(most_ordinary_inputs(sweep), sweep.count - done)};
+    const std::vector<Word> words = output_in(answer(ordinary_request(piece)), piece);
+    next = std::copy(words.begin(), words.end(), next);
+  }
 }
 
 }  // namespace posewire::suite

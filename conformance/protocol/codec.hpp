@@ -21,6 +21,8 @@ class Codec {
   virtual Reply carry_out(const Request& request) = 0;
   // The output of a short sweep. By default it goes through the ordinary operation.
   virtual void sweep_output(const op::Sweep& sweep, std::span<Word> output);
+  // An error in calls that have no way to return one, such as those of a sweep.
+  virtual std::optional<Reply> taken_error() { return std::nullopt; }
 
  protected:
   // Calls the overload for the request's operation.

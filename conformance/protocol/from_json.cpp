@@ -44,6 +44,24 @@ class Taker {
   static void take(const JsonValue& json, Width& out) {
     out = width_of(static_cast<int>(json.integer(Width::MinBits, Width::MaxBits)));
   }
+  static void take(const JsonValue& json, Axes& out) {
+    out = *Axes::Of(static_cast<int>(json.integer(1, Axes::kAll)));
+  }
+  static void take(const JsonValue& json, Lanes& out) {
+    const Result<Lanes> lanes = parse_lanes(json.text());
+    if (!lanes) json.reject("up to 256 lanes, such as \"16o 2\"");
+    out = *lanes;
+  }
+  template <std::size_t Count>
+  static void take(const JsonValue& json, std::array<FloatBits, Count>& out) {
+    const std::vector<JsonValue> items = json.items();
+    if (items.size() != Count) json.reject(fmt::format("{} floats, not {}", Count, items.size()));
+    for (std::size_t i = 0; i < Count; ++i) {
+      const Bytes bytes = items[i].hex();
+      if (bytes.size() != 4) items[i].reject("8 hex digits");
+      for (const std::uint8_t byte : bytes) out[i].bits = out[i].bits << 8 | byte;
+    }
+  }
   static void take(const JsonValue& json, Digest& out) {
     const Bytes digest = json.hex();
     if (digest.size() != 8) json.reject("16 hex digits");

@@ -4,6 +4,7 @@
 #include <compare>
 #include <variant>
 
+#include "protocol/game_operations.hpp"
 #include "protocol/pose_operations.hpp"
 #include "support/version.hpp"
 
@@ -68,7 +69,9 @@ struct OperationList {
 using Operations =
     OperationList<op::Hello, op::Table, op::TypeId, op::Manifest, op::Pack, op::Unpack, op::Narrow,
                   op::Widen, op::Encode, op::Decode, op::DeltaEncode, op::DeltaDecode, op::Capture,
-                  op::Apply, op::Receive, op::Send, op::Sweep>;
+                  op::Apply, op::Receive, op::Send, op::LanesEncode, op::LanesDecode,
+                  op::TransformType, op::TransformEncode, op::TransformDecode, op::Type,
+                  op::MixedReceive, op::Sweep>;
 inline constexpr std::size_t kOps = Operations::kAbout.size();
 
 class Op {

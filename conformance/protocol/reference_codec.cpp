@@ -8,6 +8,7 @@
 #include "posewire/receiver.hpp"
 #include "posewire/selection.hpp"
 #include "posewire/sender.hpp"
+#include "protocol/game_reference.hpp"
 #include "protocol/sweep.hpp"
 #include "support/unicode.hpp"
 
@@ -159,6 +160,8 @@ Reply reference(const op::Send& request) {
   return result;
 }
 
+Reply reference(const auto& request) { return game_reference(request); }
+
 }  // namespace
 
 Reply ReferenceCodec::carry_out(const Request& request) {
@@ -172,6 +175,8 @@ void ReferenceCodec::sweep_output(const op::Sweep& sweep, std::span<Word> output
     for (Word& word : output) word = posewire::narrow(input++, width);
   } else if (sweep.of == Swept::widen) {
     for (Word& word : output) word = posewire::widen(input++, width);
+  } else if (sweep.of == Swept::position) {
+    for (Word& word : output) word = kPositionScale.quantise(std::bit_cast<float>(input++));
   } else if (sweep.of == Swept::pack) {
     for (Word& word : output) word = posewire::pack(to_floats(swept_quaternion(input++)));
   } else {

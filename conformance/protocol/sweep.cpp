@@ -29,6 +29,13 @@ Request ordinary_request(const op::Sweep& sweep, const std::vector<Word>& inputs
   if (sweep.of == Swept::narrow) return op::Narrow{width_of(sweep.width), inputs};
   if (sweep.of == Swept::widen) return op::Widen{width_of(sweep.width), inputs};
   if (sweep.of == Swept::unpack) return op::Unpack{inputs};
+  if (sweep.of == Swept::position) {
+    const int axes = std::clamp<int>(static_cast<int>(inputs.size()), 1, kPositionsInARequest);
+    op::TransformEncode request{*Axes::Of((1 << axes) - 1), TransformBits::of({})};
+    for (int axis = 0; axis < axes && !inputs.empty(); ++axis)
+      request.transform.position[axis] = {inputs[axis]};
+    return request;
+  }
   op::Pack request;
   for (const Word input : inputs) request.quaternions.push_back(swept_quaternion(input));
   return request;
@@ -45,6 +52,13 @@ std::vector<Word> output_in(const Reply& reply, const op::Sweep& sweep) {
   if (sweep.of == Swept::widen) return reply.of<op::Widen>().packed;
   if (sweep.of == Swept::pack) return reply.of<op::Pack>().packed;
   std::vector<Word> words;
+  if (sweep.of == Swept::position) {
+    Bytes record = reply.of<op::TransformEncode>().bytes;
+    record.resize(std::size_t{2} * std::min(sweep.count, kPositionsInARequest));
+    for (std::size_t at = 0; at < record.size(); at += 2)
+      words.push_back(record[at] | Word{record[at + 1]} << 8);
+    return words;
+  }
   for (const QuaternionBits& q : reply.of<op::Unpack>().quaternions)
     words.insert(words.end(), q.begin(), q.end());
   return words;
@@ -65,6 +79,7 @@ std::vector<op::Sweep> sweep_blocks() {
   }
   cover(Swept::unpack, 0, 32);
   cover(Swept::pack, 0, 32);
+  cover(Swept::position, 0, 32);
   return blocks;
 }
 

@@ -10,6 +10,7 @@
 namespace posewire::suite {
 
 inline constexpr Word kMaxSweepCount = Word{1} << 24;
+inline constexpr Word kPositionsInARequest = 3;
 
 inline QuaternionBits swept_quaternion(Word input) {
   return {0x3DCCCCCD, input, 0xBE99999A, 0x3F333333};
@@ -28,7 +29,11 @@ void run_sweep(Codec& codec, const op::Sweep& sweep,
 
 // For a sweep, the operation that it runs; for any other request, its own.
 Op operation_behind(const Request& request);
-// The same question put to that operation, for some of the sweep's inputs or for all.
+inline Word most_ordinary_inputs(const op::Sweep& sweep) {
+  return sweep.of == Swept::position ? kPositionsInARequest : kMaxSweepCount;
+}
+// The same question put to that operation, for some of the sweep's inputs or for all. Those past
+// most_ordinary_inputs() are left out.
 Request ordinary_request(const op::Sweep& sweep, const std::vector<Word>& inputs);
 Request ordinary_request(const op::Sweep& sweep);
 // The reply to such a request, as the sweep's output.

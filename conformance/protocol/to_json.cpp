@@ -26,6 +26,9 @@ class Putter {
 
  private:
   void put(Width width) const { json_.value(width.bits()); }
+  void put(Axes axes) const { json_.value(axes.mask()); }
+  void put(const Lanes& lanes) const { json_.value(lanes_text(lanes)); }
+  void put(FloatBits value) const { json_.value(fmt::format("{:08x}", value.bits)); }
   void put(Digest digest) const { json_.value(fmt::format("{:016x}", digest.value)); }
   void put(const Bytes& bytes) const { json_.hex(bytes); }
   void put(const std::string& text) const { json_.value(text); }

@@ -69,6 +69,13 @@ void require_fields(const op::Send& request) {
   }
 }
 
+void require_fields(const op::MixedReceive& request) {
+  if (lanes_by_index(request.types).size() != request.types.size())
+    throw InputError("`types` must all have different ids");
+  if (request.snapshots.size() > kMaxScriptSteps)
+    throw InputError(fmt::format("more steps than the limit of {}", kMaxScriptSteps));
+}
+
 void require_fields(const op::Sweep& sweep) {
   if (sweep.has_width()) require_between("width", sweep.width, Width::MinBits, Width::MaxBits);
   const std::int64_t inputs_left = (std::int64_t{1} << 32) - sweep.start;

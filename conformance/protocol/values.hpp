@@ -69,9 +69,9 @@ constexpr auto names_of(StepOutcome /*any*/) {
   return std::to_array<std::string_view>({"applied", "stale", "refused"});
 }
 
-enum class Swept { narrow, widen, pack, unpack };
+enum class Swept { narrow, widen, pack, unpack, position };
 constexpr auto names_of(Swept /*any*/) {
-  return std::to_array<std::string_view>({"narrow", "widen", "pack", "unpack"});
+  return std::to_array<std::string_view>({"narrow", "widen", "pack", "unpack", "position"});
 }
 
 template <class Enum>

@@ -18,11 +18,15 @@ enum class Part {
   identity,
   selection,
   receiver,
-  sender
+  sender,
+  lanes,
+  transform,
+  mixed
 };
 constexpr auto names_of(Part /*any*/) {
   return std::to_array<std::string_view>({"table", "rotation", "narrowing", "record", "delta",
-                                          "identity", "selection", "receiver", "sender"});
+                                          "identity", "selection", "receiver", "sender", "lanes",
+                                          "transform", "mixed"});
 }
 
 inline constexpr auto kParts = [] {
@@ -35,7 +39,9 @@ using PartSet = std::bitset<kParts.size()>;
 // A codec without a core part is incomplete. The others are checked when offered.
 constexpr bool is_core(Part part) { return part <= Part::identity; }
 // The others have no promise that holds in a layout of the codec's own.
-constexpr bool has_behaviour(Part part) { return part <= Part::selection; }
+constexpr bool has_behaviour(Part part) {
+  return part <= Part::selection || part == Part::lanes || part == Part::transform;
+}
 
 // Nothing for `hello` and `sweep`.
 std::optional<Part> part_of(Op op);

@@ -19,6 +19,7 @@ namespace {
 
 constexpr std::size_t kTablesPerBatch = 4096;
 constexpr Word kSamplesPerBlock = 1024;
+constexpr Word kPositionSamplesPerBlock = 96;  // a request holds only three
 // After this many wrong blocks of one function and width, more would only say the same again.
 constexpr int kBisectionsPerKind = 3;
 
@@ -116,15 +117,21 @@ class Exhaustive {
   void sample(const Item& item, Subject& subject) {
     const op::Sweep& block = *item.block;
     Random random(item.id(), options_.seed);
-    const Word stride = block.count / kSamplesPerBlock;
-    std::vector<Word> inputs(kSamplesPerBlock);
-    for (Word i = 0; i < kSamplesPerBlock; ++i)
-      inputs[i] = block.start + i * stride + random.below(stride);
-    const Request request = ordinary_request(block, inputs);
-    const Reply reply = subject.ask(request);
-    const std::lock_guard lock(mutex_);
-    scorer_.add(judge_case(item.id(), {request, reply, reference_answer(request)}));
-    tally().sampled += reply.status == Status::skipped ? 0 : inputs.size();
+    const Word samples = block.of == Swept::position ? kPositionSamplesPerBlock : kSamplesPerBlock;
+    const Word stride = block.count / samples;
+    std::vector<Word> inputs(std::min(samples, most_ordinary_inputs(block)));
+    std::vector<Request> requests;
+    for (Word next = 0; next < samples;) {
+      for (Word& input : inputs) input = block.start + next++ * stride + random.below(stride);
+      requests.push_back(ordinary_request(block, inputs));
+    }
+    subject.ask_each(requests, [&](std::size_t index, const Reply& reply) {
+      const std::lock_guard lock(mutex_);
+      scorer_.add(
+          judge_case(item.id(), {requests[index], reply, reference_answer(requests[index])}));
+      tally().sampled += reply.status == Status::skipped ? 0 : inputs.size();
+      return !scorer_.should_stop();
+    });
   }
 
   void sweep(const Item& item, Sweeper& sweeper) {
@@ -185,7 +192,9 @@ void require_exhaustive_applies(const Subject& subject, const Scope& scope) {
     throw InputError(
         "--exhaustive compares with the reference's words, so it needs --level wire or exact");
   }
-  if (!subject.offers(Op("sweep")) && (scope.runs(Part::rotation) || scope.runs(Part::narrowing))) {
+  const bool sweeps = scope.runs(Part::rotation) || scope.runs(Part::narrowing) ||
+                      (scope.runs(Part::transform) && subject.offers(Op("transform_encode")));
+  if (sweeps && !subject.offers(Op("sweep"))) {
     throw InputError(
         "--exhaustive needs the `sweep` operation, which this adapter does not offer; see "
         "spec/adapter-protocol.md#sweep");

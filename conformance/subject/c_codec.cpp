@@ -8,7 +8,7 @@
 #include <set>
 
 #include "protocol/sweep.hpp"
-#include "subject/c_buffers.hpp"
+#include "subject/c_game.hpp"
 #include "support/error.hpp"
 
 namespace posewire::suite {
@@ -20,7 +20,8 @@ bool all_set(auto... functions) { return (... && (functions != nullptr)); }
 
 bool has(const posewire_codec& /*c*/, const op::Hello& /*any*/) { return true; }
 bool has(const posewire_codec& c, const op::Sweep& /*any*/) {
-  return all_set(c.pack) || all_set(c.unpack) || all_set(c.narrow) || all_set(c.widen);
+  return all_set(c.pack) || all_set(c.unpack) || all_set(c.narrow) || all_set(c.widen) ||
+         all_set(c.transform_encode);
 }
 
 bool has(const posewire_codec& c, const op::Table& /*any*/) { return all_set(c.table, c.uniform); }
@@ -218,6 +219,9 @@ Reply call(const CCall& in, const op::Send& request) {
   return result;
 }
 
+bool has(const posewire_codec& c, const auto& blank) { return has_game(c, Request(blank).op()); }
+Reply call(const CCall& in, const auto& request) { return call_game(in, request); }
+
 }  // namespace
 
 CCodec::CCodec(const posewire_codec* functions, GuardedMemory::Guard guard) : memory_(guard) {
@@ -247,15 +251,24 @@ Reply CCodec::carry_out(const Request& request) {
   } catch (const Breach& breach) {
     reply = {Status::error, breach.what};
   }
+  if (std::optional<Reply> error = taken_error()) reply = std::move(*error);
   const char* damaged = memory_.release_all();
   if (damaged == nullptr) return reply;
   return {Status::error, fmt::format("the codec wrote in front of `{}`", damaged)};
 }
 
+std::optional<Reply> CCodec::taken_error() {
+  const char* const why = c_.take_error == nullptr ? nullptr : c_.take_error();
+  if (why == nullptr) return std::nullopt;
+  return Reply(Status::error, why);
+}
+
 void CCodec::sweep_output(const op::Sweep& sweep, std::span<Word> output) {
   const int width = sweep.width;
   Word input = sweep.start;
-  if (sweep.of == Swept::unpack) {
+  if (sweep.of == Swept::position) {
+    sweep_positions(c_, input, output);
+  } else if (sweep.of == Swept::unpack) {
     for (Word* next = output.data(); next != output.data() + output.size(); next += 4) {
       c_.unpack(input++, reinterpret_cast<posewire_quaternion*>(next));
     }

@@ -20,6 +20,7 @@ class CCodec : public Codec {
 
   Reply carry_out(const Request& request) override;
   void sweep_output(const op::Sweep& sweep, std::span<Word> output) override;
+  std::optional<Reply> taken_error() override;
 
  private:
   posewire_codec c_{};

@@ -63,8 +63,9 @@ TEST(Spec, HasJustTheRulesThatTheProgramLists) {
 
 TEST(Spec, WorkedExamplesAreTheReferencesAnswers) {
   ReferenceCodec codec;
-  for (const std::string name : {"table", "rotation", "narrowing", "record", "delta", "identity",
-                                 "selection", "snapshot", "adapter-protocol"}) {
+  for (const std::string name :
+       {"table", "rotation", "narrowing", "record", "delta", "identity", "selection", "snapshot",
+        "lanes", "transform", "mixed", "adapter-protocol"}) {
     const std::string text = chapter_text(name);
     const std::vector<std::string_view> lines = split(text, "\n");
     int examples = 0;

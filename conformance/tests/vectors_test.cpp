@@ -8,6 +8,7 @@
 #include "vectors/coverage.hpp"
 #include "vectors/files.hpp"
 #include "vectors/sweep_digests.hpp"
+#include "vectors/tolerance.hpp"
 
 namespace posewire::suite {
 
@@ -36,6 +37,58 @@ TEST(Vectors, EachHasItsOwnIdPassesAndReachesItsRules) {
     if (part != Part::rotation && part != Part::narrowing) continue;
     EXPECT_THAT(request_json(each.request), Not(HasSubstr("[]"))) << each.id;
   }
+}
+
+TEST(Vectors, TheirTolerancesAreTheJudges) {
+  const auto passes_at_wire = [](const VectorCase& each, const Reply& reply) {
+    const Judgement judgement = judge({each.request, reply, each.reply});
+    return std::ranges::all_of(judgement.findings(), [](const Finding& finding) {
+      return finding.rule.level() == Level::exact;
+    });
+  };
+  int alternatives = 0;
+  const auto expect_bound = [&](const VectorCase& each, double bound, auto with_value, Word bits) {
+    if (bound == 0) return;
+    const auto moved_by = [&](double share) {
+      return std::bit_cast<Word>(static_cast<float>(std::bit_cast<float>(bits) + share * bound));
+    };
+    EXPECT_TRUE(passes_at_wire(each, with_value(moved_by(0.8)))) << each.id;
+    EXPECT_FALSE(passes_at_wire(each, with_value(moved_by(1.2)))) << each.id;
+  };
+  for (const VectorCase& each : golden_vectors().cases()) {
+    const Tolerance tolerance = tolerance_of(each);
+    for (const Bytes& bytes : tolerance.other_bytes.value_or(std::vector<Bytes>())) {
+      const Word bits = each.reply.of<op::TransformEncode>().bits;
+      EXPECT_TRUE(passes_at_wire(each, op::TransformEncode::Result{bytes, bits})) << each.id;
+      ++alternatives;
+    }
+    for (std::size_t i = 0; each.request.as<op::Capture>() != nullptr && i < kSlots; ++i) {
+      for (const Word word : tolerance.other_words[i]) {
+        op::Capture::Result other = each.reply.of<op::Capture>();
+        other.pose.packed[i] = word;
+        EXPECT_TRUE(passes_at_wire(each, other)) << each.id;
+        ++alternatives;
+      }
+    }
+    if (each.request.as<op::Unpack>() != nullptr) {
+      op::Unpack::Result other = each.reply.of<op::Unpack>();
+      const auto with_x = [&](Word x) { return other.quaternions[0][0] = x, Reply(other); };
+      expect_bound(each, tolerance.quaternions[0], with_x, other.quaternions[0][0]);
+    } else if (!tolerance.position.empty()) {
+      op::TransformDecode::Result other = each.reply.of<op::TransformDecode>();
+      const auto with_y = [&](Word y) { return other.transform.position[1] = {y}, Reply(other); };
+      expect_bound(each, tolerance.position[1], with_y, other.transform.position[1].bits);
+    }
+  }
+  EXPECT_GT(alternatives, 100);
+}
+
+TEST(Vectors, AFolderOfTheFirstReleaseStillGivesItsRequests) {
+  const Scratch scratch;
+  write_vector_files(scratch.path(), vector_files());
+  for (const char* later : {"lanes.json", "transform.json", "mixed.json"})
+    std::filesystem::remove(scratch.path(later));
+  EXPECT_EQ(read_vector_cases(scratch.path()).back().chapter(), "snapshot");
 }
 
 TEST(Vectors, CoverageHasNoEmptyCellAndItsPageIsCurrent) {
@@ -92,14 +145,21 @@ TEST(Vectors, GenerateWritesAllFilesOrNone) {
 
 TEST(Vectors, SweepBlocksCoverEveryInputAndASampleIsRecomputed) {
   std::uint64_t inputs = 0;
+  std::deque<VectorCase> cases;
   for (const op::Sweep& block : sweep_blocks()) {
     ASSERT_TRUE(committed_digest(block)) << sweep_id(block);
     inputs += block.count;
+    const Reply digest = expected_answer(block);
+    cases.push_back(
+        {sweep_id(block), {rule_of(block)}, "every input of a block", {}, block, digest});
     if (block.count < kMaxSweepCount) {
       EXPECT_EQ(reference_answer(block).of<op::Sweep>().xxh3.value, committed_digest(block));
     }
   }
-  EXPECT_EQ(inputs, 43'563'237'376U);
+  EXPECT_EQ(inputs, 47'858'204'672U);
+  std::vector<const VectorCase*> listed;
+  for (const VectorCase& each : cases) listed.push_back(&each);
+  EXPECT_TRUE(file_of_cases("sweeps", listed).content == committed_sweep_files()[0].content);
 }
 
 }  // namespace posewire::suite

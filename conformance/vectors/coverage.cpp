@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <map>
 #include <set>
 
@@ -101,8 +102,11 @@ std::deque<VectorCase> read_vector_cases(const std::string& folder) {
   constexpr std::size_t kMaxFileBytes = std::size_t{64} << 20;
   std::deque<VectorCase> cases;
   JsonParser parser;
-  for (const std::string_view chapter : kChapters) {
-    TextFile file(fmt::format("{}/{}.json", folder, chapter));
+  for (std::size_t chapter = 0; chapter < kChapters.size(); ++chapter) {
+    const std::string path = fmt::format("{}/{}.json", folder, kChapters[chapter]);
+    std::error_code ignored;
+    if (chapter >= kChaptersOf100 && !std::filesystem::exists(path, ignored)) break;
+    TextFile file(path);
     const std::string text = file.rest(kMaxFileBytes);
     std::size_t number = 0;
     try {

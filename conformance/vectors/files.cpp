@@ -8,6 +8,7 @@
 #include "support/digest.hpp"
 #include "support/output_file.hpp"
 #include "support/version.hpp"
+#include "vectors/tolerance.hpp"
 
 namespace posewire::suite {
 
@@ -23,6 +24,7 @@ VectorFile file_of_cases(std::string_view chapter, const std::vector<const Vecto
     json.new_line().begin_object().member("id", each->id).key("rules").begin_array();
     for (const Rule rule : each->rules) json.value(rule.id());
     json.end_array().member("about", each->about);
+    write_level_and_tolerance(json, *each);
     if (!each->cell.shape.empty()) json.member("shape", each->cell.shape);
     if (each->cell.width != 0) json.member("width", each->cell.width);
     write_request(json.key("request"), each->request);

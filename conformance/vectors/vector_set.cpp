@@ -19,7 +19,8 @@ const VectorSet& golden_vectors() {
     for (const auto add :
          {add_bits_vectors, add_table_vectors, add_rotation_vectors, add_narrowing_vectors,
           add_record_vectors, add_delta_vectors, add_identity_vectors, add_selection_vectors,
-          add_receiver_vectors, add_sender_vectors}) {
+          add_receiver_vectors, add_sender_vectors, add_lanes_vectors, add_transform_vectors,
+          add_mixed_vectors}) {
       add(set);
     }
     // Later releases' cases come last, so that `vectors requests` keeps its numbers.

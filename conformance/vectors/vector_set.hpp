@@ -24,9 +24,11 @@ struct VectorCase {
   std::string_view chapter() const { return std::string_view(id).substr(0, id.find('/')); }
 };
 
-inline constexpr std::array<std::string_view, 9> kChapters = {"bits",      "table",     "rotation",
-                                                              "narrowing", "record",    "delta",
-                                                              "identity",  "selection", "snapshot"};
+inline constexpr auto kChapters = std::to_array<std::string_view>(
+    {"bits", "table", "rotation", "narrowing", "record", "delta", "identity", "selection",
+     "snapshot", "lanes", "transform", "mixed"});
+// A folder that 1.0.0 wrote has only these.
+inline constexpr std::size_t kChaptersOf100 = 9;
 
 class VectorSet {
  public:
@@ -52,5 +54,8 @@ void add_selection_vectors(VectorSet& set);
 void add_receiver_vectors(VectorSet& set);
 void add_sender_vectors(VectorSet& set);
 void add_sender_limit_vectors(VectorSet& set);
+void add_lanes_vectors(VectorSet& set);
+void add_transform_vectors(VectorSet& set);
+void add_mixed_vectors(VectorSet& set);
 
 }  // namespace posewire::suite
