@@ -9,7 +9,7 @@ import struct
 import tempfile
 from pathlib import Path
 
-from compare import DATA, require, run
+from compare import DATA, PROGRAM, require, run
 
 TRAFFIC = DATA / "traffic"
 CAPTURE = TRAFFIC / "session.pcap"
@@ -26,6 +26,13 @@ def packets() -> list[bytes]:
     return found
 
 
+def check_lanes() -> None:
+    recording = [json.loads(line) for line in (TRAFFIC / "lanes.jsonl").read_text().splitlines()]
+    report = run(0, "replay", TRAFFIC / "lanes.jsonl")
+    require(f"exact ({len(recording)} answers)" in report,
+            f"all {len(recording)} answers agree: lanes, transforms and types")
+
+
 def check_session() -> None:
     expected = (TRAFFIC / "session.expected.jsonl").read_text().splitlines()
     written = run(0, "trace", CAPTURE, *REGISTRY, "--snapshots", "-").splitlines()
@@ -36,6 +43,8 @@ def check_session() -> None:
             f"trace reproduces all {len(expected)} lines of the engine's account of its session")
     totals = json.loads(run(0, "trace", CAPTURE, *REGISTRY, "--json", "-"))["totals"]
     require(totals == lines[-1]["totals"], "--json has the same totals")
+    report = run(0, "trace", CAPTURE, *REGISTRY, "--", PROGRAM, "serve")
+    require(f"on {len(expected) - 1} snapshots" in report, "they all go through an adapter")
 
 
 def check_lossy_captures() -> None:
@@ -63,6 +72,7 @@ def check_explain() -> None:
 
 
 if __name__ == "__main__":
+    check_lanes()
     check_session()
     check_lossy_captures()
     check_explain()

@@ -181,6 +181,8 @@ std::string trace_html(const Traced& traced) {
                       traced.failed() ? "fail" : "pass", verdict_sentence(traced),
                       counted(traced.packets, "packet"),
                       counted(traced.connections.size(), "connection"));
+  if (traced.receiver)
+    body += "<pre>" + markup_escaped(join(receiver_account(traced), "\n")) + "</pre>\n";
   for (const TracedConnection& connection : traced.connections)
     body += connection_html(connection, traced.types);
   return html_page("posewire: " + traced.capture, body);

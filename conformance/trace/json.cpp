@@ -195,6 +195,20 @@ void write_connection(JsonWriter& json, const TracedConnection& connection,
   json.end_object();
 }
 
+void write_receiver(JsonWriter& json, const ReceiverOutcome& receiver) {
+  json.new_line().key("receiver").begin_object().member("codec", receiver.codec);
+  json.member("poses_alone", receiver.poses_alone).member("agreed", receiver.agreed);
+  if (const auto& difference = receiver.difference) {
+    json.key("difference").begin_object().member("connection", difference->connection);
+    json.member("packet", difference->packet).member("rule", difference->rule);
+    json.member("recording", difference->saved_as)
+        .key("lines")
+        .array(difference->lines)
+        .end_object();
+  }
+  json.end_object();
+}
+
 void write_entries(JsonWriter& json, const ParsedSnapshot& snapshot, const GameTypes& types,
                    bool trusted) {
   json.key("removals").array(snapshot.removals);
@@ -231,6 +245,7 @@ std::string trace_json(const Traced& traced) {
   json.new_line().key("warnings").begin_array();
   for (const Remark& remark : opening_remarks(traced)) json.value(remark.text);
   write_totals(json.end_array().new_line(), traced);
+  if (traced.receiver) write_receiver(json, *traced.receiver);
   json.new_line().key("connections").begin_array();
   for (const TracedConnection& connection : traced.connections)
     write_connection(json, connection, traced.types);

@@ -84,6 +84,7 @@ ParsedSnapshot::Ending SnapshotParser::take_lists() {
   using Ending = ParsedSnapshot::Ending;
   const auto faulty = [&] { return position_ > end_ || bad_varint_; };
   while (take(1) == 1) snapshot_.removals.push_back(take_varint());
+  snapshot_.opening_bits = position_;
 
   std::size_t lanes_used = 0;
   while (take(1) == 1) {

@@ -42,7 +42,8 @@ struct ParsedSnapshot {
   std::vector<ParsedEntry> entries;
   std::vector<ParsedLane> lanes;
   Ending ending = Ending::exact;
-  std::size_t bits = 0;  // up to its final 0
+  std::size_t opening_bits = 0;  // the tick and the removals
+  std::size_t bits = 0;          // up to its final 0
   Word unknown_type = 0;
   bool has_long_varint = false;
 

@@ -55,12 +55,16 @@ std::string connection_text(const TracedConnection& connection, const GameTypes&
 
 std::string trace_text(const Traced& traced, const std::optional<std::string>& instead) {
   std::string text = remarks_text(opening_remarks(traced), "");
-  if (instead) return text + *instead + '\n' + verdict_sentence(traced) + '\n';
-  text +=
-      fmt::format("{}: {}, {}\n\n", printable(traced.capture), counted(traced.packets, "packet"),
-                  counted(traced.connections.size(), "connection"));
-  for (const TracedConnection& connection : traced.connections)
-    text += connection_text(connection, traced.types);
+  if (instead) {
+    text += *instead + '\n';
+  } else {
+    text +=
+        fmt::format("{}: {}, {}\n\n", printable(traced.capture), counted(traced.packets, "packet"),
+                    counted(traced.connections.size(), "connection"));
+    for (const TracedConnection& connection : traced.connections)
+      text += connection_text(connection, traced.types);
+  }
+  if (traced.receiver) text += join(receiver_account(traced), "\n") + "\n\n";
   return text + verdict_sentence(traced) + '\n';
 }
 

@@ -28,6 +28,9 @@ bool TracedConnection::failed() const {
   return counts.misread > 0 || std::ranges::any_of(faults, &SenderFault::binding);
 }
 
-bool Traced::failed() const { return std::ranges::any_of(connections, &TracedConnection::failed); }
+bool Traced::failed() const {
+  return (receiver && receiver->difference) ||
+         std::ranges::any_of(connections, &TracedConnection::failed);
+}
 
 }  // namespace posewire::suite

@@ -125,6 +125,24 @@ struct TracedConnection {
   bool failed() const;
 };
 
+// How the user's receiver did with the snapshots.
+struct ReceiverOutcome {
+  struct Difference {
+    std::size_t connection = 0;
+    std::uint64_t packet = 0;
+    bool is_first = true;  // or else the adapter broke too often to tell
+    std::string rule;
+    std::vector<std::string> lines;
+    std::string recording;
+    std::string saved_as;
+  };
+
+  std::string codec;
+  bool poses_alone = false;
+  std::uint64_t agreed = 0;  // snapshots
+  std::optional<Difference> difference;
+};
+
 struct Traced {
   std::string capture;
   GameTypes types;
@@ -133,6 +151,7 @@ struct Traced {
   bool ends_inside_a_packet = false;
   bool too_many_connections = false;
   std::vector<TracedConnection> connections;
+  std::optional<ReceiverOutcome> receiver;
 
   bool failed() const;
 };

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "support/escape.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {
@@ -175,6 +176,27 @@ std::vector<Remark> opening_remarks(const Traced& traced) {
   return remarks;
 }
 
+std::vector<std::string> receiver_account(const Traced& traced) {
+  if (!traced.receiver) return {};
+  const ReceiverOutcome& receiver = *traced.receiver;
+  std::vector<std::string> lines;
+  if (const auto& difference = receiver.difference) {
+    lines = {fmt::format(
+        "The receiver {} first differs from the reference {} packet {}, of connection {}.",
+        in_quotes(receiver.codec), difference->is_first ? "at" : "at or before", difference->packet,
+        difference->connection)};
+    for (const std::string& line : difference->lines) lines.push_back("  " + printable(line));
+    lines.push_back("  saved as a recording: " +
+                    shell_command({"posewire", "replay", difference->saved_as}));
+  } else {
+    lines = {fmt::format("The receiver {} agrees with the reference on {}.",
+                         in_quotes(receiver.codec), counted(receiver.agreed, "snapshot"))};
+  }
+  if (receiver.poses_alone)
+    lines.emplace_back("It does not offer `mixed_receive`, so it got their poses alone.");
+  return lines;
+}
+
 std::string verdict_sentence(const Traced& traced) {
   std::vector<std::string> broken;
   bool misread = false;
@@ -189,6 +211,8 @@ std::string verdict_sentence(const Traced& traced) {
   if (misread) causes.emplace_back("snapshots do not parse with this registry");
   if (!broken.empty())
     causes.push_back(fmt::format("the sender breaks {}", fmt::join(broken, ", ")));
+  if (traced.receiver && traced.receiver->difference)
+    causes.emplace_back("the receiver differs from the reference");
   if (causes.empty()) return "OK: the capture shows no binding rule broken.";
   return fmt::format("FAILED: {}.", fmt::join(causes, ", and "));
 }

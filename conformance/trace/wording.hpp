@@ -21,6 +21,8 @@ struct Figure {
 
 // A hash that disagrees, and then what the capture lacks.
 std::vector<Remark> opening_remarks(const Traced& traced);
+// Lines, if a receiver was checked.
+std::vector<std::string> receiver_account(const Traced& traced);
 std::string verdict_sentence(const Traced& traced);
 
 std::string heading_of(const TracedConnection& connection);

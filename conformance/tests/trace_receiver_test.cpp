@@ -1,0 +1,94 @@
+// `trace` with the user's receiver.
+#include "helpers.hpp"
+#include "made_capture.hpp"
+#include "mutants/variant_codec.hpp"
+#include "trace/receiver_check.hpp"
+
+namespace posewire::suite {
+
+class TraceReceiver : public testing::Test {
+ protected:
+  class PosesAlone : public VariantCodec {
+   public:
+    using VariantCodec::VariantCodec;
+    bool offers(Op op) const override { return op != Op("mixed_receive"); }
+  };
+
+  template <class Tested = VariantCodec>
+  ReceiverOutcome checked(const Variant& variant) const {
+    LocalSubject subject([&] { return std::make_unique<Tested>(variant); });
+    ReceiverCheck check(subject, connection.types);
+    trace_capture(scratch.write("capture", made::file_of(packets)), connection.types, {}, {&check});
+    return check.finish();
+  }
+
+  // Entity 9 has just one fall, and one record that is resent with its age.
+  std::uint64_t end_with_a_fall(Tick tick) {
+    connection.exchange({tick, {}, {{9, 0, 1, Values(8, 3)}, {9, 1, 1, Values(kLanes, 3)}}});
+    Changes changes(8);
+    changes[0] = Change{1, 0};
+    connection.exchange({tick + 1,
+                         {},
+                         {{9, 0, std::nullopt, BaselineChanges{2, changes}},
+                          {9, 1, std::nullopt, BaselineChanges{2, Changes(kLanes)}}}});
+    return packets.size() - 1;
+  }
+
+  Scratch scratch;
+  made::Packets packets;
+  made::Connection connection{packets, made::types_of(made::kRegistry)};
+};
+
+TEST_F(TraceReceiver, FindsTheFirstPacketInALaterRunAndShrinksIt) {
+  made::Game(connection, 1).play(600, 10);
+  const std::uint64_t packet = end_with_a_fall(602);
+  EXPECT_EQ(checked({}).agreed, 602U);
+
+  const ReceiverOutcome wrong = checked({{"age-ignored"}});
+  EXPECT_EQ(wrong.agreed, 601U);
+  const ReceiverOutcome::Difference found =
+      wrong.difference.value_or(ReceiverOutcome::Difference());
+  EXPECT_EQ(found.packet, packet);
+  EXPECT_THAT(found.lines.at(1), HasSubstr("shrunk to 2 snapshots"));
+  EXPECT_LT(found.recording.size(), 700U);
+}
+
+TEST_F(TraceReceiver, ALaterRunReallyRebuildsItsDeltas) {
+  made::Game game(connection, 1);
+  game.play(3);
+  connection.send({1});  // a refusal ends the run
+  game.play(3);
+  const std::uint64_t packet = end_with_a_fall(8);
+  EXPECT_EQ(
+      checked({{"zigzag-halved-down"}}).difference.value_or(ReceiverOutcome::Difference()).packet,
+      packet);
+}
+
+TEST_F(TraceReceiver, OneForPosesAloneGetsThePoses) {
+  made::Game(connection, 2).play(5);
+  const std::uint64_t packet = end_with_a_fall(7);
+  EXPECT_FALSE(checked<PosesAlone>({{"zigzag-halved-down"}}).difference);
+  const ReceiverOutcome wrong = checked<PosesAlone>({{"age-ignored"}});
+  EXPECT_TRUE(wrong.poses_alone);
+  EXPECT_EQ(wrong.difference.value_or(ReceiverOutcome::Difference()).packet, packet);
+}
+
+TEST_F(TraceReceiver, TheCommandSavesARecordingThatReplayFails) {
+  made::Game(connection, 2).play(5);
+  const auto command = [&](std::vector<std::string> subject) {
+    subject.insert(subject.begin(),
+                   {"trace", scratch.write("capture", made::file_of(packets)), "--registry",
+                    scratch.write("registry", made::kRegistry), "--record", scratch.path("saved")});
+    return run_posewire(subject);
+  };
+  EXPECT_THAT(command({"--", POSEWIRE_PROGRAM, "serve"}).out,
+              HasSubstr("agrees with the reference on 5 snapshots"));
+  EXPECT_THAT(scratch.names(), Not(Contains("saved")));
+
+  const Ran ran = command({"--", POSEWIRE_PROGRAM, "serve", "--mutant", "one-type-an-entity"});
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.out, ContainsRegex("first differs from the reference at packet 7.*MIX-2"));
+  EXPECT_EQ(run_posewire({"replay", scratch.path("saved")}).status, 1);
+}
+
+}  // namespace posewire::suite
