@@ -25,7 +25,7 @@ expect() {
   exit 1
 }
 
-# Writes both projects, and runs the commands that `init` prints.
+# Writes both projects, and runs the commands that `init` prints. $2 is the example's further parts.
 starter_and_example() {
   expect 1 'still to do: pack, unpack' bash -c "$(posewire init "$1" starter | tail -n 1)"
   expect 0 "$conforms${2:-}" bash -c "$(posewire init "$1" --example example | tail -n 1)"
@@ -36,7 +36,7 @@ exchange() { python3 "$tests/exchange.py" "$@"; }
 
 kit_c() {
   need gcc make clang-tidy
-  CPPFLAGS=-Werror starter_and_example c
+  CPPFLAGS=-Werror starter_and_example c ', lanes, transform, mixed'
   clang-tidy --quiet "--config-file=$root/.clang-tidy" starter/*.c example/*.c -- -std=c99 -Istarter \
     2> >(sed '/ warnings\? generated\.$/d' >&2)
 }
@@ -75,6 +75,8 @@ kit_rust() {
   cp "$tests/probe.rs" starter/src/lib.rs
   (cd starter && cargo build --quiet --release)
   exchange "$tests"/{loop,typed}.jsonl -- starter/target/release/adapter
+  exchange "$tests/typed.jsonl" -- posewire serve --plugin starter/target/release/libcodec.so
+  expect 1 'no id for' posewire check --only identity --plugin starter/target/release/libcodec.so
 }
 
 kit_typescript() {
