@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <bitset>
 #include <cmath>
-#include <set>
 
 #include "posewire/narrowing.hpp"
 #include "support/unicode.hpp"
@@ -50,12 +50,13 @@ QuaternionBits random_rotation(Random& random) {
 
 Pose distinct_pose(Random& random) {
   const Width narrowest = width_of(Table::MinBits);
-  std::set<Word> lanes = {0};
+  std::bitset<1 << (2 + 3 * Table::MinBits)> taken = 1;
   Pose pose{kSlots};
   for (Word& word : pose.packed) {
     do {
       word = random.word();
-    } while (!lanes.insert(narrow(word, narrowest)).second);
+    } while (taken[narrow(word, narrowest)]);
+    taken[narrow(word, narrowest)] = true;
   }
   return pose;
 }

@@ -82,6 +82,15 @@ JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Lev
   return trial;
 }
 
+std::vector<Request> drawn_requests(const Property& property, Draw& draw) {
+  std::vector<Request> requests;
+  JudgedCase unused;
+  Probe probe(property, nullptr, Level::exact, kDefaultBudget, unused);
+  probe.drawn_ = &requests;
+  property.run(draw, probe);
+  return requests;
+}
+
 JudgedCase without_needless_snapshots(JudgedCase trial, Rule rule, Subject& subject) {
   const auto script = [&] { return trial.exchanges.back().request.as<op::Receive>(); };
   for (std::size_t i = script() == nullptr ? 0 : script()->snapshots.size(); i-- > 0;) {
@@ -96,6 +105,10 @@ JudgedCase without_needless_snapshots(JudgedCase trial, Rule rule, Subject& subj
 
 Reply Probe::ask_or_refuse(const Request& as_made) {
   const Request request = with_budget(as_made, budget_);
+  if (drawn_ != nullptr) {
+    drawn_->push_back(request);
+    return {};
+  }
   Reply expected = reference_answer(request);
   if (subject_ != nullptr && !subject_->offers(request.op())) return expected;
   const Exchange& exchange = trial_.exchanges.emplace_back(

@@ -41,6 +41,8 @@ const std::vector<Property>& all_properties();
 // One run of a property. With no subject, it is rehearsed on the reference.
 JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Level level,
                      int budget = kDefaultBudget);
+// The requests of a property without a promise, neither answered nor judged.
+std::vector<Request> drawn_requests(const Property& property, Draw& draw);
 
 // Drops each snapshot of the trial's last request that is not needed to break the rule. They come
 // from a seed, which shrinking cannot take apart.
@@ -73,6 +75,9 @@ class Probe {
   Pose rounded(const Widths& widths, const Pose& pose);  // narrowed, then widened
 
  private:
+  friend std::vector<Request> drawn_requests(const Property& property, Draw& draw);
+
+  std::vector<Request>* drawn_ = nullptr;  // if set, requests are only put here
   const Property& property_;
   Subject* subject_;
   Level level_;
