@@ -4,133 +4,198 @@
 
 #include <algorithm>
 
-#include "diagnosis/hypotheses.hpp"
-#include "support/text.hpp"
+#include "diagnosis/causes.hpp"
+#include "diagnosis/ingredients.hpp"
+#include "judges/judge.hpp"
+#include "results/verdict.hpp"
 
 namespace posewire::suite {
 namespace {
 
-bool contains(const Variant& variant, const Mistake& mistake) {
-  return std::find(variant.begin(), variant.end(), mistake) != variant.end();
-}
-
-Cause cause_of(const Variant& mistakes, const Explanation& explanation) {
-  Cause cause{{}, {}, mistakes.back().quirk.info().rule};
-  std::vector<std::string> sentences;
-  for (const Mistake& mistake : mistakes) {
-    cause.mistakes.push_back(mistake.name());
-    sentences.push_back(mistake.cause());
-  }
-  cause.text = join(sentences, "; and ");
-  for (const Mistake& other : explanation.alternatives) {
-    cause.mistakes.push_back(other.name());
-    cause.text += "; or " + other.cause();
-  }
-  for (const Dialect& dialect : dialects()) {
-    if (!std::is_permutation(mistakes.begin(), mistakes.end(), dialect.variant.begin(),
-                             dialect.variant.end()))
-      continue;
-    cause.text =
-        fmt::format("this is the smallest-three dialect of {}: {}", dialect.used_by, cause.text);
-  }
-  if (explanation.is_near_match)
-    cause.text += " (a near match: it fits ordinary rotations, but not every edge case)";
-  return cause;
-}
-
 class Diagnosis {
  public:
-  Diagnosis(Results& results, const Evidence& evidence) : results_(results), evidence_(evidence) {}
+  Diagnosis(Results& results, const std::map<Rule, Exhibit>& exhibits, Evidence& evidence,
+            Inquiry& inquiry)
+      : results_(results), exhibits_(exhibits), evidence_(evidence), inquiry_(inquiry) {}
 
-  // Operations come after those they are built on, so a root cause is found first, and then
-  // tried on everything downstream.
-  void explain_operations() {
-    for (const Op op : Op::all()) {
-      if (evidence_.of(op).wrong.empty()) continue;
-      const std::optional<Explanation> explanation = explain(evidence_, op, known_);
-      if (!explanation || explanation->variant.empty()) continue;
-      Variant fresh = explanation->variant;
-      std::erase_if(fresh, [&](const Mistake& mistake) { return contains(known_, mistake); });
-      if (fresh.empty()) {
-        const auto first = std::find(known_.begin(), known_.end(), explanation->variant.front());
-        cause_of_op_[op.index()] = cause_of_known_[first - known_.begin()];
-        continue;
+  Pattern pattern_of(Rule rule) {
+    const Exchange* wrong = wrong_exchange(rule);
+    if (wrong == nullptr) {
+      return find_pattern(
+          {"it is broken"}, evidence_.of(rule), evidence_.level(),
+          [&](const Inquiry::Wanted& /*wanted*/) { return inquiry_.try_again(rule); });
+    }
+    const Op op = wrong->request.op();
+    Evidence::Answers& answers = evidence_.of(op);
+    const AskAround ask = [&](const Inquiry::Wanted& wanted) {
+      return inquiry_.ask_around(answers, wanted);
+    };
+    if (!patterns_.contains(op))
+      patterns_[op] =
+          find_pattern({fmt::format("`{}` is wrong", op.name())}, answers, evidence_.level(), ask);
+    // Its wrong answers may be of several kinds, of which this rule has one.
+    const auto is_of = [&](const Observation& each) { return each.broken.contains(rule); };
+    if (patterns_[op].says_something() || find(rule)->follows_from ||
+        ++patterns_by_rule_ > kMostPatternsByRule ||
+        std::none_of(answers.wrong.begin(), answers.wrong.end(), is_of) ||
+        std::all_of(answers.wrong.begin(), answers.wrong.end(), is_of))
+      return patterns_[op];
+    const Pattern own = find_pattern({fmt::format("`{}` breaks this rule", op.name()), rule},
+                                     answers, evidence_.level(), ask);
+    return own.says_something() ? own : patterns_[op];
+  }
+
+  void trace_to_its_root(Failure& failure) {
+    const Exhibit& exhibit = exhibits_.at(failure.rule);
+    const Exchange* wrong = wrong_exchange(failure.rule);
+    if (wrong == nullptr || failure.rule.is_of_the_protocol() ||
+        failure.example.depends_on_earlier_requests)
+      return;
+    const Part part = part_of(wrong->request);
+    const auto follow = [&](const Observation& upstream) {
+      for (const auto& [rule, request] : upstream.broken) {
+        const Failure* other = find(rule);
+        // A tolerated difference cannot break a rule of a lower level.
+        const bool can = rule.level() != Level::exact || failure.rule.level() == Level::exact;
+        if (other != nullptr && can && can_spoil(other->follows_from.value_or(rule), part))
+          mark(failure, rule);
       }
-      const std::size_t cause = add(cause_of(fresh, *explanation));
-      cause_of_op_[op.index()] = cause;
-      known_.insert(known_.end(), fresh.begin(), fresh.end());
-      cause_of_known_.resize(known_.size(), cause);
+    };
+    if (exhibit.is_of_a_promise) follow(Observation::of(*wrong, judge(*wrong), evidence_.level()));
+    if (failure.follows_from || evidence_.level() == Level::behaviour) return;
+    std::vector<Request> ingredients = ingredients_of(wrong->request);
+    std::erase_if(ingredients, [&](const Request& each) {
+      return evidence_.of(each.op()).wrong.empty() || !inquiry_.can_ask(each.op());
+    });
+    for (const Observation& each : inquiry_.ask(ingredients)) follow(each);
+    if (exhibit.shrinks_to) mark(failure, *exhibit.shrinks_to);
+  }
+
+  void add_causes(const Variant& hidden) {
+    Causes causes(evidence_, inquiry_, hidden);
+    for (Failure& failure : results_.failures) {
+      const Exchange* wrong = wrong_exchange(failure.rule);
+      std::optional<Cause> cause;
+      if (failure.example.depends_on_earlier_requests) {
+        cause = {{"state-leak"},
+                 "the codec keeps something from one request to the next, such as a reused buffer "
+                 "or a cache",
+                 Rule("REC-7")};
+      } else if (wrong != nullptr && !failure.rule.is_of_the_protocol() &&
+                 evidence_.level() >= Level::wire) {
+        if (wrong->request.op() != Op("send")) {
+          cause = causes.of(wrong->request.op());
+        } else if (!failure.follows_from) {
+          cause = causes.of_a_sender(failure.rule);
+        }
+      }
+      if (cause) failure.cause = number_of(*cause);
+    }
+    // Failures with one cause follow from the rule that it breaks at the root, or else the first.
+    for (std::size_t cause = 0; cause < results_.causes.size(); ++cause) {
+      Failure* lead = nullptr;
+      for (Failure& failure : results_.failures) {
+        if (failure.cause != cause) continue;
+        if (lead == nullptr || failure.rule == results_.causes[cause].rule ||
+            (lead->follows_from && !failure.follows_from &&
+             lead->rule != results_.causes[cause].rule))
+          lead = &failure;
+      }
+      if (lead->follows_from && find(*lead->follows_from)->cause == cause)
+        lead->follows_from.reset();
+      for (Failure& failure : results_.failures) {
+        if (failure.cause != cause || &failure == lead) continue;
+        failure.follows_from.reset();
+        mark(failure, lead->rule);
+      }
     }
   }
 
-  void attach(Failure& failure, const Symptoms& symptoms) {
-    std::optional<std::size_t> cause;
-    bool all_explained = !symptoms.has_other_failures;
-    for (std::size_t op = 0; op < kOps; ++op) {
-      if (!symptoms.wrong_ops.test(op)) continue;
-      all_explained = all_explained && cause_of_op_[op];
-      if (!cause) cause = cause_of_op_[op];
-    }
-    if (cause && all_explained) {
-      failure.cause = cause;
-    } else if (failure.example.depends_on_earlier_requests) {
-      failure.cause = add({{"state-leak"},
-                           "the codec keeps something from one request to the next, such as a "
-                           "reused buffer or a cache",
-                           Rule("REC-7")});
-    } else if (symptoms.suspects && !symptoms.suspects->empty() && is_a_root(failure) &&
-               is_frequent_enough(symptoms.suspects->front(), failure.rule)) {
-      failure.cause = add(cause_of({{Quirk::find(symptoms.suspects->front()).value()}}, {}));
-    }
+  // Earlier operations come first, so that what a failure follows from has its own root already.
+  std::vector<Failure*> in_order_of_operations() {
+    std::vector<Failure*> failures;
+    for (Failure& failure : results_.failures) failures.push_back(&failure);
+    std::stable_sort(failures.begin(), failures.end(), [&](const Failure* a, const Failure* b) {
+      const auto rank = [&](const Failure* each) {
+        const Exchange* wrong = wrong_exchange(each->rule);
+        return std::pair(exhibits_.at(each->rule).is_of_a_promise,
+                         wrong == nullptr ? kOps : wrong->request.op().index());
+      };
+      return rank(a) < rank(b);
+    });
+    return failures;
   }
 
  private:
-  // These suspects fit any single failure of their rule, but a sender that really had one would
-  // fail most scripts.
-  bool is_frequent_enough(std::string_view suspect, Rule rule) const {
-    const Tally tally = results_.tally_of(rule);
-    const bool is_habit = suspect == "sender-unacknowledged-baseline" ||
-                          suspect == "sender-resends-unchanged" || suspect == "sender-never-delta";
-    return !is_habit || 2 * (tally.failed + tally.known) > tally.cases;
+  static constexpr int kMostPatternsByRule = 4;
+
+  Failure* find(Rule rule) const {
+    const auto found = std::find_if(results_.failures.begin(), results_.failures.end(),
+                                    [&](const Failure& each) { return each.rule == rule; });
+    return found == results_.failures.end() ? nullptr : &*found;
   }
 
-  // A sender's suspects go by its snapshots alone. They mislead if it builds on wrong records or
-  // deltas, and an advisory rule is often missed only because another rule is broken.
-  bool is_a_root(const Failure& failure) const {
-    if (!evidence_.of(Op("encode")).wrong.empty() ||
-        !evidence_.of(Op("delta_encode")).wrong.empty())
-      return false;
-    return !failure.rule.is_advisory() ||
-           std::none_of(results_.failures.begin(), results_.failures.end(),
-                        [](const Failure& other) {
-                          return other.rule.shows_in(Part::sender) &&
-                                 !other.rule.shows_in(Part::delta) && !other.rule.is_advisory();
-                        });
+  // The first of the exhibit that is wrong by itself. Null for a promise with nothing to compare.
+  const Exchange* wrong_exchange(Rule rule) const {
+    const Exhibit& exhibit = exhibits_.at(rule);
+    if (!exhibit.is_of_a_promise)
+      return exhibit.exchanges.empty() ? nullptr : &exhibit.exchanges.back();
+    if (evidence_.level() == Level::behaviour) return nullptr;
+    const auto found =
+        std::find_if(exhibit.exchanges.begin(), exhibit.exchanges.end(), [&](const Exchange& each) {
+          return each.differs() &&
+                 !Observation::of(each, judge(each), evidence_.level()).broken.empty();
+        });
+    return found == exhibit.exchanges.end() ? nullptr : &*found;
   }
 
-  std::size_t add(Cause cause) {
+  // A new failure is never put behind one that is known or advisory.
+  void mark(Failure& failure, Rule upstream) {
+    const Failure* root = find(upstream);
+    if (root != nullptr && root->follows_from) root = find(*root->follows_from);
+    if (root == nullptr || root == &failure || failure.follows_from ||
+        mark_of(results_, *root) > mark_of(results_, failure))
+      return;
+    for (Failure& other : results_.failures) {
+      if (&other == &failure || other.follows_from == failure.rule) other.follows_from = root->rule;
+    }
+  }
+
+  std::size_t number_of(const Cause& cause) {
     std::vector<Cause>& causes = results_.causes;
     const auto same = std::find_if(causes.begin(), causes.end(),
                                    [&](const Cause& each) { return each.text == cause.text; });
-    if (same != causes.end()) return static_cast<std::size_t>(same - causes.begin());
-    causes.push_back(std::move(cause));
-    return causes.size() - 1;
+    const auto number = static_cast<std::size_t>(same - causes.begin());
+    if (number == causes.size()) causes.push_back(cause);
+    return number;
   }
 
   Results& results_;
-  const Evidence& evidence_;
-  Variant known_;
-  std::vector<std::size_t> cause_of_known_;
-  std::array<std::optional<std::size_t>, kOps> cause_of_op_;
+  const std::map<Rule, Exhibit>& exhibits_;
+  Evidence& evidence_;
+  Inquiry& inquiry_;
+  std::map<Op, Pattern> patterns_;
+  int patterns_by_rule_ = 0;
 };
 
 }  // namespace
 
-void diagnose(Results& results, const Evidence& evidence) {
-  if (results.failures.empty()) return;
-  Diagnosis diagnosis(results, evidence);
-  diagnosis.explain_operations();
-  for (Failure& failure : results.failures) diagnosis.attach(failure, evidence.of(failure.rule));
+std::map<Rule, Pattern> diagnose(Results& results, const std::map<Rule, Exhibit>& exhibits,
+                                 Evidence& evidence, Inquiry& inquiry, const Variant& hidden) {
+  std::map<Rule, Pattern> patterns;
+  if (results.failures.empty()) return patterns;
+  Diagnosis diagnosis(results, exhibits, evidence, inquiry);
+  const std::vector<Failure*> failures = diagnosis.in_order_of_operations();
+  for (Failure* failure : failures) diagnosis.trace_to_its_root(*failure);
+  for (Failure* failure : failures) {
+    const Pattern& pattern = patterns[failure->rule] = diagnosis.pattern_of(failure->rule);
+    if (pattern.failures > 0) failure->pattern = pattern.text();
+    if (pattern.says_something() && !inquiry.can_ask())
+      failure->pattern += " (in these answers; a replay cannot ask for more)";
+  }
+  diagnosis.add_causes(hidden);
+  put_roots_first(results);
+  return patterns;
 }
 
 }  // namespace posewire::suite

@@ -1,13 +1,26 @@
-// From wrong answers to their likely cause. A cause is named only if it reproduces the answers;
-// nothing else about the codec is looked at.
+// From a codec's answers to what its failures share, which of them only follow from others, and
+// their likely cause. Nothing else about the codec is looked at.
 #pragma once
 
-#include "diagnosis/evidence.hpp"
+#include <map>
+
+#include "diagnosis/pattern.hpp"
+#include "mutants/variant.hpp"
 #include "results/results.hpp"
 
 namespace posewire::suite {
 
-// Fills in the causes.
-void diagnose(Results& results, const Evidence& evidence);
+// The smallest case that broke a rule.
+struct Exhibit {
+  std::vector<Exchange> exchanges;
+  bool is_of_a_promise = false;
+  // A smaller form of it that is still wrong, but only by this other rule.
+  std::optional<Rule> shrinks_to;
+};
+
+// Fills in each failure's pattern, its cause and the rule that it follows from, and puts the
+// failures in order. The quirks of `hidden` are left out of the catalogue.
+std::map<Rule, Pattern> diagnose(Results& results, const std::map<Rule, Exhibit>& exhibits,
+                                 Evidence& evidence, Inquiry& inquiry, const Variant& hidden = {});
 
 }  // namespace posewire::suite

@@ -1,88 +1,75 @@
 #include "diagnosis/evidence.hpp"
 
 #include <algorithm>
-#include <type_traits>
+
+#include "cases/script_edits.hpp"
+#include "judges/judge.hpp"
 
 namespace posewire::suite {
-namespace {
 
-// Once the total is reached, only lists that are still very short may grow.
-constexpr std::size_t kMaxBytesPerList = std::size_t{4} << 20;
-constexpr std::size_t kMaxBytesInAll = std::size_t{20} << 20;
-constexpr std::size_t kAssuredBytesPerList = std::size_t{1} << 18;
-
-template <class T>
-std::size_t size_of(const T& value) {
-  std::size_t size = 0;
-  if constexpr (std::is_trivially_copyable_v<T>) {
-    size = sizeof value;
-  } else if constexpr (requires { value.begin(); }) {
-    for (const auto& item : value) size += size_of(item);
-  } else if constexpr (requires { *value; }) {
-    size = value ? size_of(*value) : 0;
-  } else {
-    T::fields(value, [&](std::string_view /*key*/, const auto& field) { size += size_of(field); });
+Observation Observation::of(const Exchange& exchange, const Judgement& judgement, Level level) {
+  Observation observation{exchange};
+  for (const Finding& finding : judgement.findings()) {
+    if (finding.rule.applies_at(level))
+      observation.broken.emplace(finding.rule, finding.smaller.value_or(exchange.request));
   }
-  return size;
+  // A right reply is the reference's, which may be in memory anyway.
+  if (exchange.expected.answered() && !exchange.differs()) observation.reply = exchange.expected;
+  observation.size = 2 * sizeof observation + size_of(exchange.request) + size_of(exchange.reply);
+  return observation;
 }
 
-// Senders may differ, but every one starts a lone entity with its whole record. That much shows
-// the mistakes of the other parts.
-std::optional<Exchange> comparable_part_of(const Exchange& exchange) {
-  if (exchange.request.op() == Op("sweep") || !exchange.reply.answered()) return std::nullopt;
-  const auto* send = exchange.request.as<op::Send>();
-  if (send == nullptr) return exchange;
-  if (send->steps.empty() || send->steps[0].poses.size() != 1) return std::nullopt;
-  const auto first_of = [](const Reply& reply) {
-    if (!reply.ok() || reply.of<op::Send>().snapshots.empty()) return reply;
-    return Reply(op::Send::Result{{reply.of<op::Send>().snapshots[0]}});
-  };
-  return Exchange{op::Send{send->widths, send->names, {send->steps[0]}}, first_of(exchange.reply),
-                  first_of(exchange.expected)};
+std::optional<Observation> Evidence::of_trial(const JudgedCase& trial, Rule promise) {
+  const auto own =
+      std::find_if(trial.exchanges.begin(), trial.exchanges.end(),
+                   [&](const Exchange& each) { return serves(part_of(each.request), trial.part); });
+  if (own == trial.exchanges.end()) return std::nullopt;
+  Observation observation{{own->request}};
+  if (trial.judgement.broke(promise)) observation.broken.emplace(promise, own->request);
+  observation.size = sizeof observation + size_of(own->request);
+  return observation;
 }
 
-}  // namespace
-
-OpSet Evidence::add(const JudgedCase& judged) {
-  OpSet wrong_ops;
+void Evidence::add(const JudgedCase& judged) {
+  const bool failed = !judged.judgement.findings().empty();
+  if (judged.promise && level_ == Level::behaviour) {
+    if (auto trial = of_trial(judged, *judged.promise))
+      keep_if_there_is_room(of(*judged.promise), std::move(*trial));
+  }
   // The trials that pass are too many to keep.
-  if (judged.exchanges.size() > 1 && judged.judgement.findings().empty()) return wrong_ops;
+  if (judged.exchanges.size() > 1 && !failed) return;
   for (const Exchange& exchange : judged.exchanges) {
-    if (const auto part = comparable_part_of(exchange); part && keep(*part))
-      wrong_ops.set(exchange.request.op().index());
+    const bool is_comparable = level_ >= Level::wire || exchange.request.op() == Op("table");
+    if (!is_comparable && exchange.reply.answered()) continue;
+    const bool is_judged = !judged.promise && judged.exchanges.size() == 1;
+    const bool may_be_wrong = exchange.differs() || exchange.request.op() == Op("send");
+    keep_if_there_is_room(of(exchange.request.op()),
+                          Observation::of(exchange,
+                                          is_judged      ? judged.judgement
+                                          : may_be_wrong ? judge(exchange)
+                                                         : Judgement(),
+                                          level_));
   }
-  return wrong_ops;
 }
 
-bool Evidence::keep(const Exchange& exchange) {
-  const bool wrong = exchange.differs();
-  OfOperation& kept = operations_[exchange.request.op().index()];
-  std::size_t& bytes = kept.bytes[wrong ? 1 : 0];
-  if (bytes < (bytes_in_all_ < kMaxBytesInAll ? kMaxBytesPerList : kAssuredBytesPerList)) {
-    const auto measure = [](const auto& fields) { return size_of(fields); };
-    const std::size_t size = 2 * sizeof exchange + exchange.request.visit(measure) +
-                             (exchange.reply.ok() ? exchange.reply.visit(measure) : 0);
-    bytes += size;
-    bytes_in_all_ += size;
-    // A right reply is the reference's, which may be in memory anyway.
-    (wrong ? kept.wrong : kept.right)
-        .push_back(
-            {exchange.request, wrong ? exchange.reply : exchange.expected, exchange.expected});
-  }
-  return wrong;
-}
-
-void Evidence::add_symptom(const Finding& finding, const JudgedCase& judged,
-                           const OpSet& wrong_ops) {
-  Symptoms& symptoms = symptoms_[finding.rule];
-  symptoms.wrong_ops |= wrong_ops;
-  if ((wrong_ops.none() && judged.part != Part::sender) || finding.rule.is_of_the_protocol())
-    symptoms.has_other_failures = true;
-  if (!symptoms.suspects) symptoms.suspects = finding.suspects;
-  std::erase_if(*symptoms.suspects, [&](std::string_view suspect) {
-    return std::find(finding.suspects.begin(), finding.suspects.end(), suspect) ==
-           finding.suspects.end();
-  });
+void Evidence::keep_if_there_is_room(Answers& answers, Observation observation) {
+  // Once the total is reached, only lists that are still very short may grow.
+  constexpr std::size_t kMaxBytesPerList = std::size_t{4} << 20;
+  constexpr std::size_t kMaxBytesInAll = std::size_t{20} << 20;
+  constexpr std::size_t kAssuredBytesPerList = std::size_t{1} << 18;
+  const bool wrong = observation.is_wrong();
+  std::size_t& bytes = answers.bytes[wrong ? 1 : 0];
+  const std::size_t room = bytes_in_all_ < kMaxBytesInAll ? kMaxBytesPerList : kAssuredBytesPerList;
+  const auto is_of_a_new_rule = [&](const auto& entry) {
+    return !rules_kept_.test(entry.first.index());
+  };
+  if (bytes + observation.size > room &&
+      std::none_of(observation.broken.begin(), observation.broken.end(), is_of_a_new_rule))
+    return;
+  for (const auto& [rule, request] : observation.broken) rules_kept_.set(rule.index());
+  bytes += observation.size;
+  bytes_in_all_ += observation.size;
+  answers.keep(std::move(observation));
 }
 
 }  // namespace posewire::suite

@@ -8,37 +8,52 @@
 
 namespace posewire::suite {
 
-// What the failures of one rule have in common.
-struct Symptoms {
-  OpSet wrong_ops;  // with a wrong answer in some failure; in the end, in the one that is shown
-  bool has_other_failures = false;  // some show in no answer that a hypothesis can be tested on
-  std::optional<std::vector<std::string_view>> suspects;  // those of every finding
+struct Observation : Exchange {
+  // The rules that the reply broke at the run's level, each with the request as far as it takes.
+  std::map<Rule, Request> broken;
+  std::size_t size = 0;
+
+  static Observation of(const Exchange& exchange, const Judgement& judgement, Level level);
+  // A sender's bytes are its own choice.
+  bool is_wrong() const {
+    return request.op() == Op("send") ? !broken.empty() : !broken.empty() || differs();
+  }
 };
 
-// A codec's answers, kept for testing hypotheses against. It holds all of a default run, and stops
-// growing after that.
+// A codec's answers, for finding what its failures share and for testing hypotheses. It holds most
+// of a default run, and stops growing after that.
 class Evidence {
  public:
-  struct OfOperation {
-    std::deque<Exchange> wrong;  // not what the reference answers
-    std::deque<Exchange> right;
+  struct Answers {
+    std::deque<Observation> wrong;
+    std::deque<Observation> right;
     std::array<std::size_t, 2> bytes{};  // roughly, of each list
+
+    void keep(Observation observation) {
+      (observation.is_wrong() ? wrong : right).push_back(std::move(observation));
+    }
   };
 
-  // Gives the operations that were answered wrongly in a way that a hypothesis can be tested on.
-  OpSet add(const JudgedCase& judged);
-  void add_symptom(const Finding& finding, const JudgedCase& judged, const OpSet& wrong_ops);
-  void keep_symptoms_in(Rule rule, const OpSet& ops) { symptoms_[rule].wrong_ops &= ops; }
+  explicit Evidence(Level level) : level_(level) {}
 
-  const OfOperation& of(Op op) const { return operations_[op.index()]; }
-  const Symptoms& of(Rule rule) const { return symptoms_.at(rule); }
+  Level level() const { return level_; }
+  void add(const JudgedCase& judged);
+
+  Answers& of(Op op) { return operations_[op.index()]; }
+  const Answers& of(Op op) const { return operations_[op.index()]; }
+  // The trials of a promise, each seen through one request, where there is no reference to compare
+  // that with.
+  Answers& of(Rule promise) { return promises_[promise]; }
+  static std::optional<Observation> of_trial(const JudgedCase& trial, Rule promise);
 
  private:
-  bool keep(const Exchange& exchange);
+  void keep_if_there_is_room(Answers& answers, Observation observation);
 
-  std::array<OfOperation, kOps> operations_;
+  Level level_;
+  std::array<Answers, kOps> operations_;
+  std::map<Rule, Answers> promises_;
   std::size_t bytes_in_all_ = 0;
-  std::map<Rule, Symptoms> symptoms_;
+  RuleSet rules_kept_;
 };
 
 }  // namespace posewire::suite

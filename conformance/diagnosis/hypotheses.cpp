@@ -11,10 +11,11 @@ constexpr std::size_t kMaxAlternatives = 1;
 // Many mistakes give the same answer to one or two requests.
 constexpr std::size_t kLeastAnswers = 5;
 
-bool reproduces(const Variant& variant, const std::deque<Exchange>& exchanges) {
+bool reproduces(const Variant& variant, const auto& exchanges) {
   VariantCodec codec(variant);
   return std::all_of(exchanges.begin(), exchanges.end(), [&](const Exchange& exchange) {
-    return same_answer(codec.answer(exchange.request), exchange.reply);
+    return !exchange.reply.answered() ||
+           same_answer(codec.answer(exchange.request), exchange.reply);
   });
 }
 
@@ -48,24 +49,37 @@ std::vector<Variant> layouts() {
 
 class Search {
  public:
-  Search(const Evidence& evidence, Op op, const Variant& known)
-      : evidence_(evidence), op_(op), known_(known) {}
+  Search(const Evidence& evidence, Op op, const Variant& known, const std::vector<Quirk>& catalogue)
+      : evidence_(evidence), op_(op), known_(known), catalogue_(catalogue) {}
 
   std::optional<Explanation> run() {
     if (auto found = among_known()) return found;
     const std::size_t answers = evidence_.of(op_).wrong.size() + evidence_.of(op_).right.size();
-    if (op_ == Op("send") || answers < kLeastAnswers) return std::nullopt;
+    if (answers < kLeastAnswers) return std::nullopt;
     const std::vector<Mistake> singles = relevant_mistakes();
     if (auto found = best_of(singles)) return found;
+    if (is_a_script()) return std::nullopt;
     if (auto found = best_of(confined(singles))) return found;
     const bool is_rotation = op_ == Op("pack") || op_ == Op("unpack");
-    const std::vector<Variant> dialects = is_rotation ? layouts() : std::vector<Variant>();
+    std::vector<Variant> dialects = is_rotation ? layouts() : std::vector<Variant>();
+    std::erase_if(dialects, [&](const Variant& variant) {
+      return std::any_of(variant.begin(), variant.end(), [&](const Mistake& each) {
+        return std::find(catalogue_.begin(), catalogue_.end(), each.quirk) == catalogue_.end();
+      });
+    });
     if (auto found = first_of(dialects)) return found;
     if (auto found = first_of(pairs(singles))) return found;
     return is_rotation ? near_match(singles, dialects) : std::nullopt;
   }
 
  private:
+  // A receiver that is wrong mostly just refuses, which a mistake of any chapter can explain.
+  bool is_a_script() const {
+    return blank_request(op_).visit([](const auto& blank) {
+      return requires { blank.snapshots; };
+    });
+  }
+
   bool explains(const Variant& variant, Op op) const {
     return reproduces(variant, evidence_.of(op).wrong) &&
            reproduces(variant, evidence_.of(op).right);
@@ -103,15 +117,17 @@ class Search {
   // Those that change the answer to some request that the codec got wrong.
   std::vector<Mistake> relevant_mistakes() const {
     constexpr std::size_t kSamples = 24;
-    const std::deque<Exchange>& wrong = evidence_.of(op_).wrong;
+    constexpr std::size_t kLarge = 20'000;
+    const std::deque<Observation>& wrong = evidence_.of(op_).wrong;
     std::deque<Exchange> without_mistakes;
     VariantCodec base(known_);
-    for (std::size_t i = 0; i < wrong.size(); i += wrong.size() / kSamples + 1) {
+    for (std::size_t i = 0; i < wrong.size() && (i == 0 || wrong[i].size < kLarge);
+         i += wrong.size() / kSamples + 1) {
       without_mistakes.push_back({wrong[i].request, base.answer(wrong[i].request)});
     }
     std::vector<Mistake> relevant;
-    for (const Quirk quirk : Quirk::all()) {
-      if (quirk.info().kind != QuirkKind::stateless) continue;
+    for (const Quirk quirk : catalogue_) {
+      if (is_a_script() && !quirk.info().rule.shows_in(part_of(op_).value())) continue;
       if (!reproduces(with(known_, {{quirk}}), without_mistakes)) relevant.push_back({quirk});
     }
     return relevant;
@@ -183,12 +199,14 @@ class Search {
   const Evidence& evidence_;
   Op op_;
   const Variant& known_;
+  const std::vector<Quirk>& catalogue_;
 };
 
 }  // namespace
 
-std::optional<Explanation> explain(const Evidence& evidence, Op op, const Variant& known) {
-  std::optional<Explanation> found = Search(evidence, op, known).run();
+std::optional<Explanation> explain(const Evidence& evidence, Op op, const Variant& known,
+                                   const std::vector<Quirk>& catalogue) {
+  std::optional<Explanation> found = Search(evidence, op, known, catalogue).run();
   // When many fit, there are too few answers to go on.
   if (found && found->alternatives.size() > kMaxAlternatives) return std::nullopt;
   return found;

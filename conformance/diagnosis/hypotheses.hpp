@@ -15,7 +15,8 @@ struct Explanation {
 
 // A variant that gives every answer to `op` that the codec gave, right and wrong. `known` are the
 // mistakes that explain earlier operations, and are tried first.
-std::optional<Explanation> explain(const Evidence& evidence, Op op, const Variant& known);
+std::optional<Explanation> explain(const Evidence& evidence, Op op, const Variant& known,
+                                   const std::vector<Quirk>& catalogue);
 
 // For pack and unpack: agreement on ordinary rotations, give or take the last bits and the edges.
 bool nearly_explains(const Evidence& evidence, Op op, const Variant& variant);

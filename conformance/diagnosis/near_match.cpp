@@ -37,7 +37,8 @@ bool nearly_explains(const Evidence& evidence, Op op, const Variant& variant) {
   int inputs = 0;
   int agreeing = 0;
   for (const auto* exchanges : {&evidence.of(op).wrong, &evidence.of(op).right}) {
-    for (const auto& [request, reply, expected] : *exchanges) {
+    for (const Exchange& exchange : *exchanges) {
+      const auto& [request, reply, expected] = exchange;
       if (!reply.ok() || miscount(request, reply)) continue;
       const auto* packing = request.as<op::Pack>();
       for (std::size_t i = 0; packing != nullptr && i < packing->items(); ++i) {

@@ -16,8 +16,9 @@ struct JudgedCase {
   std::vector<Exchange> exchanges;
   Judgement judgement;
   ShapeCell cell;
-  bool skipped = false;        // the codec could not be asked
-  bool needs_history = false;  // the failure lies in the sequence of requests
+  std::optional<Rule> promise;  // if it is a trial of one
+  bool skipped = false;         // the codec could not be asked
+  bool needs_history = false;   // the failure lies in the sequence of requests
 };
 
 }  // namespace posewire::suite

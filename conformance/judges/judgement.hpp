@@ -30,9 +30,6 @@ struct Finding {
   Account account;
   // A part of the request that should fail on its own, such as one word of many.
   std::optional<Request> smaller;
-  // Mistakes that fit what was seen, most specific first, by their names in mutants/. Only for
-  // senders, whose bytes cannot be predicted from a hypothesis.
-  std::vector<std::string_view> suspects;
   // Which of its case's exchanges shows it, if one does alone.
   std::optional<std::size_t> exchange;
 };
@@ -58,7 +55,7 @@ class Judgement {
     broken_.set(finding.rule.index());
     findings_.push_back(std::move(finding));
   }
-  void fail(Rule rule, Account account) { add({rule, std::move(account), std::nullopt, {}}); }
+  void fail(Rule rule, Account account) { add({rule, std::move(account), std::nullopt}); }
 
   bool broke(Rule rule) const { return broken_.test(rule.index()); }
   const RuleSet& covered() const { return covered_; }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cases/shrink.hpp"
 #include "judges/describe.hpp"
 #include "judges/geometry.hpp"
 #include "judges/judge.hpp"
@@ -65,6 +66,7 @@ const std::vector<Property>& all_properties() {
 JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Level level,
                      int budget) {
   JudgedCase trial{property.id(), property.part};
+  trial.promise = property.promise;
   Probe probe(property, subject, level, budget, trial);
   try {
     property.run(draw, probe);
@@ -92,14 +94,18 @@ std::vector<Request> drawn_requests(const Property& property, Draw& draw) {
 }
 
 JudgedCase without_needless_snapshots(JudgedCase trial, Rule rule, Subject& subject) {
-  const auto script = [&] { return trial.exchanges.back().request.as<op::Receive>(); };
-  for (std::size_t i = script() == nullptr ? 0 : script()->snapshots.size(); i-- > 0;) {
-    op::Receive shorter = *script();
-    shorter.snapshots.erase(shorter.snapshots.begin() + static_cast<std::ptrdiff_t>(i));
-    JudgedCase judged =
-        judge_case(trial.id, {shorter, subject.ask(shorter), reference_answer(shorter)});
-    if (judged.judgement.broke(rule)) trial = std::move(judged);
-  }
+  const Request script = trial.exchanges.back().request;
+  std::size_t allowance = script.op() == Op("receive") ? std::size_t{1} << 20 : 0;
+  shrunk(
+      script,
+      [&](const Request& shorter) {
+        JudgedCase judged =
+            judge_case(trial.id, {shorter, subject.ask(shorter), reference_answer(shorter)});
+        const bool breaks = judged.judgement.broke(rule);
+        if (breaks) trial = std::move(judged);
+        return breaks;
+      },
+      allowance);
   return trial;
 }
 

@@ -110,7 +110,7 @@ std::string failures_html(const Results& results) {
   for (const FailureGroup& group : failure_groups(results)) {
     html += "<section>\n" + failure_html(results, group);
     for (const Failure* other : group.consequences) {
-      html += fmt::format("<details><summary>{}, with the same cause</summary>\n{}</details>\n",
+      html += fmt::format("<details><summary>{}, which follows from it</summary>\n{}</details>\n",
                           other->rule.id(), failure_html(results, {other, {}}));
     }
     html += "</section>\n";

@@ -106,6 +106,8 @@ void put_failures(JsonWriter& json, const Results& results) {
     json.key("case_ids")
         .array(std::span(failure.case_ids).first(std::min(failure.case_ids.size(), kCaseIdsShown)));
     if (failure.cause) json.member("cause", *failure.cause);
+    json.member("pattern", failure.pattern);
+    if (failure.follows_from) json.member("follows_from", failure.follows_from->id());
     put(json.key("example"), failure.example);
     json.end_object();
   }

@@ -85,6 +85,9 @@ void read_failures(const JsonValue& json, Results& results) {
       failure.cause = static_cast<std::size_t>(
           cause->integer(0, static_cast<std::int64_t>(results.causes.size()) - 1));
     }
+    if (const auto pattern = item.find("pattern")) failure.pattern = pattern->text();
+    if (const auto root = item.find("follows_from"))
+      failure.follows_from = rule_named(root->text(), *root);
     const Tally tally = results.tally_of(failure.rule);
     failure.has_all_case_ids = failure.case_ids.size() >= tally.failed + tally.known;
     results.failures.push_back(std::move(failure));

@@ -79,13 +79,17 @@ std::vector<std::string> failure_lines(const Results& results, const FailureGrou
                   counted(tally.cases, "case"), example.account.where)};
   lines.insert(lines.end(), example.account.lines.begin(), example.account.lines.end());
   if (example.depends_on_earlier_requests) {
-    lines.emplace_back("this depends on earlier requests: the last one alone does not show it");
+    lines.emplace_back("this depends on earlier requests: the codec keeps state between them");
   }
+  if (failure.follows_from)
+    lines.push_back(fmt::format("it follows from the failure of {}: fix that first",
+                                failure.follows_from->id()));
+  if (!failure.pattern.empty()) lines.push_back("pattern: " + failure.pattern);
   if (failure.cause && with_cause)
     lines.push_back("likely cause: " + results.causes[*failure.cause].text);
   std::vector<std::string> others;
   for (const Failure* other : group.consequences) others.emplace_back(other->rule.id());
-  if (!others.empty()) lines.push_back("it also explains the failures of " + join(others, ", "));
+  if (!others.empty()) lines.push_back("these fail only as a result: " + join(others, ", "));
 
   lines.push_back("case:     " + example.case_id);
   if (!example.requests.empty()) {

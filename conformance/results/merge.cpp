@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "results/verdict.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -73,14 +74,17 @@ void add_failure(Results& merged, const Results& shard, Failure failure) {
     if (same == merged.causes.end()) merged.causes.push_back(cause);
   }
   const auto place = std::find_if(merged.failures.begin(), merged.failures.end(),
-                                  [&](const Failure& each) { return each.rule >= failure.rule; });
-  if (place == merged.failures.end() || place->rule != failure.rule) {
+                                  [&](const Failure& each) { return each.rule == failure.rule; });
+  if (place == merged.failures.end()) {
     merged.failures.insert(place, std::move(failure));
     return;
   }
   place->case_ids.insert(place->case_ids.end(), failure.case_ids.begin(), failure.case_ids.end());
   place->has_all_case_ids = place->has_all_case_ids && failure.has_all_case_ids;
-  if (place->cause != failure.cause) place->cause.reset();  // neither explains all of it
+  // What differs between shards does not hold of them all.
+  if (place->cause != failure.cause) place->cause.reset();
+  if (place->pattern != failure.pattern) place->pattern.clear();
+  if (place->follows_from != failure.follows_from) place->follows_from.reset();
   if (merged.tally_of(failure.rule).failed == 0) place->example = std::move(failure.example);
 }
 
@@ -117,6 +121,7 @@ Results merge_shards(std::vector<Results> shards) {
   Results merged = std::move(shards.front());
   for (std::size_t i = 1; i < shards.size(); ++i) add_shard(merged, shards[i]);
   merged.shard = {};
+  put_roots_first(merged);
   return merged;
 }
 

@@ -48,6 +48,8 @@ struct Failure {
   std::vector<std::string> case_ids;
   Example example;
   std::optional<std::size_t> cause;  // an index into Results::causes
+  std::string pattern;               // what its cases have in common
+  std::optional<Rule> follows_from;  // another failure, which follows from none
   bool has_all_case_ids = true;
 };
 
@@ -100,7 +102,7 @@ struct Results {
   std::uint64_t unsupported = 0;  // lines of a recording that could not be judged
   std::array<PartResult, kParts.size()> parts;
   std::map<std::string, std::array<Tally, kWidthColumns>, std::less<>> shapes;
-  std::vector<Failure> failures;  // in the order of the rules
+  std::vector<Failure> failures;  // as put_roots_first() leaves them
   std::vector<Cause> causes;
   std::vector<KnownEntry> known_entries;
   std::vector<KnownEntry> watched_entries;  // of a list that is to be updated, but excuses nothing

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <tuple>
-#include <utility>
 
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -164,35 +164,28 @@ Mark mark_of(const Results& results, const Failure& failure) {
   return results.tally_of(failure.rule).failed > 0 ? Mark::fail : Mark::known;
 }
 
-std::vector<FailureGroup> failure_groups(const Results& results) {
-  // Random snapshots have long varints and trailing bytes beside whatever else is wrong with them.
-  const auto is_bystander = [&](const Failure& failure) {
-    const Tally tally = results.tally_of(failure.rule);
-    return (failure.rule == Rule("BIT-3") || failure.rule == Rule("BIT-6")) &&
-           2 * tally.failed < tally.cases;
+void put_roots_first(Results& results) {
+  std::map<Rule, Mark> marks;
+  for (const Failure& failure : results.failures) marks[failure.rule] = mark_of(results, failure);
+  const auto rank = [&](const Failure& failure) {
+    const Rule root = failure.follows_from.value_or(failure.rule);
+    // An adapter that breaks hides everything else.
+    return std::tuple(marks[root], root != Rule("PRO-1"), root, failure.follows_from.has_value(),
+                      failure.rule);
   };
+  std::sort(results.failures.begin(), results.failures.end(),
+            [&](const Failure& a, const Failure& b) { return rank(a) < rank(b); });
+}
+
+std::vector<FailureGroup> failure_groups(const Results& results) {
   std::vector<FailureGroup> groups;
   for (const Failure& failure : results.failures) {
-    const auto same = std::find_if(groups.begin(), groups.end(), [&](const FailureGroup& group) {
-      return failure.cause && group.lead->cause == failure.cause &&
-             mark_of(results, *group.lead) == mark_of(results, failure);
-    });
-    if (same == groups.end()) {
-      groups.push_back({&failure, {}});
-    } else if (const auto root = results.causes[*failure.cause].rule;
-               root == failure.rule || (root != same->lead->rule && is_bystander(*same->lead))) {
-      same->consequences.insert(same->consequences.begin(), std::exchange(same->lead, &failure));
+    if (!groups.empty() && failure.follows_from == groups.back().lead->rule) {
+      groups.back().consequences.push_back(&failure);
     } else {
-      same->consequences.push_back(&failure);
+      groups.push_back({&failure, {}});
     }
   }
-  const auto rank = [&](const FailureGroup& group) {
-    const Failure& lead = *group.lead;
-    return std::tuple(mark_of(results, lead), lead.rule != Rule("PRO-1"),
-                      lead.cause.value_or(SIZE_MAX), is_bystander(lead));
-  };
-  std::stable_sort(groups.begin(), groups.end(),
-                   [&](const FailureGroup& a, const FailureGroup& b) { return rank(a) < rank(b); });
   return groups;
 }
 

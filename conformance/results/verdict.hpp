@@ -21,12 +21,14 @@ Staleness staleness_of(const Results& results, const KnownEntry& entry);
 enum class Mark { none, pass, fail, known, note };
 Mark mark_of(const Results& results, const Verdict& verdict);
 
-// A failure, and the others that its cause explains.
+// By chapter, each with those that follow from it; known and advisory failures last.
+void put_roots_first(Results& results);
+
+// A failure, and those that follow from it.
 struct FailureGroup {
   const Failure* lead = nullptr;
   std::vector<const Failure*> consequences;
 };
-// Root causes first; known and advisory failures last.
 std::vector<FailureGroup> failure_groups(const Results& results);
 Mark mark_of(const Results& results, const Failure& failure);
 

@@ -136,8 +136,7 @@ void run_vectors(Subject& subject, const Shard& shard, Scorer& scorer) {
   });
 }
 
-Results run_check(Subject& subject, const CheckOptions& options) {
-  Scorer scorer(options.run);
+void run_cases(Subject& subject, const CheckOptions& options, Scorer& scorer) {
   if (options.exhaustive) require_exhaustive_applies(subject, scorer.scope());
   Results& results = scorer.results();
   results.codec_name = subject.hello().name;
@@ -145,15 +144,20 @@ Results run_check(Subject& subject, const CheckOptions& options) {
   note_settings(options, results);
   note_all_cases(scorer, true, options.exhaustive);
 
+  run_vectors(subject, options.shard, scorer);
+  run_properties(subject, options, scorer);
+  if (options.exhaustive && !scorer.should_stop()) run_exhaustive(options, scorer);
+  if (const auto complaint = scorer.should_stop() ? std::nullopt : subject.finish())
+    scorer.add(fault_between_requests(std::string(kEndOfInputId), *complaint, scorer.scope()));
+}
+
+Results run_check(Subject& subject, const CheckOptions& options) {
+  Scorer scorer(options.run);
   try {
-    run_vectors(subject, options.shard, scorer);
-    run_properties(subject, options, scorer);
-    if (options.exhaustive && !scorer.should_stop()) run_exhaustive(options, scorer);
-    if (const auto complaint = scorer.should_stop() ? std::nullopt : subject.finish())
-      scorer.add(fault_between_requests(std::string(kEndOfInputId), *complaint, scorer.scope()));
-    scorer.confirm_examples(subject);
+    run_cases(subject, options, scorer);
+    scorer.explain_failures(&subject);
   } catch (const Interrupted&) {
-    results.interrupted = true;
+    scorer.results().interrupted = true;
   }
   return scorer.finish(
       [&](const Failure& failure) { return again_command(options, scorer.scope(), failure); });

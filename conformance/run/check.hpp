@@ -30,6 +30,8 @@ struct CheckOptions {
 
 // Vectors, then properties, then the exhaustive check if it is asked for.
 Results run_check(Subject& subject, const CheckOptions& options);
+// All of that but the diagnosis.
+void run_cases(Subject& subject, const CheckOptions& options, Scorer& scorer);
 // For a check that was interrupted before the adapter had started.
 Results results_of_nothing(const CheckOptions& options);
 

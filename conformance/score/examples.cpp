@@ -3,10 +3,18 @@
 #include <algorithm>
 #include <utility>
 
+#include "cases/script_edits.hpp"
+#include "cases/shrink.hpp"
 #include "judges/judge.hpp"
+#include "protocol/reference_codec.hpp"
 #include "protocol/to_json.hpp"
 
 namespace posewire::suite {
+namespace {
+
+constexpr std::size_t kWorthMeasuringAsJson = 10'000;
+
+}  // namespace
 
 void Examples::add(const JudgedCase& judged, const Charge& charge) {
   const Finding& finding = *charge.finding;
@@ -14,63 +22,121 @@ void Examples::add(const JudgedCase& judged, const Charge& charge) {
   if (ids.size() <= kMaxKnownEntries && (ids.empty() || ids.back() != judged.id))
     ids.push_back(judged.id);
 
-  Specimen specimen{finding, judged.id, judged.exchanges, {charge.known, 0}, judged.needs_history};
+  const bool is_of_a_promise = judged.promise == finding.rule && !finding.exchange;
+  Specimen specimen{{judged.exchanges, is_of_a_promise},
+                    finding.account,
+                    finding.smaller,
+                    judged.id,
+                    {charge.known, 0},
+                    judged.needs_history && is_of_a_promise};
   if (finding.exchange) specimen.exchanges = {judged.exchanges.at(*finding.exchange)};
-  for (const Exchange& exchange : specimen.exchanges)
-    specimen.rank.second += request_json(finding.smaller.value_or(exchange.request)).size();
+  for (const Exchange& exchange : specimen.exchanges) {
+    const Request& shown = finding.smaller ? *finding.smaller : exchange.request;
+    const std::size_t size = size_of(shown);
+    specimen.rank.second += size < kWorthMeasuringAsJson ? request_json(shown).size() : 3 * size;
+  }
   const auto best = specimens_.find(finding.rule);
   if (best == specimens_.end() || specimen.rank < best->second.rank)
     specimens_.insert_or_assign(finding.rule, std::move(specimen));
 }
 
-void Examples::confirm(Subject& subject) {
+void Examples::settle(Subject& subject, Evidence& evidence) {
   for (auto& [rule, specimen] : specimens_) {
-    if (!rule.is_about_the_adapter() && !specimen.needs_history) confirm(specimen, subject);
+    if (specimen.needs_history || specimen.exchanges.empty() ||
+        specimen.exchanges.back().reply.timed_out)
+      continue;
+    if (!specimen.is_of_a_promise && specimen.exchanges.size() == 1) {
+      shrink(rule, specimen, subject, evidence);
+      continue;
+    }
+    subject.restart();
+    for (const Exchange& exchange : specimen.exchanges) {
+      const Reply reply = subject.ask(exchange.request);
+      if (reply.status != Status::skipped && !same_answer(reply, exchange.reply))
+        specimen.needs_history = true;
+    }
   }
 }
 
-void Examples::confirm(Specimen& specimen, Subject& subject) {
-  if (const std::optional<Request> smaller = std::exchange(specimen.finding.smaller, {})) {
-    subject.restart();
-    const Reply reply = subject.ask(*smaller);
-    if (reply.status == Status::skipped) return;
-    if (judge(*smaller, reply).broke(specimen.finding.rule)) {
-      specimen.exchanges = {{*smaller, reply}};
-      return;
+void Examples::shrink(Rule rule, Specimen& specimen, Subject& subject, Evidence& evidence) {
+  constexpr std::size_t kCostOfACrash = 400'000;
+  bool skipped = false;
+  RuleSet last_broken;
+  const auto breaks_the_rule = [&](const Request& request) {
+    const Exchange exchange{request, subject.ask(request), reference_answer(request)};
+    skipped = exchange.reply.status == Status::skipped;
+    last_broken.reset();
+    if (skipped || !exchange.expected.answered()) return false;
+    if (exchange.reply.status == Status::broken)
+      allowance_ -= std::min(allowance_, exchange.reply.timed_out ? allowance_ : kCostOfACrash);
+    const JudgedCase judged = judge_case({}, exchange);
+    evidence.add(judged);
+    last_broken = judged.judgement.broken();
+    for (const Finding& finding : judged.judgement.findings()) {
+      if (finding.rule != rule) continue;
+      specimen.exchanges = {exchange};
+      specimen.account = finding.account;
+      specimen.smaller = finding.smaller;
     }
+    return judged.judgement.broke(rule);
+  };
+  const auto fails_afresh = [&](const Request& request) {
+    subject.restart();
+    return breaks_the_rule(request);
+  };
+
+  const Request whole = specimen.exchanges[0].request;
+  // At `behaviour`, with bytes taken away it might no longer be the codec's own output.
+  const bool may_shrink = evidence.level() >= Level::wire && whole.op() != Op("sweep");
+  if (!(specimen.smaller && fails_afresh(Request(*specimen.smaller))) && !fails_afresh(whole)) {
+    specimen.smaller.reset();
+    specimen.needs_history = !skipped;
+    return;
   }
-  // A sender may answer differently each time and still be wrong.
-  if (specimen.exchanges.back().request.op() == Op("send")) return;
-  subject.restart();
-  specimen.needs_history = std::any_of(
-      specimen.exchanges.begin(), specimen.exchanges.end(), [&](const Exchange& exchange) {
-        const Reply reply = subject.ask(exchange.request);
-        return reply.status != Status::skipped && !same_answer(reply, exchange.reply);
-      });
+  specimen.smaller.reset();
+  if (!may_shrink) return;
+  const Specimen before = specimen;
+  const Request smallest = shrunk(before.exchanges[0].request, breaks_the_rule, allowance_);
+  if (size_of(smallest) < size_of(before.exchanges[0].request) && !fails_afresh(smallest))
+    specimen = before;
+  specimen.smaller.reset();
+
+  // A snapshot leans on many rules at once, so the one that was blamed may be a bystander.
+  if (smallest.op() != Op("receive")) return;
+  const Specimen settled = specimen;
+  RuleSet at_the_least = RuleSet().set(rule.index());
+  shrunk(
+      smallest,
+      [&](const Request& request) {
+        breaks_the_rule(request);
+        if (last_broken.any()) at_the_least = last_broken;
+        return last_broken.any();
+      },
+      allowance_);
+  specimen = settled;
+  for (const Rule other : Rule::all()) {
+    if (other != rule && at_the_least.test(other.index())) specimen.shrinks_to = other;
+  }
 }
 
 std::vector<Failure> Examples::failures() const {
   std::vector<Failure> failures;
   for (const auto& [rule, specimen] : specimens_) {
-    const std::optional<Request>& smaller = specimen.finding.smaller;
-    Example example{specimen.case_id, specimen.finding.account};
+    Example example{specimen.case_id, specimen.account};
     for (const Exchange& exchange : specimen.exchanges) {
       const auto id = static_cast<std::int64_t>(example.requests.size() + 1);
-      example.requests.push_back(request_json(smaller.value_or(exchange.request), id));
-      example.reply = smaller ? "" : reply_json(exchange.reply, id);
+      example.requests.push_back(request_json(specimen.smaller.value_or(exchange.request), id));
+      example.reply = specimen.smaller ? "" : reply_json(exchange.reply, id);
     }
     example.depends_on_earlier_requests = specimen.needs_history;
-    failures.push_back({rule, case_ids_.at(rule), std::move(example), std::nullopt,
-                        case_ids_.at(rule).size() <= kMaxKnownEntries});
+    failures.push_back({rule, case_ids_.at(rule), std::move(example)});
+    failures.back().has_all_case_ids = case_ids_.at(rule).size() <= kMaxKnownEntries;
   }
   return failures;
 }
 
-OpSet Examples::operations_shown(Rule rule) const {
-  OpSet ops;
-  for (const Exchange& exchange : specimens_.at(rule).exchanges)
-    ops.set(exchange.request.op().index());
-  return ops;
+std::map<Rule, Exhibit> Examples::exhibits() const {
+  return {specimens_.begin(), specimens_.end()};
 }
 
 }  // namespace posewire::suite

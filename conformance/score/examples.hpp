@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "diagnosis/diagnose.hpp"
 #include "score/tallies.hpp"
 #include "subject/subject.hpp"
 
@@ -11,26 +12,28 @@ namespace posewire::suite {
 class Examples {
  public:
   void add(const JudgedCase& judged, const Charge& charge);
-  // Asks a fresh codec for each example, to find those that depend on earlier requests.
-  void confirm(Subject& subject);
+  // Shrinks each example, and puts it to a fresh codec to see whether it fails on its own. What is
+  // asked on the way joins the evidence.
+  void settle(Subject& subject, Evidence& evidence);
 
   // In the order of the rules.
   std::vector<Failure> failures() const;
-  OpSet operations_shown(Rule rule) const;
+  std::map<Rule, Exhibit> exhibits() const;
 
  private:
-  struct Specimen {
-    Finding finding;
+  struct Specimen : Exhibit {
+    Account account;
+    std::optional<Request> smaller;
     std::string case_id;
-    std::vector<Exchange> exchanges;
     std::pair<bool, std::size_t> rank;  // new failures come before known ones, then small ones
     bool needs_history = false;
   };
 
-  static void confirm(Specimen& specimen, Subject& subject);
+  void shrink(Rule rule, Specimen& specimen, Subject& subject, Evidence& evidence);
 
   std::map<Rule, Specimen> specimens_;
   std::map<Rule, std::vector<std::string>> case_ids_;
+  std::size_t allowance_ = std::size_t{24} << 20;  // bytes of requests, for all the shrinking
 };
 
 }  // namespace posewire::suite

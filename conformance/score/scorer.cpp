@@ -4,7 +4,7 @@
 
 namespace posewire::suite {
 
-Scorer::Scorer(RunOptions options) : options_(std::move(options)) {
+Scorer::Scorer(RunOptions options) : options_(std::move(options)), evidence_(scope().level()) {
   results_.suite_version = kSuiteVersion;
   results_.level = scope().level();
   results_.budget = budget();
@@ -35,26 +35,29 @@ void Scorer::add(const JudgedCase& judged) {
   }
   known().note_run(judged.id, judged.judgement);
   std::vector<Charge> charges = charges_in(judged, scope());
-  // At `behaviour` a codec may differ from the reference without being wrong.
-  const OpSet wrong_ops = scope().level() >= Level::wire ? evidence_.add(judged) : OpSet();
+  evidence_.add(judged);
   for (Charge& charge : charges) {
     charge.known = known().excuses(judged.id, charge.finding->rule);
     examples_.add(judged, charge);
-    evidence_.add_symptom(*charge.finding, judged, wrong_ops);
   }
   tally(judged, charges, scope(), results_);
   results_.stopped_early = options_.fail_fast && results_.total.failed > 0;
 }
 
-Results Scorer::finish(const std::function<std::string(const Failure&)>& again) {
+void Scorer::explain_failures(Subject* subject, const Variant& hidden) {
+  if (subject != nullptr) examples_.settle(*subject, evidence_);
   results_.failures = examples_.failures();
-  for (Failure& failure : results_.failures) {
-    if (again) failure.example.again = again(failure);
-    evidence_.keep_symptoms_in(failure.rule, examples_.operations_shown(failure.rule));
-  }
+  results_.causes.clear();
+  Inquiry inquiry(subject, scope().level(), budget(), results_.seed);
+  patterns_ = diagnose(results_, examples_.exhibits(), evidence_, inquiry, hidden);
+  is_explained_ = true;
+}
+
+Results Scorer::finish(const std::function<std::string(const Failure&)>& again) {
+  if (!is_explained_) explain_failures(nullptr);
+  for (Failure& failure : results_.failures) failure.example.again = again ? again(failure) : "";
   (known().only_watched() ? results_.watched_entries : results_.known_entries) =
       known().entries(scope());
-  diagnose(results_, evidence_);
   results_.seconds = stopwatch_.elapsed().count();
   return std::move(results_);
 }

@@ -30,7 +30,11 @@ class Scorer {
   void set_offered(const OpSet& offered);
   void add(const JudgedCase& judged);
 
-  void confirm_examples(Subject& subject) { examples_.confirm(subject); }
+  // Asks the codec for more, to make each failure small and to explain it. With no subject it goes
+  // by the answers so far. The quirks of `hidden` are left out of the catalogue.
+  void explain_failures(Subject* subject, const Variant& hidden = {});
+  const std::map<Rule, Pattern>& patterns() const { return patterns_; }
+  Evidence& evidence() { return evidence_; }
   // `again` gives the command that repeats a failure.
   Results finish(const std::function<std::string(const Failure&)>& again = {});
 
@@ -40,6 +44,8 @@ class Scorer {
   Results results_;
   Examples examples_;
   Evidence evidence_;
+  std::map<Rule, Pattern> patterns_;
+  bool is_explained_ = false;
 };
 
 }  // namespace posewire::suite

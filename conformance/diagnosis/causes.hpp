@@ -1,0 +1,36 @@
+// A cause is named only if the variant codec with that mistake gives every answer that the codec
+// gave, and then predicts its answers to fresh requests.
+#pragma once
+
+#include <map>
+
+#include "diagnosis/hypotheses.hpp"
+#include "diagnosis/inquiry.hpp"
+#include "results/results.hpp"
+
+namespace posewire::suite {
+
+class Causes {
+ public:
+  Causes(Evidence& evidence, Inquiry& inquiry, const Variant& hidden);
+
+  std::optional<Cause> of(Op op) const;
+  // A sender's bytes are its own, so a mistake need only break the rule at the same steps.
+  std::optional<Cause> of_a_sender(Rule rule);
+
+ private:
+  void explain_operation(Op op);
+  bool predicts_fresh_answers(Explanation& explanation, Op op);
+  bool breaks_alike(Quirk quirk, Rule rule, const Observation& observation) const;
+
+  Evidence& evidence_;
+  Inquiry& inquiry_;
+  std::vector<Quirk> catalogue_;
+  Variant known_;
+  std::vector<Cause> cause_of_known_;
+  std::map<Op, Cause> cause_of_op_;
+  bool sender_is_explained_ = false;
+  std::vector<Quirk> sender_quirks_;
+};
+
+}  // namespace posewire::suite
