@@ -100,7 +100,7 @@ void add_trace_command(Command& program) {
   command.required("--registry", "FILE", arguments->registry,
                    "The game's types, a name on each line; its own with their lanes");
   command.integer("--port", 1, 65535, arguments->port, "Look only at this UDP port");
-  command.integer("--budget", 5, 65535, arguments->budget,
+  command.integer("--budget", kLeastBudget, kMostBudget, arguments->budget,
                   "The sender's budget for a snapshot, in bytes; it is then held to it");
   command.integer("--packet", 1, INT64_MAX, arguments->packet,
                   "Explain this packet, counting from 1, field by field");

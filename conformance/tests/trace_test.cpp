@@ -199,7 +199,7 @@ TEST_F(Trace, ItsParserAgreesWithTheReferenceOnDamagedSnapshots) {
     BitReader reader(bytes);
     const Result<MixedSnapshot> expected = read_mixed_snapshot(reader, types);
     const ParsedSnapshot& got = parser.parse(bytes);
-    ASSERT_EQ(got.ending <= ParsedSnapshot::Ending::with_data_left, static_cast<bool>(expected));
+    ASSERT_EQ(got.ending <= SnapshotEnd::with_data_left, static_cast<bool>(expected));
     if (!expected) continue;
     ASSERT_EQ(got.bits, reader.bits_read());
     ASSERT_EQ(got.removals, expected->removals);

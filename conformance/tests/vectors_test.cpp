@@ -83,12 +83,14 @@ TEST(Vectors, TheirTolerancesAreTheJudges) {
   EXPECT_GT(alternatives, 100);
 }
 
-TEST(Vectors, AFolderOfTheFirstReleaseStillGivesItsRequests) {
+TEST(Vectors, AFolderGivesItsCasesInTheBuiltInOrderAndMayLackTheNewChapters) {
   const Scratch scratch;
   write_vector_files(scratch.path(), vector_files());
+  EXPECT_TRUE(std::ranges::equal(read_vector_cases(scratch.path()), golden_vectors().cases(), {},
+                                 &VectorCase::id, &VectorCase::id));
   for (const char* later : {"lanes.json", "transform.json", "mixed.json"})
     std::filesystem::remove(scratch.path(later));
-  EXPECT_EQ(read_vector_cases(scratch.path()).back().chapter(), "snapshot");
+  EXPECT_GE(read_vector_cases(scratch.path()).size(), 8620U);
 }
 
 TEST(Vectors, CoverageHasNoEmptyCellAndItsPageIsCurrent) {

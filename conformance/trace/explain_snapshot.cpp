@@ -123,28 +123,27 @@ class FieldRows {
 
 Explained explain_snapshot(const GameTypes& types, const Bytes& bytes,
                            const SnapshotContext& context) {
-  using Ending = ParsedSnapshot::Ending;
   SnapshotParser parser(types.lanes());
   const ParsedSnapshot& parsed =
       context.followed != nullptr ? *context.followed : parser.parse(bytes);
-  const bool decodes = context.lanes_are_trusted &&
-                       (parsed.ending == Ending::exact || parsed.ending == Ending::unknown_type);
+  const bool decodes = context.lanes_are_trusted && (parsed.ending == SnapshotEnd::exact ||
+                                                     parsed.ending == SnapshotEnd::unknown_type);
   std::string text = fmt::format("A snapshot of {}\n\n", counted(bytes.size(), "byte")) +
                      FieldRows(types, bytes, parsed, decodes).all() + '\n';
-  if (parsed.ending == Ending::fault) {
+  if (parsed.ending == SnapshotEnd::fault) {
     const Error fault = fault_in(bytes, parser.types());
     text += fmt::format("Stops at {} ({}).\n", describe(fault), fault.rule);
-  } else if (parsed.ending == Ending::unknown_type) {
+  } else if (parsed.ending == SnapshotEnd::unknown_type) {
     text += fmt::format("Stops at {}, whose lanes the registry does not give (MIX-5).\n",
                         types.by_index[parsed.unknown_type].name);
   } else {
     text += fmt::format("It takes {} bits, in {}.\n", parsed.bits,
                         counted((parsed.bits + 7) / 8, "byte"));
   }
-  if (parsed.ending == Ending::with_data_left)
+  if (parsed.ending == SnapshotEnd::with_data_left)
     text += "What follows is not just zero padding, which no sender leaves (SND-1).\n";
   if (!decodes) text += "The registry may not be this game's, so lanes are shown as numbers.\n";
-  return {text, parsed.ending != Ending::fault, parsed.ending != Ending::exact};
+  return {text, parsed.ending != SnapshotEnd::fault, parsed.ending != SnapshotEnd::exact};
 }
 
 }  // namespace posewire::suite

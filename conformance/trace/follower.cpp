@@ -10,8 +10,6 @@
 namespace posewire::suite {
 namespace {
 
-using Ending = ParsedSnapshot::Ending;
-
 // The rule that an encoder breaks by writing this for these two values.
 const char* encoder_rule(const GameType& type, Lane lane, const ParsedLane& sent, Word old_value,
                          Word new_value) {
@@ -59,7 +57,7 @@ FollowedSnapshot Follower::receive(std::uint64_t packet, double seconds, ByteSpa
   packet_ = packet;
   tick_ = snapshot.tick;
   std::optional<Refusal> refusal;
-  if (snapshot.ending == Ending::fault) {
+  if (snapshot.ending == SnapshotEnd::fault) {
     const Error fault = fault_in(bytes, parser_.types());
     refusal = Refusal{.rule = fault.rule, .reason = describe(fault)};
     watch_.blame("SND-1", packet, "it does not parse: " + refusal->reason);
@@ -93,7 +91,7 @@ void Follower::note_misread() {
 }
 
 void Follower::check_form(const ParsedSnapshot& snapshot, std::size_t bytes) {
-  if (snapshot.ending == Ending::with_data_left) {
+  if (snapshot.ending == SnapshotEnd::with_data_left) {
     watch_.blame("SND-1", packet_, "what follows its last field is not just zero padding");
     note_misread();
   }
@@ -128,7 +126,7 @@ std::optional<Refusal> Follower::apply(ParsedSnapshot& snapshot, std::size_t byt
     if (entry.is_delta()) {
       if (std::optional<Refusal> refusal = resolve_delta(*track, entry, lanes)) return refusal;
     }
-    if (snapshot.ending == Ending::with_data_left && connection_.registry_in_doubt)
+    if (snapshot.ending == SnapshotEnd::with_data_left && connection_.registry_in_doubt)
       entry.rebuilt = false;
     if (entry.rebuilt) check_record(*track, entry, lanes);
     remember(*track, entry, lanes);
@@ -138,7 +136,7 @@ std::optional<Refusal> Follower::apply(ParsedSnapshot& snapshot, std::size_t byt
   for (const Entity entity : gone) {
     if (entities_.contains(entity)) watch_.note_new_entity(entity);
   }
-  if (snapshot.ending == Ending::unknown_type) {
+  if (snapshot.ending == SnapshotEnd::unknown_type) {
     watch_.note_missed_up_to(tick_);
   } else {
     watch_.note_read(tick_);
@@ -305,12 +303,12 @@ void Follower::account(ParsedSnapshot& snapshot, std::size_t bytes, double secon
   SnapshotCounts& counts = connection_.counts;
   ++counts.applied;
   counts.removals += snapshot.removals.size();
-  if (snapshot.ending == Ending::unknown_type) {
+  if (snapshot.ending == SnapshotEnd::unknown_type) {
     ++counts.partly_read;
     ++connection_.stops_by_unknown_type[snapshot.unknown_type];
   }
   // What was not read may have served anyone.
-  if (spending_.start_snapshot(snapshot.ending == Ending::unknown_type ? 1 : bytes, seconds)) {
+  if (spending_.start_snapshot(snapshot.ending == SnapshotEnd::unknown_type ? 1 : bytes, seconds)) {
     for (const auto& [entity, tracks] : entities_) {
       for (const auto& [index, track] : tracks) spending_.note_wait(track.account);
     }

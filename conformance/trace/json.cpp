@@ -212,7 +212,7 @@ void write_receiver(JsonWriter& json, const ReceiverOutcome& receiver) {
 void write_entries(JsonWriter& json, const ParsedSnapshot& snapshot, const GameTypes& types,
                    bool trusted) {
   json.key("removals").array(snapshot.removals);
-  if (snapshot.ending == ParsedSnapshot::Ending::unknown_type) {
+  if (snapshot.ending == SnapshotEnd::unknown_type) {
     json.member("stopped_at", types.by_index[snapshot.unknown_type].name);
   } else if (trusted && std::ranges::all_of(snapshot.entries, &ParsedEntry::rebuilt)) {
     Word digest = 2166136261U;  // FNV-1a

@@ -64,7 +64,7 @@ Bytes ReceiverCheck::readable_part(const FollowedSnapshot& snapshot, Run& run) c
   const auto keeps = [&](std::size_t i) {
     return entries[i].rebuilt && (!poses_alone_ || entries[i].wire_index == poses_alone_);
   };
-  bool keeps_all = snapshot.parsed->ending != ParsedSnapshot::Ending::unknown_type;
+  bool keeps_all = snapshot.parsed->ending != SnapshotEnd::unknown_type;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     keeps_all = keeps_all && keeps(i);
     if (!keeps(i)) continue;
@@ -196,7 +196,7 @@ void ReceiverCheck::shrink(Attempt& wrong) {
   };
   SnapshotParser parser(types_.lanes());
   const auto drop_entries = [&](std::size_t index) {
-    if (parser.parse(wrong.snapshots[index]).ending == ParsedSnapshot::Ending::fault) return;
+    if (parser.parse(wrong.snapshots[index]).ending == SnapshotEnd::fault) return;
     for (std::size_t entry = parser.parse(wrong.snapshots[index]).entries.size();
          entry-- > 0 && attempts_left > 0;) {
       std::vector<Bytes> fewer = wrong.snapshots;

@@ -80,8 +80,7 @@ void SnapshotParser::take_delta(const Lanes& lanes, ParsedLane* out) {
   position_ = position;
 }
 
-ParsedSnapshot::Ending SnapshotParser::take_lists() {
-  using Ending = ParsedSnapshot::Ending;
+SnapshotEnd SnapshotParser::take_lists() {
   const auto faulty = [&] { return position_ > end_ || bad_varint_; };
   while (take(1) == 1) snapshot_.removals.push_back(take_varint());
   snapshot_.opening_bits = position_;
@@ -92,11 +91,11 @@ ParsedSnapshot::Ending SnapshotParser::take_lists() {
     ParsedEntry entry;
     entry.entity = take_varint();
     entry.wire_index = take_varint();
-    if (faulty() || entry.wire_index >= types_.size()) return Ending::fault;
+    if (faulty() || entry.wire_index >= types_.size()) return SnapshotEnd::fault;
     const Lanes& lanes = types_[entry.wire_index];
     if (lanes.empty()) {
       snapshot_.unknown_type = entry.wire_index;
-      return Ending::unknown_type;
+      return SnapshotEnd::unknown_type;
     }
     entry.captured = snapshot_.tick - (take(1) == 1 ? take_varint() : 0);
     entry.distance = take(1) == 1 ? take(kDistanceBits) + 1 : 0;
@@ -111,14 +110,14 @@ ParsedSnapshot::Ending SnapshotParser::take_lists() {
     } else {
       take_record(lanes, &snapshot_.lanes[entry.first_lane]);
     }
-    if (faulty()) return Ending::fault;
+    if (faulty()) return SnapshotEnd::fault;
     entry.bits = static_cast<Word>(position_ - start);
     entry.body_bits = static_cast<Word>(position_ - body);
     snapshot_.entries.push_back(entry);
   }
-  if (faulty()) return Ending::fault;
+  if (faulty()) return SnapshotEnd::fault;
   snapshot_.bits = position_;
-  return end_ - position_ < 8 && take(8) == 0 ? Ending::exact : Ending::with_data_left;
+  return end_ - position_ < 8 && take(8) == 0 ? SnapshotEnd::exact : SnapshotEnd::with_data_left;
 }
 
 ParsedSnapshot& SnapshotParser::parse(ByteSpan bytes) {

@@ -34,14 +34,14 @@ struct ParsedEntry {
   Tick baseline() const { return captured - distance; }
 };
 
-struct ParsedSnapshot {
-  enum class Ending { exact, with_data_left, unknown_type, fault };
+enum class SnapshotEnd { exact, with_data_left, unknown_type, fault };
 
+struct ParsedSnapshot {
   Tick tick = 0;
   std::vector<Entity> removals;
   std::vector<ParsedEntry> entries;
   std::vector<ParsedLane> lanes;
-  Ending ending = Ending::exact;
+  SnapshotEnd ending = SnapshotEnd::exact;
   std::size_t opening_bits = 0;  // the tick and the removals
   std::size_t bits = 0;          // up to its final 0
   Word unknown_type = 0;
@@ -53,7 +53,7 @@ struct ParsedSnapshot {
   Values values_of(const ParsedEntry& entry) const;
 };
 
-// Why a snapshot has Ending::fault, in the reference's words, under a rule of the receiver.
+// Why a snapshot has SnapshotEnd::fault, in the reference's words, under a rule of the receiver.
 Error fault_in(ByteSpan bytes, const TypeLanes& types);
 
 class SnapshotParser {
@@ -69,7 +69,7 @@ class SnapshotParser {
   Word take_varint();
   void take_record(const Lanes& lanes, ParsedLane* out);
   void take_delta(const Lanes& lanes, ParsedLane* out);
-  ParsedSnapshot::Ending take_lists();
+  SnapshotEnd take_lists();
 
   TypeLanes types_;
   ParsedSnapshot snapshot_;

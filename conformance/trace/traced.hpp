@@ -119,6 +119,7 @@ struct TracedConnection {
   std::vector<SenderFault> faults;
   std::map<RecordKey, Values> state;  // at the end; only what is known for sure
 
+  ManifestHash claimed_hash() const { return static_cast<Word>(content_hash.value_or(0) >> 32); }
   bool lanes_are_trusted() const { return !hash_disagrees && !registry_in_doubt; }
   double seconds() const { return end - start; }
   double per_second(std::uint64_t bits) const;

@@ -47,8 +47,7 @@ Tracer::Tracer(GameTypes types, TraceOptions options, std::vector<TraceObserver*
     : traced_{.types = std::move(types)},
       options_(options),
       observers_(std::move(observers)),
-      parser_(traced_.types.lanes()),
-      nearby_(traced_.types) {}
+      parser_(traced_.types.lanes()) {}
 
 Tracer::~Tracer() = default;
 
@@ -135,10 +134,8 @@ void Tracer::take_from_client(Peers& peers, const Fragment& fragment,
   if (const std::optional<std::uint64_t> hash = content_hash_in(delivery.message)) {
     if (!traced.content_hash && traced.counts.snapshots() == 0)
       peers.awaits_welcome = traced.from_server.arrived == 0;
-    const auto manifest_hash = static_cast<ManifestHash>(*hash >> 32);
     traced.content_hash = hash;
-    traced.hash_disagrees = manifest_hash != traced_.types.manifest_hash;
-    if (traced.hash_disagrees) traced.agreeing_edit = nearby_.edit_that_gives(manifest_hash);
+    traced.hash_disagrees = traced.claimed_hash() != traced_.types.manifest_hash;
   }
   const std::optional<Tick> tick = acknowledgement_in(delivery.message);
   if (delivery.after_gap && (tick || fragment.channel == kNewestOnlyChannel))
@@ -166,7 +163,7 @@ void Tracer::take_from_server(Peers& peers, const CapturedPacket& packet, const 
     return;
   }
   const FollowedSnapshot snapshot = peers.follower.receive(packet.number, packet.seconds, *bytes);
-  if (snapshot.parsed != nullptr && snapshot.parsed->ending == ParsedSnapshot::Ending::exact)
+  if (snapshot.parsed != nullptr && snapshot.parsed->ending == SnapshotEnd::exact)
     peers.signs = kSignsOfAGame;
   for (TraceObserver* const observer : observers_)
     observer->on_snapshot({peers.traced, peers.follower, fragment, snapshot});
@@ -194,6 +191,11 @@ Traced trace_capture(const std::string& path, GameTypes types, const TraceOption
     tracer.add(*packet);
   }
   Traced traced = tracer.finish();
+  NearbyRegistries nearby(traced.types);
+  for (TracedConnection& connection : traced.connections) {
+    if (connection.hash_disagrees)
+      connection.agreeing_edit = nearby.edit_that_gives(connection.claimed_hash());
+  }
   traced.capture = path;
   traced.ends_inside_a_packet = file.ends_inside_a_packet();
   return traced;

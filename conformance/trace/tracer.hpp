@@ -58,7 +58,6 @@ class Tracer {
   TraceOptions options_;
   std::vector<TraceObserver*> observers_;
   SnapshotParser parser_;
-  NearbyRegistries nearby_;
   std::map<Ends, std::unique_ptr<Peers>> open_;
   std::size_t opened_ = 0;
 };

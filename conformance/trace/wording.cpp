@@ -40,8 +40,7 @@ std::string hash_remark(const TracedConnection& connection, const GameTypes& typ
   std::string text = fmt::format(
       "The handshake's hash disagrees with the registry: the client of connection {} has the "
       "ManifestHash {}, and the registry's is {}. ",
-      connection.number, hex_word(static_cast<Word>(connection.content_hash.value_or(0) >> 32)),
-      hex_word(types.manifest_hash));
+      connection.number, hex_word(connection.claimed_hash()), hex_word(types.manifest_hash));
   if (!connection.agreeing_edit) {
     return text +
            "No standard table or mask would agree: a type may be missing or misspelt, or the game "

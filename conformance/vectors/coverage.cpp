@@ -123,6 +123,13 @@ std::deque<VectorCase> read_vector_cases(const std::string& folder) {
                                    error.what()));
     }
   }
+  // A later release's cases come after all earlier ones, whatever their chapter.
+  std::map<std::string_view, std::size_t> places;
+  for (const VectorCase& each : golden_vectors().cases()) places.emplace(each.id, places.size());
+  std::ranges::stable_sort(cases, {}, [&](const VectorCase& each) {
+    const auto found = places.find(each.id);
+    return found == places.end() ? places.size() : found->second;
+  });
   return cases;
 }
 

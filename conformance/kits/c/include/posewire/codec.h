@@ -193,7 +193,8 @@ typedef struct posewire_codec {
   /* Called only with ticks at which a snapshot was sent. */
   void (*sender_acknowledge)(void* state, uint32_t tick);
   /* Ticks are consecutive. `world` lists each live entity once, in any order; entities are above 0
-   * and never return. A size of 0 means that there is nothing to send. */
+   * and never return. A size of 0 means that there is nothing to send. Under a --budget above
+   * 1,200 bytes, the capacity is one byte more than that budget. */
   posewire_status (*sender_send)(void* state, uint32_t tick, const posewire_entity_pose* world,
                                  size_t count, posewire_output* snapshot);
   void (*sender_destroy)(void* state);
