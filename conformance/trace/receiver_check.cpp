@@ -102,6 +102,7 @@ std::vector<Bytes> ReceiverCheck::opening_of(const Run& run) const {
     snapshot.entries.push_back(whole_entry(key, sent, captured, values));
   }
   std::vector<Bytes> snapshots;
+  snapshots.reserve(by_order.size());
   for (const auto& [order, snapshot] : by_order)
     snapshots.push_back(snapshot_bytes(types_.lanes(), snapshot));
   return snapshots;
