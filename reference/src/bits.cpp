@@ -1,12 +1,14 @@
 #include "posewire/bits.hpp"
 
-#include <algorithm>
 #include <string>
 
 namespace posewire {
 namespace {
 
-Word low_bits(Word value, int bits) { return value & ((Word{1} << bits) - 1); }
+// A field and the bits before it in its first byte.
+using Window = std::uint64_t;
+
+Window low_bits(Window value, int bits) { return value & ((Window{1} << bits) - 1); }
 
 Error cut_short(std::string_view field, std::size_t offset, int wanted, std::size_t left) {
   return {
@@ -17,14 +19,15 @@ Error cut_short(std::string_view field, std::size_t offset, int wanted, std::siz
 }  // namespace
 
 void BitWriter::write(Word value, int bits) {
-  for (int done = 0; done < bits;) {  // a byte's share at a time
-    const int place = static_cast<int>(bits_written_ % 8);
-    const int share = std::min(bits - done, 8 - place);
-    if (place == 0) bytes_.push_back(0);  // BIT-2: what is never written stays zero
-    bytes_.back() |= static_cast<std::uint8_t>(low_bits(value >> done, share) << place);  // BIT-1
-    bits_written_ += share;
-    done += share;
+  const std::size_t place = bits_written_ % 8;
+  Window window = low_bits(value, bits) << place;  // BIT-1; BIT-2: all above it is zero
+  if (place > 0) {
+    window |= bytes_.back();
+    bytes_.pop_back();
   }
+  bits_written_ += bits;
+  for (; bytes_.size() * 8 < bits_written_; window >>= 8)
+    bytes_.push_back(static_cast<std::uint8_t>(window));
 }
 
 void BitWriter::write_varint(Word value) {
@@ -39,15 +42,12 @@ Result<Word> BitReader::read(int bits, std::string_view field) {
   if (static_cast<std::size_t>(bits) > bits_left()) {
     return cut_short(field, bits_read_, bits, bits_left());
   }
-  Word value = 0;
-  for (int done = 0; done < bits;) {  // BIT-3: nothing past the field is looked at
-    const int place = static_cast<int>(bits_read_ % 8);
-    const int share = std::min(bits - done, 8 - place);
-    value |= low_bits(bytes_[bits_read_ / 8] >> place, share) << done;  // BIT-1
-    bits_read_ += share;
-    done += share;
-  }
-  return value;
+  const std::size_t start = bits_read_;
+  bits_read_ += bits;
+  Window window = 0;
+  for (std::size_t byte = (bits_read_ + 7) / 8; byte > start / 8; --byte)
+    window = window << 8 | bytes_[byte - 1];                      // BIT-1
+  return static_cast<Word>(low_bits(window >> start % 8, bits));  // BIT-3: only the field counts
 }
 
 Result<Word> BitReader::read_varint(std::string_view field) {
