@@ -18,19 +18,30 @@ jobs:
         run: >
           third_party/posewire/build/bin/posewire check
           --junit posewire.xml --html posewire.html -- python3 adapter.py
-      - uses: actions/cache@v4
+      - uses: actions/cache/restore@v4
         with:
           path: corpus
-          key: corpus-${{ github.run_id }}
+          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: corpus-
       - name: Fuzz
+        id: fuzz
         run: |
           third_party/posewire/build/bin/posewire-fuzz --write-seeds=corpus -- python3 adapter.py
           third_party/posewire/build/bin/posewire-fuzz -max_total_time=120 corpus -- python3 adapter.py
-      - if: ${{ !cancelled() }}
+      # actions/cache alone would save nothing after a finding.
+      - if: ${{ always() && steps.fuzz.outcome != 'skipped' }}
+        uses: actions/cache/save@v4
+        with:
+          path: corpus
+          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
+      - if: always()
         uses: actions/upload-artifact@v4
         with:
           name: posewire
           path: |
             posewire.*
-            finding-*.jsonl
+            finding-*
+            crash-*
+            timeout-*
+            oom-*
+            corpus
