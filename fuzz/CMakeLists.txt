@@ -3,8 +3,30 @@ add_library(posewire_fuzz_harness STATIC ${sources})
 add_library(posewire::fuzz_harness ALIAS posewire_fuzz_harness)
 set_target_properties(posewire_fuzz_harness PROPERTIES EXPORT_NAME fuzz_harness
   UNITY_BUILD ${POSEWIRE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(posewire_fuzz_harness PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_link_libraries(posewire_fuzz_harness PUBLIC posewire_suite)
+target_include_directories(posewire_fuzz_harness PUBLIC
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/conformance>)
+target_link_libraries(posewire_fuzz_harness PUBLIC posewire::reference posewire::codec)
+
+# Users' fuzzers link this archive, and none of the program's libraries. So it has its own copy of
+# the layers that it calls, and what they keep APART is never pulled from it.
+set(parts posewire_fuzz_harness)
+foreach(layer platform support protocol rules subject cases judges properties vectors)
+  list(APPEND parts posewire_${layer})
+  target_sources(posewire_fuzz_harness PRIVATE $<TARGET_OBJECTS:posewire_${layer}>)
+endforeach()
+if(POSEWIRE_FUZZING_ENGINE)
+  # A service runs its fuzzers where there is no {fmt}, and builds them with another C++ library.
+  foreach(part IN LISTS parts)
+    target_compile_definitions(${part} PRIVATE FMT_HEADER_ONLY)
+  endforeach()
+  target_link_libraries(posewire_fuzz_harness PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
+else()
+  # Once installed, it links the copy of {fmt} that it was built with, whichever the user has.
+  get_target_property(fmt_library fmt::fmt LOCATION)
+  cmake_path(GET fmt_library FILENAME fmt_name)
+  target_link_libraries(posewire_fuzz_harness PUBLIC $<BUILD_INTERFACE:fmt::fmt>
+    $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${CMAKE_INSTALL_LIBDIR}/posewire/${fmt_name}>)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   include(AdapterFuzzer.cmake)
@@ -16,13 +38,13 @@ endif()
 # Our own targets pit the C example against the reference.
 posewire_add_fuzzers(example_codec PREFIX fuzz RUNS 10000)
 
-posewire_find_libfuzzer(flags)
+posewire_fuzzing_flags(compile flags)
 file(GLOB parsers CONFIGURE_DEPENDS parsers/*.cpp)
 add_executable(fuzz_parsers parser_main.cpp ${parsers})
 set_target_properties(fuzz_parsers PROPERTIES UNITY_BUILD ${POSEWIRE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(fuzz_parsers PRIVATE ${POSEWIRE_UNOPTIMISED})
-target_link_libraries(fuzz_parsers PRIVATE posewire_fuzz_harness posewire_fuzz_reference)
-target_link_options(fuzz_parsers PRIVATE ${flags})
+target_link_libraries(fuzz_parsers PRIVATE
+  posewire_fuzz_reference posewire_fuzz_harness posewire_suite ${flags})
 foreach(source IN LISTS parsers)
   cmake_path(GET source STEM parser)
   add_custom_command(TARGET fuzz_parsers POST_BUILD WORKING_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "harness/minimise.hpp"
+#include "platform/fork.hpp"
 #include "subject/adapter.hpp"
 #include "support/escape.hpp"
 
@@ -19,19 +20,23 @@ constexpr std::string_view kUsage =
     R"(usage: posewire-fuzz [OPTIONS] [libFuzzer flags] [CORPUS_DIR...] -- COMMAND...
 
   --level=LEVEL       behaviour, wire or exact (the default)
-  --target=NAME       record, delta, snapshot, rotation, identity, selection, sender or all (the default)
+  --target=NAME       record, delta, snapshot, rotation, identity, selection, sender, lanes,
+                      transform, mixed or all (the default)
   --timeout=SECONDS   how long to wait for a reply (10)
   --write-seeds=DIR   write a seed corpus from the golden vectors, and stop
+  --as-is             explain a finding, but neither minimise nor save it
 
 Examples:
   posewire-fuzz -max_total_time=60 -- python3 adapter.py
   posewire-fuzz --target=snapshot --level=wire corpus -- ./adapter
+  posewire-fuzz -merge=1 smaller corpus -- ./adapter
 
 It exits with 0 if it found nothing, with 2 if it could not run, and with 77 on a finding.
 )";
 
-std::vector<std::string> flags;
-std::vector<std::string> command;
+constexpr std::string_view kRestIsOurs = "-ignore_remaining_args=1";
+
+Arguments arguments;
 std::unique_ptr<Adapter> adapter;
 std::unique_ptr<Differential> differential;
 
@@ -39,17 +44,21 @@ int run_one(const std::uint8_t* data, std::size_t size) {
   const Attempt attempt = [](FuzzInput input) { return differential->run(input); };
   const std::optional<FuzzFinding> finding = attempt({data, size});
   if (!finding) return 0;
-  report_finding(*finding, {data, size}, attempt, flags, shell_command(command));
+  report_finding(*finding, {data, size}, attempt, arguments);
   adapter.reset();
   std::abort();
 }
 
+Arguments::iterator dashes() { return std::find(arguments.begin(), arguments.end(), "--"); }
+
 void start() {
+  const Arguments flags(arguments.begin() + 1, dashes());
+  const Arguments command(dashes() + (dashes() == arguments.end() ? 0 : 1), arguments.end());
   for (const std::string& flag : flags) {
     const std::string name = flag.substr(0, flag.find('='));
     const bool known =
         name == "--level" || name == "--target" || name == "--timeout" || name == "--write-seeds";
-    if (flag.starts_with("--") && (!known || name == flag))
+    if (flag.starts_with("--") && flag != "--as-is" && (!known || name == flag))
       throw InputError(fmt::format("{} is no option\n{}", in_quotes(flag), kUsage));
   }
   if (command.empty()) throw InputError(fmt::format("no adapter is given\n{}", kUsage));
@@ -58,8 +67,8 @@ void start() {
   const Level level = fuzzing_level(flags, "exact");
   adapter = std::make_unique<Adapter>(
       AdapterOptions{.command = command, .timeout = Seconds(timeout), .gives_up = false});
-  differential =
-      std::make_unique<Differential>(own_flag(flags, "target").value_or("all"), level, *adapter);
+  differential = std::make_unique<Differential>(own_flag(flags, "target").value_or("all"), level,
+                                                *adapter, Differential::Guide::the_reference);
   if (!differential->has_anything_to_run())
     throw InputError("the adapter offers nothing for this target at this level");
   if (own_flag(flags, "write-seeds")) {
@@ -68,32 +77,59 @@ void start() {
   }
 }
 
+// For any /bin/sh, which may not know the $'...' of shell_command().
+std::string quoted_for_sh(std::string_view word) {
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + '\'';
+}
+
+// For -jobs, -fork, -merge and -minimize_crash, libFuzzer joins these into a shell command that
+// starts this program again. It reads none after kRestIsOurs, and keeps them last.
+Arguments for_libfuzzer() {
+  const bool plain = !starts_copies(arguments);
+  // Short inputs make only short requests, and the adapter is too slow to wait for them to grow.
+  Arguments words = {plain ? arguments[0] : quoted_for_sh(arguments[0]), "-len_control=0"};
+  Arguments ours;
+  for (auto word = arguments.begin() + 1; word != arguments.end(); ++word) {
+    if (word >= dashes() || word->starts_with("--")) {
+      ours.push_back(quoted_for_sh(*word));
+    } else if (*word != kRestIsOurs) {
+      words.push_back(*word);
+    }
+  }
+  words.emplace_back(kRestIsOurs);
+  words.insert(words.end(), ours.begin(), ours.end());
+  return words;
+}
+
+int fuzz() {
+  if (own_flag(arguments, "help")) {
+    std::fputs(kUsage.data(), stdout);
+    return 0;
+  }
+  if (sorts_inputs(arguments) && !own_flag(arguments, "as-is"))
+    arguments.insert(arguments.begin() + 1, "--as-is");
+  // libFuzzer ends abruptly, and would leave the adapter and its own copies running.
+  if (const std::optional<Ending> ending = continue_under_watch()) return ending->status;
+  try {
+    start();
+  } catch (const InputError& error) {
+    adapter.reset();
+    exit_with_error(error.what());
+  }
+  Arguments words = for_libfuzzer();
+  std::vector<char*> pointers(words.size() + 1);
+  for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
+  auto count = static_cast<int>(words.size());
+  char** first = pointers.data();
+  return LLVMFuzzerRunDriver(&count, &first, run_one);
+}
+
 }  // namespace
 }  // namespace posewire::suite
 
 int main(int argc, char** argv) {
-  namespace suite = posewire::suite;
-  char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
-  suite::flags.assign(argv + 1, dashes);
-  suite::command.assign(std::min(dashes + 1, argv + argc), argv + argc);
-  if (suite::own_flag(suite::flags, "help")) {
-    std::fputs(suite::kUsage.data(), stdout);
-    return 0;
-  }
-  try {
-    suite::start();
-  } catch (const suite::InputError& error) {
-    suite::adapter.reset();
-    suite::exit_with_error(error.what());
-  }
-  // Short inputs make only short requests, and the adapter is too slow to wait for them to grow.
-  std::string from_the_start = "-len_control=0";
-  std::string length = "-max_len=512";
-  std::vector<char*> for_libfuzzer = {argv[0], from_the_start.data(), length.data()};
-  std::copy_if(argv + 1, dashes, std::back_inserter(for_libfuzzer),
-               [](std::string_view flag) { return !flag.starts_with("--"); });
-  auto count = static_cast<int>(for_libfuzzer.size());
-  for_libfuzzer.push_back(nullptr);
-  char** arguments = for_libfuzzer.data();
-  return LLVMFuzzerRunDriver(&count, &arguments, suite::run_one);
+  posewire::suite::arguments.assign(argv, argv + argc);
+  return posewire::suite::fuzz();
 }

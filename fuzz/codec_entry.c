@@ -2,16 +2,30 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include POSEWIRE_FUZZ_CODEC_FACTS
+
 /* Named here, and not in the harness, so that the linker takes it from a static library too. */
 const struct posewire_codec* posewire_codec_entry(void);
 
-void posewire_start_fuzzing(int argc, char** argv, const struct posewire_codec* codec,
-                            const char* target, const char* level);
+void posewire_start_fuzzing(int* argc, char*** argv, const struct posewire_codec* codec,
+                            const char* target, const char* level, const char* blind,
+                            int for_service, int (*has_leaked)(void));
 void posewire_fuzz_one(const uint8_t* data, size_t size);
 
-int LLVMFuzzerInitialize(int* argc, char*** argv) { /* NOLINT(readability-non-const-parameter) */
-  posewire_start_fuzzing(*argc, *argv, posewire_codec_entry(), POSEWIRE_FUZZ_TARGET,
-                         POSEWIRE_FUZZ_LEVEL);
+/* NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming) */
+#ifdef __ELF__
+/* Null without LeakSanitizer. */
+__attribute__((weak)) int __lsan_do_recoverable_leak_check(void);
+#define HAS_LEAKED __lsan_do_recoverable_leak_check
+#else
+#define HAS_LEAKED NULL
+#endif
+/* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */
+
+int LLVMFuzzerInitialize(int* argc, char*** argv) {
+  posewire_start_fuzzing(argc, argv, posewire_codec_entry(), POSEWIRE_FUZZ_TARGET,
+                         POSEWIRE_FUZZ_LEVEL, POSEWIRE_FUZZ_BLIND, POSEWIRE_FUZZ_FOR_SERVICE,
+                         HAS_LEAKED);
   return 0;
 }
 

@@ -1,20 +1,21 @@
-"""Plants bugs in copies of the example codecs, and requires the fuzzers to find each in a minute.
+"""Plants bugs in copies of the example codecs, and requires the fuzzers to find each in a minute of
+processor time, and the finding's `again:` line to show it once more.
 
 usage: planted_bugs.py PREFIX
 
-PREFIX is where posewire is installed. Every run starts from an empty corpus.
+PREFIX is where posewire is installed.
 """
 
-import os
+import re
 import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple, Sequence
+from typing import NamedTuple
 
-KITS = Path(__file__).resolve().parents[1] / "conformance/kits"
+from downstream import KITS, Run, Words, build_codecs, fresh, run_for
+
 SECONDS = 60
 
 
@@ -25,6 +26,7 @@ class Bug(NamedTuple):
     old: str
     new: str
     report: str
+    from_seeds: bool = False  # or else from an empty corpus
 
 
 BUGS = [
@@ -42,63 +44,75 @@ BUGS = [
         "FAIL BIT-7"),
     Bug("wrong_history_index", "snapshot", "snapshot.h", "history->newest + HISTORY_LENGTH - back",
         "history->newest + HISTORY_LENGTH - (back < 15 ? back : 0)", "FAIL RCV-"),
+    # These need a long history or many entities.
+    Bug("forgets_record_64", "snapshot", "receiver.c",
+        "  history_add(&held->history, capture_tick, record);",
+        "  history_add(&held->history, capture_tick, record);\n"
+        "  static unsigned arrivals;\n"
+        "  arrivals = held->history.count == 1 ? 1 : arrivals + 1;\n"
+        "  if (arrivals == 64) held->history.count = 1;", "got refused", True),
+    Bug("removal_among_65", "snapshot", "entity_map.c", "(map->count - end) * sizeof",
+        "(map->count - end) % 64 * sizeof", "ERROR: AddressSanitizer", True),
+    Bug("sixteen_removals", "sender", "sender.c", "position < owed->end; ++position",
+        "position < owed->end && position < owed->first + 16; ++position", "FAIL SND-6", True),
+    Bug("ack_outlives_record", "sender", "sender.c",
+        "tracked->acknowledged &= ~(1u << tracked->sent.newest);", "", "FAIL SND-", True),
 ]
+LEAK = Bug("leak", "snapshot", "receiver.c", "map_erase(held, 0, held->count);", "(void)held;",
+           "LeakSanitizer: detected memory leaks", True)
 PYTHON_BUG = Bug("python_unclamped_count", "all", "example_codec.py", "min(record[0], SLOTS)",
                  "record[0]", "count   expected 24")
-PROJECT = """cmake_minimum_required(VERSION 3.22)
-project(planted C)
-find_package(posewire REQUIRED)
-foreach(bug {names})
-  file(GLOB sources ${{bug}}/*.c)
-  add_library(${{bug}} STATIC ${{sources}})
-  target_link_libraries(${{bug}} PRIVATE posewire::codec m)
-  posewire_add_fuzzers(${{bug}})
-endforeach()
-"""
 
 
-def plant(bug: Bug, kit: Path, work: Path) -> None:
-    shutil.copytree(kit, work / bug.name)
-    path = work / bug.name / bug.file
+def plant(bug: Bug, kit: Path, codecs: Path) -> None:
+    shutil.copytree(kit, codecs / bug.name, dirs_exist_ok=True)
+    path = codecs / bug.name / bug.file
     text = path.read_text()
     if bug.old not in text:
         sys.exit(f"{bug.name}: {bug.file} no longer holds the text to replace")
     path.write_text(text.replace(bug.old, bug.new, 1))
 
 
-def is_found(bug: Bug, program: Path, adapter: Sequence[str], work: Path) -> bool:
-    start = time.monotonic()
-    run = subprocess.run([str(program), f"-max_total_time={SECONDS}", "-seed=1", *adapter],
-                         cwd=work / bug.name, capture_output=True, text=True, errors="replace")
-    saved = list((work / bug.name).glob("finding-*.jsonl"))
-    found = run.returncode != 0 and bug.report in run.stderr and len(saved) == 1
-    if found:
-        print(f"{bug.name}: found and minimised to {saved[0].stat().st_size} bytes of request "
-              f"in {time.monotonic() - start:.1f} s")
-    else:
-        print(f"{bug.name}: NOT FOUND\n{run.stderr[-3000:]}")
-    return found
+def hunt(bug: Bug, program: Path, folder: Path, seconds: float = SECONDS, seed: int = 1,
+         adapter: Words = ()) -> Run:
+    corpus = fresh(folder / "corpus")
+    if bug.from_seeds:
+        subprocess.run([program, f"--write-seeds={corpus}"], check=True)
+    return run_for(seconds, [program, f"-seed={seed}", corpus, *adapter], folder)
 
 
-def main(prefix: str) -> int:
+def is_found(bug: Bug, program: Path, folder: Path, adapter: Words = ()) -> bool:
+    run = hunt(bug, program, folder, adapter=adapter)
+    saved = list(folder.glob("finding-*.jsonl"))
+    commands = re.findall(r"^  again: +(.*)$", run.log, re.MULTILINE)
+    if bug.report not in run.log or len(saved) != 1 or len(commands) != 1:
+        print(f"{bug.name}: NOT FOUND\n{run.log[-3000:]}")
+        return False
+    again = subprocess.run(["bash", "-c", commands[0]], cwd=folder, capture_output=True, text=True,
+                           errors="replace")
+    if again.returncode == 0 or bug.report not in again.stderr:
+        print(f"{bug.name}: NOT SHOWN AGAIN by {commands[0]}\n{again.stderr[-3000:]}")
+        return False
+    print(f"{bug.name}: found and minimised to {saved[0].stat().st_size} bytes of request "
+          f"in {run.seconds:.1f} s, and shown again")
+    return True
+
+
+def main(prefix: Path) -> int:
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
-        for bug in BUGS:
-            plant(bug, KITS / "c/example", work)
+        programs = {bug: f"{bug.name}_fuzz_{bug.target}" for bug in [*BUGS, LEAK]}
+        for bug in programs:
+            plant(bug, KITS / "c/example", work / "codecs")
+        build_codecs(work / "codecs", work / "build", [f"-DCMAKE_PREFIX_PATH={prefix}"],
+                     list(programs.values()))
+        found = [is_found(bug, work / "build" / program, fresh(work / bug.name))
+                 for bug, program in programs.items()]
         plant(PYTHON_BUG, KITS / "python", work)
-        names = " ".join(bug.name for bug in BUGS)
-        (work / "CMakeLists.txt").write_text(PROJECT.format(names=names))
-        programs = [f"{bug.name}_fuzz_{bug.target}" for bug in BUGS]
-        for command in (["cmake", "-B", "build", f"-DCMAKE_PREFIX_PATH={prefix}"],
-                        ["cmake", "--build", "build", "-j", "2", "--target", *programs]):
-            subprocess.run(command, cwd=work, check=True, stdout=subprocess.DEVNULL,
-                           env={**os.environ, "CC": "clang", "CXX": "clang++"})
-        found = [is_found(bug, work / "build" / program, [], work)
-                 for bug, program in zip(BUGS, programs)]
-        found.append(is_found(PYTHON_BUG, Path(prefix) / "bin/posewire-fuzz",
-                              ["--", sys.executable, "example_adapter.py"], work))
+        found.append(is_found(PYTHON_BUG, prefix / "bin/posewire-fuzz", work / PYTHON_BUG.name,
+                              ["--", sys.executable, "example_adapter.py"]))
     return 0 if all(found) else 1
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1]))
+    sys.exit(main(Path(sys.argv[1]).resolve()))

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iterator>
+#include <string_view>
 #include <vector>
 
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv);
@@ -15,7 +16,13 @@ int main(int argc, char** argv) {
   std::vector<fs::path> inputs;
   for (const char* argument : std::vector(argv + 1, argv + argc)) {
     std::error_code error;
-    if (argument[0] == '-') continue;
+    const std::string_view word = argument;
+    // To ignore these would pass for having kept nothing.
+    if (word == "-merge=1" || word == "-set_cover_merge=1" || word == "-minimize_crash=1") {
+      std::fprintf(stderr, "%s needs libFuzzer, and this build has none\n", argument);
+      return 2;
+    }
+    if (word.starts_with('-')) continue;
     if (!fs::is_directory(argument, error)) inputs.emplace_back(argument);
     for (const fs::directory_entry& entry : fs::directory_iterator(argument, error))
       inputs.push_back(entry);

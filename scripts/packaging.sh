@@ -101,6 +101,13 @@ ar rcs libprebuilt.a ./*.o
 CC=clang CXX=clang++ try_downstream find_package "-DCMAKE_PREFIX_PATH=$work/deb/usr" \
   "-DPREBUILT_CODEC=$work/libprebuilt.a"
 python3 -B "$root/fuzz/planted_bugs.py" "$work/deb/usr"
+workflows=(Linked Adapter Blind)
+if [[ ${1:-} != --quick ]]; then
+  need afl++ zip libc++-dev libc++abi-dev
+  workflows+=(Afl ClusterFuzzLite)
+  if from_conda cargo rust; then workflows+=(Rust); else say "SKIPPED: there is no cargo"; fi
+fi
+python3 -B "$root/fuzz/workflows.py" "$work/deb/usr" "${workflows[@]}"
 
 if [[ ${1:-} == --quick ]]; then target=game tests=^reference$; fi
 # What is committed is fetched. A game's own -ffast-math must not reach our code.

@@ -6,11 +6,10 @@
 #include "harness/supervisor.hpp"
 #include "subject/c_codec.hpp"
 #include "support/error.hpp"
+#include "support/escape.hpp"
 
 namespace posewire::suite {
 namespace {
-
-constexpr std::string_view kAgain = "posewire serve --plugin YOUR_CODEC.so";
 
 class NotingSubject : public LocalSubject {
  public:
@@ -22,27 +21,53 @@ class NotingSubject : public LocalSubject {
 };
 
 struct CodecFuzzer {
-  std::vector<std::string> arguments;
+  Arguments arguments;
   NotingSubject subject;
   Differential differential;
-  Attempt attempt = [this](FuzzInput input) { return differential.run(input); };
+  Attempt attempt = [this](FuzzInput input) {
+    note_running(input);
+    return differential.run(input);
+  };
 
-  CodecFuzzer(std::vector<std::string> given, const char* target, const char* level,
-              const posewire_codec* codec)
+  CodecFuzzer(Arguments given, const char* target, const char* level, const posewire_codec* codec)
       : arguments(std::move(given)),
         subject(
             [codec] { return std::make_unique<CCodec>(codec, GuardedMemory::Guard::sanitiser); }),
-        differential(target, fuzzing_level(arguments, level), subject) {}
+        differential(target, fuzzing_level(arguments, level), subject,
+                     Differential::Guide::the_codec) {}
 };
 
 CodecFuzzer* fuzzer = nullptr;
 
+// libFuzzer hands its arguments on to the copies that it starts.
+void add_as_is(int& argc, char**& argv) {
+  static std::string flag = "--as-is";
+  static std::vector<char*> words(argv, argv + argc);
+  words.insert(words.begin() + 1, flag.data());
+  words.push_back(nullptr);
+  argv = words.data();
+  ++argc;
+}
+
 }  // namespace
 
-extern "C" void posewire_start_fuzzing(int argc, char** argv, const posewire_codec* codec,
-                                       const char* target, const char* level) {
+// `blind` names the parts of the codec that report no coverage. A service, such as OSS-Fuzz or
+// AFL++, owns the process, and minimises and keeps findings itself.
+extern "C" void posewire_start_fuzzing(int* argc, char*** argv, const posewire_codec* codec,
+                                       const char* target, const char* level, const char* blind,
+                                       int for_service, int (*has_leaked)()) {
+  Arguments arguments(*argv, *argv + *argc);
+  const bool sorts = sorts_inputs(arguments);
+  // A merge whose copies cannot start keeps nothing, and calls that success.
+  if (starts_copies(arguments) && shell_command({arguments[0]}) != arguments[0]) {
+    exit_with_error(fmt::format(
+        "libFuzzer cannot start copies of {}; run it by a path that needs no quotes in a shell",
+        in_quotes(arguments[0])));
+  }
+  if (sorts && for_service == 0 && !own_flag(arguments, "as-is")) add_as_is(*argc, *argv);
+  if (sorts || for_service != 0) arguments.emplace_back("--as-is");
   try {
-    fuzzer = new CodecFuzzer({argv, argv + argc}, target, level, codec);
+    fuzzer = new CodecFuzzer(arguments, target, level, codec);
   } catch (const InputError& error) {
     exit_with_error(error.what());
   }
@@ -50,21 +75,27 @@ extern "C" void posewire_start_fuzzing(int argc, char** argv, const posewire_cod
     fmt::print(stderr,
                "posewire: skipped: the codec offers nothing for the {} target at this level\n",
                target);
-    std::_Exit(0);
+    std::_Exit(sorts ? 2 : 0);
   }
-  if (own_flag(fuzzer->arguments, "write-seeds"))
-    write_seeds_if_asked(fuzzer->arguments, fuzzer->differential.seeds());
-  if (!own_flag(fuzzer->arguments, "no-fork"))
-    supervise(fuzzer->attempt, fuzzer->arguments, kAgain);
+  if (own_flag(arguments, "write-seeds"))
+    write_seeds_if_asked(arguments, fuzzer->differential.seeds());
+  if (*blind != '\0') {
+    fmt::print(
+        stderr,
+        "posewire: warning: there is no coverage instrumentation in {}, so the fuzzer cannot "
+        "see inside; docs/fuzzing.md says how to add it\n",
+        printable(blind));
+  }
+  if (for_service == 0 && !own_flag(arguments, "no-fork"))
+    supervise(fuzzer->attempt, fuzzer->arguments, has_leaked);
 }
 
 extern "C" void posewire_fuzz_one(const std::uint8_t* data, std::size_t size) {
   const FuzzInput input(data, size);
-  note_running(input);
   const std::optional<FuzzFinding> finding = fuzzer->attempt(input);
-  note_running(std::nullopt);
   if (!finding) return;
-  report_finding(*finding, input, fuzzer->attempt, fuzzer->arguments, kAgain);
+  report_finding(*finding, input, fuzzer->attempt, fuzzer->arguments);
+  note_reported();
   std::abort();
 }
 

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 
+#include "harness/deep_seeds.hpp"
 #include "harness/raw_request.hpp"
 #include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
@@ -18,6 +20,11 @@ namespace {
 
 constexpr std::size_t kMaxSeedBytes = 2048;
 
+// People keep corpora, so the list that a first byte picks from must stay as it was released. A
+// property that joins an older target is listed here, and is picked by the byte after kLater.
+constexpr std::array<Rule, 4> kLaterPromises = {"REC-11", "DEL-9", "SEL-10", "SEL-11"};
+constexpr std::array<std::uint8_t, 2> kLater = {0xA7, 0x11};
+
 std::vector<Part> parts_of(std::string_view target) {
   static const std::map<std::string_view, std::vector<Part>> targets = {
       {"record", {Part::record}},
@@ -27,12 +34,15 @@ std::vector<Part> parts_of(std::string_view target) {
       {"identity", {Part::table, Part::identity}},
       {"selection", {Part::selection}},
       {"sender", {Part::sender}},
+      {"lanes", {Part::lanes}},
+      {"transform", {Part::transform}},
+      {"mixed", {Part::mixed}},
       {"all", {kParts.begin(), kParts.end()}}};
   const auto found = targets.find(target);
   if (found == targets.end()) {
     throw InputError(
         fmt::format("there is no target {}; choose record, delta, snapshot, rotation, identity, "
-                    "selection, sender or all",
+                    "selection, sender, lanes, transform, mixed or all",
                     in_quotes(target)));
   }
   return found->second;
@@ -45,10 +55,21 @@ std::optional<Request> reencoding(const Request& request, const Reply& reply) {
     return op::Encode{asked->widths, reply.of<op::Decode>().pose};
   if (const auto* asked = request.as<op::DeltaDecode>())
     return op::DeltaEncode{asked->widths, asked->baseline, reply.of<op::DeltaDecode>().bytes};
+  if (const auto* asked = request.as<op::LanesDecode>())
+    return op::LanesEncode{asked->lanes, asked->baseline, reply.of<op::LanesDecode>().bytes};
+  if (const auto* asked = request.as<op::TransformDecode>())
+    return op::TransformEncode{asked->axes, reply.of<op::TransformDecode>().transform};
   if (request.as<op::Unpack>() != nullptr) return op::Pack{reply.of<op::Unpack>().quaternions};
   if (const auto* asked = request.as<op::Widen>())
     return op::Narrow{asked->width, reply.of<op::Widen>().packed};
   return std::nullopt;
+}
+
+// These judges only compare with the reference, so an answer that is the reference's needs none.
+bool is_only_compared(const Request& request) {
+  const std::optional<Part> part = part_of(request.op());
+  return part == Part::record || part == Part::delta || part == Part::receiver ||
+         part == Part::lanes || part == Part::mixed;
 }
 
 FuzzFinding finding_of(Rule rule, const JudgedCase& trial) {
@@ -70,8 +91,8 @@ FuzzFinding finding_of(Rule rule, const JudgedCase& trial) {
 
 }  // namespace
 
-Differential::Differential(std::string_view target, Level level, Subject& subject)
-    : level_(level), subject_(subject) {
+Differential::Differential(std::string_view target, Level level, Subject& subject, Guide guide)
+    : level_(level), subject_(subject), guide_(guide) {
   for (const Part part : parts_of(target)) {
     for (const Op op : Op::all()) {
       const bool comparable = level >= Level::wire || op == Op("table");
@@ -80,73 +101,113 @@ Differential::Differential(std::string_view target, Level level, Subject& subjec
     }
     for (const Property& property : all_properties()) {
       const bool suits = property.rarity != 0 && property.trait != Property::Trait::not_for_fuzzers;
-      if (property.part == part && suits && property.applies_at(level) &&
-          property.can_run(subject, level))
-        properties_.push_back(&property);
+      if (property.part != part || !suits || !property.applies_at(level) ||
+          !property.can_run(subject, level))
+        continue;
+      const bool later =
+          std::count(kLaterPromises.begin(), kLaterPromises.end(), property.promise) > 0;
+      (later ? later_properties_ : properties_).push_back(&property);
     }
   }
+  if (!has_anything_to_run()) std::swap(properties_, later_properties_);
 }
 
-JudgedCase Differential::run_raw(Op op, FuzzInput input) const {
-  ByteDraw draw(input);
-  std::optional<Request> request = read_raw_request(op, draw);
-  JudgedCase trial;
-  for (; request && subject_.offers(request->op());
-       request = reencoding(*request, trial.exchanges[0].reply)) {
-    trial = judge_case({}, {*request, subject_.ask(*request), reference_answer(*request)});
-    const std::vector<Finding>& findings = trial.judgement.findings();
-    if (std::any_of(findings.begin(), findings.end(),
-                    [&](const Finding& each) { return each.rule.applies_at(level_); }))
-      break;
+const Finding* Differential::first_fault(const JudgedCase& trial) const {
+  for (const Finding& finding : trial.judgement.findings()) {
+    if (finding.rule.applies_at(level_) && !finding.rule.is_advisory()) return &finding;
   }
-  return trial;
+  return nullptr;
+}
+
+JudgedCase Differential::examine(const Request& request, Reply& reply) const {
+  reply = subject_.ask(request);
+  // A sender is judged by its rules alone, and may not refuse.
+  const bool needs_no_reference =
+      guide_ == Guide::the_codec && request.as<op::Send>() != nullptr && reply.ok();
+  Exchange exchange{request, reply, needs_no_reference ? reply : reference_answer(request)};
+  // Long inputs can pass the reference's limits.
+  if (!exchange.expected.answered()) return {};
+  if (is_only_compared(request) && !exchange.differs()) return {};
+  return judge_case({}, std::move(exchange));
+}
+
+JudgedCase Differential::run_raw(Op op, ByteDraw& draw) const {
+  std::optional<Request> request = read_raw_request(op, draw);
+  for (Reply reply; request && subject_.offers(request->op());
+       request = reencoding(*request, reply)) {
+    JudgedCase trial = examine(*request, reply);
+    if (first_fault(trial) != nullptr) return trial;
+  }
+  return {};
+}
+
+JudgedCase Differential::run_property(const Property& property, ByteDraw& draw) const {
+  if (property.promise) return run_trial(property, draw, &subject_, level_);
+  Reply reply;
+  for (const Request& request : drawn_requests(property, draw)) {
+    if (!subject_.offers(request.op())) continue;
+    JudgedCase trial = examine(request, reply);
+    if (first_fault(trial) != nullptr) return trial;
+  }
+  return {};
+}
+
+JudgedCase Differential::run_picked(FuzzInput input) const {
+  if (!later_properties_.empty() && input.size() > kLater.size() &&
+      std::equal(kLater.begin(), kLater.end(), input.begin())) {
+    ByteDraw draw(input.subspan(kLater.size() + 1));
+    return run_property(*later_properties_[input[kLater.size()] % later_properties_.size()], draw);
+  }
+  const std::size_t choice = input[0] % (ops_.size() + properties_.size());
+  ByteDraw draw(input.subspan(1));
+  return choice < ops_.size() ? run_raw(ops_[choice], draw)
+                              : run_property(*properties_[choice - ops_.size()], draw);
 }
 
 std::optional<FuzzFinding> Differential::run(FuzzInput input) const {
   if (input.empty() || !has_anything_to_run()) return std::nullopt;
-  const std::size_t choice = input[0] % (ops_.size() + properties_.size());
-  ByteDraw draw(input.subspan(1));
-  const JudgedCase trial =
-      choice < ops_.size() ? run_raw(ops_[choice], input.subspan(1))
-                           : run_trial(*properties_[choice - ops_.size()], draw, &subject_, level_);
-  for (const Finding& finding : trial.judgement.findings()) {
-    const Rule rule = finding.rule;
-    if (!rule.applies_at(level_) || rule.is_advisory()) continue;
-    // Asking again after a crash or a hang is slow.
-    const bool can_shorten = rule != Rule("PRO-1") && !trial.exchanges.empty();
-    return finding_of(rule,
-                      can_shorten ? without_needless_snapshots(trial, rule, subject_) : trial);
-  }
-  return std::nullopt;
+  const JudgedCase trial = run_picked(input);
+  const Finding* fault = first_fault(trial);
+  if (fault == nullptr) return std::nullopt;
+  const Rule rule = fault->rule;
+  // Asking again after a crash or a hang is slow.
+  const bool can_shorten = rule != Rule("PRO-1") && !trial.exchanges.empty();
+  return finding_of(rule, can_shorten ? without_needless_snapshots(trial, rule, subject_) : trial);
 }
 
 std::vector<Bytes> Differential::seeds() const {
   constexpr int kSeedsPerKind = 120;
   std::vector<Bytes> seeds;
-  std::map<std::pair<Op, Rule>, int> seen;
-  for (const VectorCase& each : golden_vectors().cases()) {
-    const auto op = std::find(ops_.begin(), ops_.end(), each.request.op());
-    if (op == ops_.end()) continue;
-    // The many shapes differ little to a fuzzer, so they are thinned.
-    const int number = seen[{*op, each.rules[0]}]++;
-    std::optional<Bytes> seed = raw_form_of(each.request);
-    if (!seed || seed->size() >= kMaxSeedBytes ||
-        (number >= kSeedsPerKind / 4 && number % kSeedsPerKind != 0))
-      continue;
+  const auto add = [&](const Request& request, std::size_t most_bytes) {
+    const auto op = std::find(ops_.begin(), ops_.end(), request.op());
+    std::optional<Bytes> seed = op == ops_.end() ? std::nullopt : raw_form_of(request);
+    if (!seed || seed->size() >= most_bytes) return;
     seed->insert(seed->begin(), static_cast<std::uint8_t>(op - ops_.begin()));
     seeds.push_back(*seed);
+  };
+  std::map<std::pair<Op, Rule>, int> seen;
+  for (const VectorCase& each : golden_vectors().cases()) {
+    // The many shapes differ little to a fuzzer, so they are thinned.
+    const int number = seen[{each.request.op(), each.rules[0]}]++;
+    if (number < kSeedsPerKind / 4 || number % kSeedsPerKind == 0) add(each.request, kMaxSeedBytes);
   }
+  for (const Request& request : deep_requests()) add(request, 2 * kMaxSeedBytes);
   Random random("fuzzing seeds");
-  for (std::size_t number = 0; number < 4 * properties_.size(); ++number) {
-    Bytes seed(256);
-    for (std::uint8_t& byte : seed) byte = static_cast<std::uint8_t>(random.word());
-    seed[0] = static_cast<std::uint8_t>(ops_.size() + number / 4);
-    seeds.push_back(seed);
-  }
+  const auto add_drawn = [&](Bytes start, std::size_t choice) {
+    start.push_back(static_cast<std::uint8_t>(choice));
+    for (int number = 0; number < 4; ++number) {
+      Bytes& seed = seeds.emplace_back(256);
+      for (std::uint8_t& byte : seed) byte = static_cast<std::uint8_t>(random.word());
+      std::ranges::copy(start, seed.begin());
+    }
+  };
+  for (std::size_t i = 0; i < properties_.size(); ++i) add_drawn({}, ops_.size() + i);
+  for (std::size_t i = 0; i < later_properties_.size(); ++i)
+    add_drawn({kLater.begin(), kLater.end()}, i);
   return seeds;
 }
 
-Level fuzzing_level(const std::vector<std::string>& arguments, std::string_view otherwise) {
+Level fuzzing_level(const Arguments& arguments, std::string_view otherwise) {
   const std::string name = own_flag(arguments, "level").value_or(std::string(otherwise));
   const std::optional<Level> level = find_level(name);
   if (!level || level == Level::advisory)

@@ -1,7 +1,7 @@
 // Runs a codec on a fuzzer's input, and judges it as `posewire check` would.
 #pragma once
 
-#include "harness/target.hpp"
+#include "harness/byte_draw.hpp"
 #include "properties/property.hpp"
 
 namespace posewire::suite {
@@ -15,9 +15,11 @@ struct FuzzFinding {
 // An input's first byte picks a raw request or a property, and the rest feeds it.
 class Differential {
  public:
-  // `target` is record, delta, snapshot, rotation, identity, selection, sender, or all.
-  // Throws InputError for any other.
-  Differential(std::string_view target, Level level, Subject& subject);
+  // Whose coverage leads the fuzzer. The reference's sender is run only to lead it.
+  enum class Guide { the_codec, the_reference };
+
+  // `target` is one of those in docs/fuzzing.md, or all. Throws InputError for any other.
+  Differential(std::string_view target, Level level, Subject& subject, Guide guide);
 
   bool has_anything_to_run() const { return !ops_.empty() || !properties_.empty(); }
   std::optional<FuzzFinding> run(FuzzInput input) const;
@@ -25,15 +27,21 @@ class Differential {
   std::vector<Bytes> seeds() const;
 
  private:
-  JudgedCase run_raw(Op op, FuzzInput input) const;
+  const Finding* first_fault(const JudgedCase& trial) const;
+  JudgedCase examine(const Request& request, Reply& reply) const;
+  JudgedCase run_picked(FuzzInput input) const;
+  JudgedCase run_raw(Op op, ByteDraw& draw) const;
+  JudgedCase run_property(const Property& property, ByteDraw& draw) const;
 
   Level level_;
   Subject& subject_;
+  Guide guide_;
   std::vector<Op> ops_;
   std::vector<const Property*> properties_;
+  std::vector<const Property*> later_properties_;
 };
 
 // Throws InputError.
-Level fuzzing_level(const std::vector<std::string>& arguments, std::string_view otherwise);
+Level fuzzing_level(const Arguments& arguments, std::string_view otherwise);
 
 }  // namespace posewire::suite

@@ -5,7 +5,9 @@
 namespace posewire::suite {
 namespace {
 
-constexpr std::size_t kMaxSnapshots = 64;
+constexpr std::size_t kMaxSnapshots = 128;
+constexpr int kMaxTypes = 15;
+constexpr int kOffsetFlag = 32;
 
 // Each raw form is written once, as calls that a Filler and a Speller both take. A list that comes
 // last runs to the end of the input.
@@ -48,6 +50,36 @@ void raw_form(op::Receive& it, auto& form) {
   form.widths(it.widths);
   form.snapshots(it.snapshots);
 }
+void raw_form(op::LanesEncode& it, auto& form) {
+  form.lanes(it.lanes, 1);
+  form.sized(it.baseline, 2);
+  form.numbers(it.current, 1);
+}
+void raw_form(op::LanesDecode& it, auto& form) {
+  form.lanes(it.lanes, 1);
+  form.sized(it.baseline, 2);
+  form.numbers(it.delta, 1);
+}
+void raw_form(TransformBits& it, auto& form) {
+  for (FloatBits& each : it.position) form.number(each.bits, 4);
+  for (FloatBits& each : it.rotation) form.number(each.bits, 4);
+  form.number(it.teleports, 1);
+}
+void raw_form(op::TransformType& it, auto& form) { form.number(it.axes, 4); }
+void raw_form(op::TransformEncode& it, auto& form) {
+  form.axes(it.axes);
+  raw_form(it.transform, form);
+}
+void raw_form(op::TransformDecode& it, auto& form) {
+  form.axes(it.axes);
+  if (form.has(it.held)) raw_form(*it.held, form);
+  form.numbers(it.bytes, 1);
+}
+void raw_form(op::Type& it, auto& form) { form.text(it.name); }
+void raw_form(op::MixedReceive& it, auto& form) {
+  form.types(it.types);
+  form.snapshots(it.snapshots);
+}
 
 struct Filler {
   ByteDraw& input;
@@ -81,6 +113,28 @@ struct Filler {
   void snapshots(std::vector<Bytes>& list) {
     while (!input.empty() && list.size() < kMaxSnapshots) sized(list.emplace_back(), 2);
   }
+  void axes(Axes& value) { value = *Axes::Of(input.between(1, Axes::kAll)); }
+  bool has(std::optional<TransformBits>& value) {
+    if (input.one_in(2)) value.emplace();
+    return value.has_value();
+  }
+  void lanes(Lanes& list, int least) {
+    list.resize(input.between(least, least + 255));
+    for (Lane& lane : list) {
+      const int code = input.between(0, 2 * kOffsetFlag - 1);
+      lane = {1 + code % kOffsetFlag, code >= kOffsetFlag};
+    }
+  }
+  void types(std::vector<MixedType>& list) {
+    for (int left = input.between(1, kMaxTypes); left > 0; --left) {
+      Bytes name;
+      sized(name, 1);
+      MixedType& type = list.emplace_back();
+      type.name = valid_utf8(std::string(name.begin(), name.end()));
+      lanes(type.lanes, 0);
+      if (lanes_by_index(list).size() < list.size()) list.pop_back();  // its id is taken
+    }
+  }
 };
 
 struct Speller {
@@ -108,6 +162,24 @@ struct Speller {
   }
   void snapshots(const std::vector<Bytes>& list) {
     for (const Bytes& snapshot : list) sized(snapshot, 2);
+  }
+  void axes(Axes value) { number(value.mask() - 1, 1); }
+  bool has(const std::optional<TransformBits>& value) {
+    number(value.has_value(), 1);
+    return value.has_value();
+  }
+  void lanes(const Lanes& list, int least) {
+    lacks(std::ssize(list) > least + 255);
+    number(list.size() - least, 1);
+    for (const Lane lane : list) number(lane.bits - 1 + (lane.offset ? kOffsetFlag : 0), 1);
+  }
+  void types(const std::vector<MixedType>& list) {
+    lacks(std::ssize(list) > kMaxTypes);
+    number(list.size() - 1, 1);
+    for (const MixedType& type : list) {
+      sized({type.name.begin(), type.name.end()}, 1);
+      lanes(type.lanes, 0);
+    }
   }
 };
 

@@ -6,12 +6,13 @@
 
 namespace posewire::suite {
 
-// Returns only in the child. `attempt` runs an input in this process.
-void supervise(const Attempt& attempt, const std::vector<std::string>& arguments,
-               std::string_view adapter_command);
+// Returns only in the child. `attempt` runs an input in this process. `has_leaked` is
+// LeakSanitizer's check, if there is one.
+void supervise(const Attempt& attempt, const Arguments& arguments, int (*has_leaked)());
 
-// The child says which input it is running, if any.
-void note_running(std::optional<FuzzInput> input);
+// The child says which input it is about to run, and when it has reported a finding itself.
+void note_running(FuzzInput input);
+void note_reported();
 // Called before each request, so that the parent can learn which one a crash was in.
 void note_request(const Request& request);
 

@@ -9,19 +9,42 @@
 #include "support/output_file.hpp"
 
 namespace posewire::suite {
+namespace {
 
-std::optional<std::string> own_flag(const std::vector<std::string>& arguments,
-                                    std::string_view name) {
-  const std::string flag = fmt::format("--{}", name);
+std::optional<std::string> value_of(const Arguments& arguments, const std::string& flag) {
+  std::optional<std::string> value;
   for (const std::string& argument : arguments) {
-    if (argument == flag) return "";
-    if (argument.starts_with(flag + '=')) return argument.substr(flag.size() + 1);
+    if (argument == "--") break;
+    if (argument == flag) value = "";
+    if (argument.starts_with(flag + '=')) value = argument.substr(flag.size() + 1);
   }
-  return std::nullopt;
+  return value;
 }
 
-void write_seeds_if_asked(const std::vector<std::string>& arguments,
-                          const std::vector<Bytes>& seeds) {
+bool is_on(const Arguments& arguments, std::string_view name) {
+  return libfuzzer_flag(arguments, name).value_or("0") != "0";
+}
+
+}  // namespace
+
+std::optional<std::string> own_flag(const Arguments& arguments, std::string_view name) {
+  return value_of(arguments, fmt::format("--{}", name));
+}
+
+std::optional<std::string> libfuzzer_flag(const Arguments& arguments, std::string_view name) {
+  return value_of(arguments, fmt::format("-{}", name));
+}
+
+bool sorts_inputs(const Arguments& arguments) {
+  return is_on(arguments, "merge") || is_on(arguments, "set_cover_merge") ||
+         is_on(arguments, "minimize_crash") || is_on(arguments, "cleanse_crash");
+}
+
+bool starts_copies(const Arguments& arguments) {
+  return sorts_inputs(arguments) || is_on(arguments, "jobs") || is_on(arguments, "fork");
+}
+
+void write_seeds_if_asked(const Arguments& arguments, const std::vector<Bytes>& seeds) {
   const std::optional<std::string> folder = own_flag(arguments, "write-seeds");
   if (!folder) return;
   try {

@@ -13,14 +13,21 @@ namespace posewire::suite {
 
 using FuzzInput = std::span<const std::uint8_t>;
 
+// A fuzzer's command line, from its own name on. An adapter's command may follow "--".
+using Arguments = std::vector<std::string>;
+
 // libFuzzer leaves alone the flags that start with two dashes, so ours do.
 // Gives VALUE for --name=VALUE, and "" for --name.
-std::optional<std::string> own_flag(const std::vector<std::string>& arguments,
-                                    std::string_view name);
+std::optional<std::string> own_flag(const Arguments& arguments, std::string_view name);
+// Gives VALUE for the last -name=VALUE.
+std::optional<std::string> libfuzzer_flag(const Arguments& arguments, std::string_view name);
+// Whether libFuzzer is to merge corpora or minimise a crash, and so expects inputs to fail.
+bool sorts_inputs(const Arguments& arguments);
+// Whether libFuzzer will start this program again, which it does through the shell, unquoted.
+bool starts_copies(const Arguments& arguments);
 
 // If there is a --write-seeds=DIR, this writes the seeds there and ends the program.
-void write_seeds_if_asked(const std::vector<std::string>& arguments,
-                          const std::vector<Bytes>& seeds);
+void write_seeds_if_asked(const Arguments& arguments, const std::vector<Bytes>& seeds);
 
 [[noreturn]] void exit_with_error(std::string_view message);
 

@@ -1,0 +1,27 @@
+# Somebody else's project, with a copy of the C example in each folder of CODECS. It takes posewire
+# from POSEWIRE_SOURCE, or else as an installed package.
+cmake_minimum_required(VERSION 3.22)
+project(downstream C CXX)
+enable_testing()
+
+if(POSEWIRE_SOURCE)
+  add_subdirectory(${POSEWIRE_SOURCE} posewire EXCLUDE_FROM_ALL)
+else()
+  set(CMAKE_DISABLE_FIND_PACKAGE_fmt ON)
+  find_package(posewire REQUIRED)
+endif()
+
+file(GLOB codecs RELATIVE ${CODECS} ${CODECS}/*)
+foreach(codec IN LISTS codecs)
+  file(GLOB sources ${CODECS}/${codec}/*.c)
+  add_library(${codec} STATIC ${sources})
+  target_include_directories(${codec} PUBLIC ../../conformance/kits/c/include)
+  target_link_libraries(${codec} PRIVATE m)
+  posewire_add_fuzzers(${codec})
+endforeach()
+
+if(BARE)
+  posewire_fuzzing_flags(compile link)
+  add_executable(bare bare_target.cpp)
+  target_link_libraries(bare PRIVATE example_fuzz_codec example_fuzz_allocator posewire::fuzz_harness ${link})
+endif()

@@ -1,0 +1,285 @@
+"""Uses the fuzzers as people's CI jobs do.
+
+usage: workflows.py PREFIX [TEST...]
+
+PREFIX is where posewire is installed. The tests are the classes Linked, Adapter, Blind, Rust, Afl
+and ClusterFuzzLite; the last three need cargo, afl++, and zip with libc++.
+"""
+
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+from typing import Mapping
+
+from downstream import CLANG, KITS, ROOT, Words, build, build_codecs, fresh
+from planted_bugs import BUGS, PYTHON_BUG, plant
+
+PREFIX = Path(sys.argv[1]).resolve()
+INSTALLED = [f"-DCMAKE_PREFIX_PATH={PREFIX}"]
+scratch = tempfile.TemporaryDirectory()
+WORK = Path(scratch.name)
+WRONG_ANSWER = next(bug for bug in BUGS if bug.name == "no_truncation_check")
+WARNING = "there is no coverage instrumentation in"
+
+
+def run(command: Words, folder: Path,
+        environment: Mapping[str, str] = {}) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                          text=True, errors="replace", env={**os.environ, **environment})
+
+
+def last(figure: str, log: str) -> int:
+    return int(re.findall(rf"\b{figure}: (\d+)", log)[-1])
+
+
+def processes_in(folder: Path) -> list[Path]:
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            if (process / "cwd").readlink() == folder:
+                found.append(process)
+        except OSError:
+            continue
+    return found
+
+
+def project(name: str, body: str) -> Path:
+    folder = fresh(WORK / name)
+    (folder / "CMakeLists.txt").write_text(
+        f"cmake_minimum_required(VERSION 3.22)\nproject({name} C CXX)\n{body}\n")
+    return folder
+
+
+class Flags(unittest.TestCase):
+    """libFuzzer's flags. Each command is a program, its own flags, and what follows libFuzzer's."""
+
+    right: tuple[Words, Words]
+    wrong: tuple[Words, Words]
+    report: str
+    harmless_tail = b""
+
+    def setUp(self) -> None:
+        self.folder = fresh(WORK / self.id())
+        self.fuzz("--write-seeds=corpus")
+        self.seeds = self.inputs()
+
+    def tearDown(self) -> None:
+        self.assertEqual(processes_in(self.folder), [])
+
+    def inputs(self, corpus: str = "corpus") -> set[bytes]:
+        return {path.read_bytes() for path in (self.folder / corpus).iterdir()}
+
+    def fuzz(self, *flags: str, wrong: bool = False, status: int = 0) -> str:
+        before, after = self.wrong if wrong else self.right
+        result = run([*before, *flags, *after], self.folder)
+        self.assertEqual(result.returncode, status, result.stdout[-3000:])
+        return result.stdout
+
+    def test_no_runs_replays_the_corpus(self) -> None:
+        log = self.fuzz("-runs=0", "corpus")
+        self.assertEqual(last("files", log), len(self.seeds))
+        self.assertEqual(self.inputs(), self.seeds)
+        self.assertNotIn(WARNING, log)
+        self.assertIn(self.report, self.fuzz("-runs=0", "corpus", wrong=True, status=77))
+
+    def test_merge_keeps_the_coverage(self) -> None:
+        fresh(self.folder / "smaller")
+        self.fuzz("-merge=1", "smaller", "corpus")
+        self.assertLess(self.inputs("smaller"), self.seeds)
+        # The order of the inputs moves an edge or two, in buffers that grow.
+        self.assertAlmostEqual(last("cov", self.fuzz("-runs=0", "smaller")),
+                               last("cov", self.fuzz("-runs=0", "corpus")), delta=3)
+
+    def test_jobs_and_workers(self) -> None:
+        self.fuzz("-jobs=3", "-workers=2", "-runs=300", str(fresh(self.folder / "grown")))
+        for job in range(3):
+            self.assertIn("Done 300 runs", (self.folder / f"fuzz-{job}.log").read_text())
+        self.assertTrue(self.inputs("grown"))
+
+    def test_fork_grows_the_corpus(self) -> None:
+        self.fuzz("-fork=1", "-runs=1", str(fresh(self.folder / "grown")))
+        self.assertTrue(self.inputs("grown"))
+
+    def test_fork_reports_a_finding(self) -> None:
+        self.assertIn(self.report, self.fuzz("-fork=1", "-max_total_time=120", wrong=True,
+                                             status=77))
+
+    def test_dictionary(self) -> None:
+        word = "".join(f"\\x{byte:02x}" for byte in sorted(self.seeds, key=len)[50][:60])
+        (self.folder / "words").write_text(f'"{word}"\n')
+        log = self.fuzz("-dict=words", "-runs=1000", "-seed=1", "-len_control=0")
+        self.assertIn("ManualDict-", log)
+
+    def test_minimize_crash(self) -> None:
+        self.fuzz("-runs=0", "-exact_artifact_path=long", "corpus", wrong=True, status=77)
+        findings = list(self.folder.glob("finding-*"))
+        with (self.folder / "long").open("ab") as crash:
+            crash.write(self.harmless_tail)
+        self.fuzz("-minimize_crash=1", "-runs=200", "-seed=1", "-exact_artifact_path=short",
+                  "long", wrong=True)
+        short, long = ((self.folder / name).stat().st_size for name in ("short", "long"))
+        self.assertLess(short, long)
+        self.assertIn(self.report, self.fuzz("--as-is", "short", wrong=True, status=77))
+        self.assertEqual(list(self.folder.glob("finding-*")), findings)
+
+    def test_signals_leave_nothing_running(self) -> None:
+        for number, flags in ((signal.SIGINT, ["-seed=1"]),
+                              (signal.SIGINT, ["-jobs=4", "-workers=2"]),
+                              (signal.SIGTERM, ["-jobs=4", "-workers=2"]),
+                              (signal.SIGTERM, ["-fork=1"])):
+            with self.subTest(signal=number.name, flags=flags):
+                fresh(self.folder / "grown")
+                command: Words = [*self.right[0], *flags, "grown", *self.right[1]]
+                process = subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL)
+                while not (kept := set(os.listdir(self.folder / "grown"))):
+                    self.assertIsNone(process.poll())
+                    time.sleep(0.05)
+                process.send_signal(number)
+                self.assertNotEqual(process.wait(30), 0)
+                self.assertEqual(processes_in(self.folder), [])
+                self.assertGreaterEqual(len(self.inputs("grown")), len(kept))
+                self.assertEqual(list(self.folder.glob("finding-*")), [])
+
+
+class Linked(Flags):
+    @classmethod
+    def setUpClass(cls) -> None:
+        codecs = WORK / "linked"
+        shutil.copytree(KITS / "c/example", codecs / "example")
+        plant(WRONG_ANSWER, KITS / "c/example", codecs)
+        names = ["example_fuzz_delta", f"{WRONG_ANSWER.name}_fuzz_delta"]
+        build_codecs(codecs, WORK / "linked-build", INSTALLED, names)
+        cls.right, cls.wrong = (([WORK / "linked-build" / name], []) for name in names)
+        cls.report = WRONG_ANSWER.report
+
+    def test_needs_none_of_the_programs_libraries(self) -> None:
+        libraries = run(["ldd", *self.right[0]], self.folder).stdout
+        self.assertNotRegex(libraries, "simdjson|pugixml|pcap|gltf")
+        for path in re.findall(r"libfmt\S* => (\S+)", libraries):
+            self.assertIn(PREFIX, Path(path).parents)
+
+    def test_merge_that_cannot_start_is_no_success(self) -> None:
+        shutil.copy(self.right[0][0], self.folder / "my fuzzer")
+        result = run(["./my fuzzer", "-merge=1", fresh(self.folder / "new"), "corpus"], self.folder)
+        self.assertEqual(result.returncode, 2, result.stdout)
+
+
+class Adapter(Flags):
+    @classmethod
+    def setUpClass(cls) -> None:
+        # libFuzzer starts its copies through a shell.
+        folder = fresh(WORK / "it's a $folder")
+        (folder / "posewire-fuzz").symlink_to(PREFIX / "bin/posewire-fuzz")
+        plant(PYTHON_BUG, KITS / "python", folder)
+        program: Words = [folder / "posewire-fuzz", "--target=record"]
+        cls.right = (program, ["--", PREFIX / "bin/posewire", "serve"])
+        adapter = folder / PYTHON_BUG.name / "example_adapter.py"
+        cls.wrong = (program, ["--", sys.executable, adapter])
+        cls.report = "FAIL REC-5"
+        cls.harmless_tail = bytes(50)
+
+
+del Flags
+
+
+class Blind(unittest.TestCase):
+    def test_says_which_library_has_no_coverage(self) -> None:
+        folder = project("blind", f"""find_package(posewire REQUIRED)
+            file(GLOB sources {KITS}/c/example/*.c)
+            list(FILTER sources EXCLUDE REGEX plugin.c)
+            add_library(engine STATIC ${{sources}})
+            target_link_libraries(engine PUBLIC posewire::codec m)
+            add_library(shim STATIC {KITS}/c/example/plugin.c)
+            target_link_libraries(shim PRIVATE engine)
+            posewire_add_fuzzers(shim)""")
+        # The caller's own sanitiser is the only one.
+        flags = [f"-DCMAKE_{language}_FLAGS=-fsanitize=undefined" for language in ("C", "CXX")]
+        printed = build(folder, folder, [*INSTALLED, *flags], ["shim_fuzz_record"])
+        self.assertIn(f"{WARNING} libengine.a", printed)
+        result = run(["./shim_fuzz_record", "-runs=100"], folder)
+        self.assertEqual(result.returncode, 0, result.stdout)
+        self.assertIn(f"{WARNING} libengine.a,", result.stdout)
+        self.assertNotIn(b"__asan_init", (folder / "shim_fuzz_record").read_bytes())
+
+
+class Rust(unittest.TestCase):
+    def test_the_kits_route_is_instrumented_and_plain_cargo_is_warned_of(self) -> None:
+        folder = project("rust", """find_package(posewire REQUIRED)
+            posewire_add_cargo_codec(seen port/Cargo.toml)
+            posewire_add_fuzzers(seen)
+            add_library(plain STATIC IMPORTED)
+            set_property(TARGET plain PROPERTY IMPORTED_LOCATION
+              ${CMAKE_SOURCE_DIR}/port/target/debug/libcodec.a)
+            posewire_add_fuzzers(plain)""")
+        steps: list[Words] = [[PREFIX / "bin/posewire", "init", "rust", "port", "--example"],
+                              ["cargo", "build", "-q", "--lib", "--manifest-path=port/Cargo.toml"]]
+        for step in steps:
+            subprocess.run(step, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        build(folder, folder, INSTALLED, ["seen_fuzz_snapshot", "plain_fuzz_snapshot"])
+        run(["./seen_fuzz_snapshot", "--write-seeds=corpus"], folder)
+        seen, plain = (run([f"./{name}_fuzz_snapshot", "-runs=0", "corpus"], folder)
+                       for name in ("seen", "plain"))
+        self.assertEqual((seen.returncode, plain.returncode), (0, 0), seen.stdout + plain.stdout)
+        self.assertNotIn(WARNING, seen.stdout)
+        self.assertIn(f"{WARNING} libcodec.a", plain.stdout)
+        self.assertGreater(last("cov", seen.stdout), last("cov", plain.stdout) + 50)
+
+
+class Afl(unittest.TestCase):
+    def test_finds_a_planted_bug(self) -> None:
+        bug = next(bug for bug in BUGS if bug.name == "forgets_record_64")
+        folder, name = fresh(WORK / "afl"), f"{bug.name}_fuzz_{bug.target}"
+        plant(bug, KITS / "c/example", folder / "codecs")
+        printed = build_codecs(folder / "codecs", folder / "build", INSTALLED, [name], {
+            "CC": "afl-clang-fast", "CXX": "afl-clang-fast++",
+            "LIB_FUZZING_ENGINE": "-fsanitize=fuzzer"})
+        self.assertNotIn(WARNING, printed)
+        program = folder / "build" / name
+        run([program, "--write-seeds=seeds"], folder)
+        switches = ["AFL_NO_UI", "AFL_BENCH_UNTIL_CRASH", "AFL_SKIP_CPUFREQ", "AFL_NO_AFFINITY",
+                    "AFL_I_DONT_CARE_ABOUT_MISSING_CRASHES"]
+        result = run(["afl-fuzz", "-i", "seeds", "-o", "out", "-s", "1", "-V", "300", program],
+                     folder, dict.fromkeys(switches, "1"))
+        crashes = list(folder.glob("out/default/crashes/id*"))
+        self.assertTrue(crashes, result.stdout[-3000:])
+        self.assertIn(bug.report, run([program, crashes[0]], folder).stdout)
+
+
+class ClusterFuzzLite(unittest.TestCase):
+    def test_build_script_keeps_the_contract(self) -> None:
+        folder = project("service", f"""add_subdirectory({ROOT} posewire EXCLUDE_FROM_ALL)
+            file(GLOB sources {KITS}/c/example/*.c)
+            add_library(my_codec STATIC ${{sources}})
+            target_link_libraries(my_codec PRIVATE posewire::codec m)
+            posewire_add_fuzzers(my_codec)""")
+        out = fresh(folder / "out")
+        flags = "-O1 -fno-omit-frame-pointer -fsanitize=address -fsanitize=fuzzer-no-link"
+        # Debian's libFuzzer is built for libstdc++, and the services' for libc++.
+        result = run(["bash", ROOT / "docs/clusterfuzzlite/build.sh"], folder, {
+            **CLANG, "CFLAGS": flags, "CXXFLAGS": f"{flags} -stdlib=libc++",
+            "LIB_FUZZING_ENGINE": "-fsanitize=fuzzer -lstdc++", "OUT": str(out),
+            "WORK": str(fresh(folder / "work"))})
+        self.assertEqual(result.returncode, 0, result.stdout[-3000:])
+        archives = sorted(out.glob("*_seed_corpus.zip"))
+        self.assertEqual(len(archives), 10)
+        for archive in archives:
+            program = out / archive.name.removesuffix("_seed_corpus.zip")
+            self.assertNotRegex(run(["ldd", program], out).stdout, "fmt|simdjson|pugixml|pcap|gltf")
+            shutil.unpack_archive(archive, fresh(folder / "corpus"))
+            result = run([program, "-runs=500", folder / "corpus"], folder)
+            self.assertEqual(result.returncode, 0, result.stdout[-3000:])
+            self.assertNotIn(WARNING, result.stdout)
+        codec = b"".join(path.read_bytes() for path in folder.glob("work/**/my_codec_fuzz*/**/*.o"))
+        self.assertIn(b"__asan_", codec)
+        self.assertNotIn(b"__ubsan_", codec)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=[sys.argv[0], *sys.argv[2:]])
