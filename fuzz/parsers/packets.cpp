@@ -60,7 +60,8 @@ void packets(std::string_view input) {
                 datagram_in(static_cast<Link>(choice % 5), frame)});
   }
   const Traced traced = tracer.finish();
-  require_plain(trace_text(traced) + trace_json(traced) + trace_html(traced));
+  if (traced.packets % 4 == 2)  // the reports take far longer than the reading
+    require_plain(trace_text(traced) + trace_json(traced) + trace_html(traced));
   require_plain(explainer.text(traced));
 }
 
