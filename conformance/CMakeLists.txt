@@ -12,9 +12,7 @@ set(layers "")
 foreach(layer platform support protocol rules subject cases judges properties mutants vectors
     results diagnosis score run report inspect motion fit trace starter cli)
   list(APPEND layers ${layer})
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${layer}/CMakeLists.txt)
-    add_subdirectory(${layer})
-  endif()
+  add_subdirectory(${layer})
 endforeach()
 posewire_write_embedded_files(embedded_files.cpp)
 

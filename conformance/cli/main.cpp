@@ -24,23 +24,16 @@ int run(const std::vector<std::string>& arguments) {
   const std::string version =
       fmt::format("posewire {} (protocol {}, vectors {}, reports {})", kSuiteVersion,
                   kProtocolVersion, kVectorFormat, kReportFormat);
-  return run_command_line(arguments, "The conformance suite for the pose wire format", version,
-                          kExamples, [](Command& program) {
-                            for (const auto add : {
-                                   add_check_command, add_measure_command,
-#if __has_include("cli/fit.cpp")
-                                       add_fit_command,
-#endif
-#if __has_include("cli/trace.cpp")
-                                       add_trace_command,
-#endif
-                                       add_serve_command, add_replay_command, add_report_command,
-                                       add_vectors_command, add_rules_command, add_table_command,
-                                       add_explain_command, add_init_command
-                                 }) {
-                              add(program);
-                            }
-                          });
+  return run_command_line(
+      arguments, "The conformance suite for the pose wire format", version, kExamples,
+      [](Command& program) {
+        for (const auto add :
+             {add_check_command, add_measure_command, add_fit_command, add_trace_command,
+              add_serve_command, add_replay_command, add_report_command, add_vectors_command,
+              add_rules_command, add_table_command, add_explain_command, add_init_command}) {
+          add(program);
+        }
+      });
 }
 
 }  // namespace

@@ -31,8 +31,8 @@ class Diagnosis {
       return inquiry_.ask_around(answers, wanted);
     };
     if (!patterns_.contains(op))
-      patterns_[op] =
-          find_pattern({fmt::format("`{}` is wrong", op.name())}, answers, evidence_.level(), ask);
+      patterns_[op] = find_pattern({fmt::format("`{}` is wrong", op.name()), op}, answers,
+                                   evidence_.level(), ask);
     // Its wrong answers may be of several kinds, of which this rule has one.
     const auto is_of = [&](const Observation& each) { return each.broken.contains(rule); };
     if (patterns_[op].says_something() || find(rule)->follows_from ||
@@ -40,7 +40,7 @@ class Diagnosis {
         std::none_of(answers.wrong.begin(), answers.wrong.end(), is_of) ||
         std::all_of(answers.wrong.begin(), answers.wrong.end(), is_of))
       return patterns_[op];
-    const Pattern own = find_pattern({fmt::format("`{}` breaks this rule", op.name()), rule},
+    const Pattern own = find_pattern({fmt::format("`{}` breaks this rule", op.name()), op, rule},
                                      answers, evidence_.level(), ask);
     return own.says_something() ? own : patterns_[op];
   }

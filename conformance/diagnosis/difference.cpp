@@ -56,11 +56,11 @@ class Comparison {
   void compare_words(Word right, Word wrong, int level_bits) {
     const Fields a = split_fields(right, level_bits);
     const Fields b = split_fields(wrong, level_bits);
-    if (a.selector != b.selector) place("words differ only in {}", "the selector", 3);
-    if (a == b) place("words differ only in {}", "the bits above the lane", 3);
+    if (a.selector != b.selector) place("words differ only in {}", "the selector", 2);
+    if (a == b) place("words differ only in {}", "the bits above the lane", 2);
     for (std::size_t i = 0; i < 3; ++i) {
       if (a.levels[i] == b.levels[i]) continue;
-      place("words differ only in {}", fmt::format("level {:c}", static_cast<char>('a' + i)), 3);
+      place("words differ only in {}", fmt::format("level {:c}", static_cast<char>('a' + i)), 2);
       offset("a level", a.levels[i], b.levels[i]);
     }
     fact(a.levels != b.levels &&
@@ -260,7 +260,7 @@ std::vector<std::string> Difference::clauses() const {
   for (const auto& [sentence, where] : places) {
     if (where.names.size() > where.most_worth_naming) continue;
     all.push_back(fmt::format(fmt::runtime(sentence),
-                              join({where.names.begin(), where.names.end()}, " and ")));
+                              listed({where.names.begin(), where.names.end()}, "and")));
   }
   for (const auto& [what, range] : offsets) {
     if (std::string sentence = sentence_on(what, range); !sentence.empty())

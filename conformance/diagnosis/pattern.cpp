@@ -21,11 +21,14 @@ constexpr double kChance = 0.001;
 struct Sample {
   std::vector<Traits> failing;
   std::vector<Traits> passing;
+  std::vector<Traits> rightly_refused;
+  bool fails_to_refuse = false;
   std::optional<Difference> difference;
 
   void add(const Observation& observation, const std::optional<Rule>& rule, Level level) {
     if (observation.broken.empty()) {
-      for (const Exchange& item : items_of(observation)) passing.push_back(traits_of(item.request));
+      std::vector<Traits>& list = observation.reply.ok() ? passing : rightly_refused;
+      for (const Exchange& item : items_of(observation)) list.push_back(traits_of(item.request));
       return;
     }
     const auto found = rule ? observation.broken.find(*rule) : observation.broken.begin();
@@ -49,6 +52,7 @@ struct Sample {
   }
 
   void add_failure(const Request& as_far_as_it_takes, const Exchange& exchange) {
+    fails_to_refuse = fails_to_refuse || !exchange.expected.ok();
     failing.push_back(traits_of(as_far_as_it_takes));
     const Difference one = Difference::of(exchange);
     difference ? difference->keep_what_holds_of(one) : void(difference = one);
@@ -71,14 +75,16 @@ std::string members_text(std::int64_t bits) {
                               : std::to_string(first));
     first += length > 2 ? length : 0;
   }
-  if (runs.size() == 1) return runs[0];
-  return join({runs.begin(), runs.end() - 1}, ", ") + " or " + runs.back();
+  return listed(runs, "or");
 }
 
 class Learner {
  public:
   explicit Learner(const Sample& sample) : failing_(sample.failing) {
     for (const Traits& each : sample.passing) passing_.push_back(&each);
+    // Otherwise the pattern would only say that the request is valid.
+    if (!sample.fails_to_refuse) return;
+    for (const Traits& each : sample.rightly_refused) passing_.push_back(&each);
   }
 
   // Takes the condition that rules out the most right answers, again and again.
@@ -269,7 +275,7 @@ Pattern find_pattern(Pattern pattern, Evidence::Answers& answers, Level level,
     if (pattern.test_on(fresh, level)) break;
   }
   pattern.failures = sample.failing.size();
-  pattern.answers = sample.failing.size() + sample.passing.size();
+  pattern.answers = sample.failing.size() + sample.passing.size() + sample.rightly_refused.size();
   return pattern;
 }
 

@@ -21,6 +21,7 @@ struct Condition {
 
 struct Pattern {
   std::string subject;       // such as "`widen` is wrong"
+  std::optional<Op> op;      // none for the trials of a promise
   std::optional<Rule> rule;  // if it is about the failures of that rule alone
   std::vector<Condition> conditions;
   std::optional<Difference> difference;

@@ -91,6 +91,12 @@ std::string counted(std::uint64_t number, std::string_view noun) {
   return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
 }
 
+std::string listed(const std::vector<std::string>& items, std::string_view last_word) {
+  if (items.size() < 2) return join(items, "");
+  return fmt::format("{} {} {}", join({items.begin(), items.end() - 1}, ", "), last_word,
+                     items.back());
+}
+
 std::string join(const std::vector<std::string>& items, std::string_view separator) {
   return fmt::format("{}", fmt::join(items, separator));
 }

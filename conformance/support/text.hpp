@@ -20,6 +20,8 @@ std::string hex_word(Word word);  // 0x0000002A
 std::string with_commas(std::uint64_t number);
 std::string counted(std::uint64_t number, std::string_view noun);  // "1 case", "1,204 cases"
 std::string join(const std::vector<std::string>& items, std::string_view separator);
+// "a, b or c"
+std::string listed(const std::vector<std::string>& items, std::string_view last_word);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 std::string_view trim(std::string_view text);
 std::string lower(std::string_view text);

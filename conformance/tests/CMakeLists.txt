@@ -13,3 +13,6 @@ target_compile_definitions(conformance_tests PRIVATE
   POSEWIRE_PROGRAM="$<TARGET_FILE:posewire>"
   POSEWIRE_LIBRARY_DIR="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}"
   POSEWIRE_PYTHON="${Python3_EXECUTABLE}")
+
+add_executable(posewire-evidence EXCLUDE_FROM_ALL evidence/main.cpp)
+target_link_libraries(posewire-evidence PRIVATE posewire_suite)
