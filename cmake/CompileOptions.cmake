@@ -1,8 +1,31 @@
 # These come after the user's own flags, so the results stay exact under -ffast-math.
 set(POSEWIRE_EXACT_FLOATS -fno-fast-math -ffp-contract=off)
+if(WIN32)
+  add_compile_definitions(NOMINMAX _CRT_SECURE_NO_WARNINGS)
+endif()
+
+# posewire_for_windows(target): gives a program UTF-8 as its code page, and Linux's 8 MiB of stack.
+function(posewire_for_windows target)
+  set(folder ${PROJECT_SOURCE_DIR}/conformance/platform/windows)
+  if(MSVC)
+    target_sources(${target} PRIVATE ${folder}/posewire.manifest)
+    target_link_options(${target} PRIVATE /STACK:8388608)
+  elseif(WIN32)
+    target_sources(${target} PRIVATE ${folder}/posewire.rc)
+    set_source_files_properties(${folder}/posewire.rc TARGET_DIRECTORY ${target}
+      PROPERTIES OBJECT_DEPENDS ${folder}/posewire.manifest)
+    target_link_options(${target} PRIVATE LINKER:--stack,8388608)
+    target_link_options(${target} PRIVATE LINKER:--wrap=mbrtowc)  # see mingw_paths.cpp
+  endif()
+endfunction()
+
 if(MSVC)
-  add_compile_options(/fp:strict /utf-8)
+  # Since Visual Studio 2022, /fp:precise fuses nothing. /fp:strict would stop constexpr floats.
+  add_compile_options(/fp:precise /utf-8 /bigobj /Zc:preprocessor)
+  set(POSEWIRE_UNOPTIMISED /Od)
   return()
+elseif(MINGW)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
 endif()
 set(POSEWIRE_UNOPTIMISED -O0 -U_FORTIFY_SOURCE)
 add_compile_options(${POSEWIRE_EXACT_FLOATS})
@@ -15,7 +38,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
 endif()
 # Otherwise, in position-independent code, no function is inlined into another of its own file.
-add_compile_options(-fno-semantic-interposition)
+if(NOT WIN32 AND NOT APPLE)
+  add_compile_options(-fno-semantic-interposition)
+endif()
 if(POSEWIRE_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

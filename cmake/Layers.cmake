@@ -3,7 +3,10 @@
 # Compiles the folder's sources into `target` as one unit, which halves the build, and fails if one
 # includes a folder that is not beneath it. The files named after it make a second unit.
 function(posewire_compile_layer target)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  if(NOT arg_SOURCES)
+    set(arg_SOURCES *.cpp)
+  endif()
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
   file(GLOB headers CONFIGURE_DEPENDS *.hpp)
   list(JOIN layers "," allowed)
   add_custom_command(OUTPUT includes.checked
@@ -19,12 +22,13 @@ function(posewire_compile_layer target)
   endif()
 endfunction()
 
-# posewire_add_layer([COLD] [APART file...] [LIBRARIES target...] [EMBED glob...])
+# posewire_add_layer([COLD] [SOURCES glob...] [APART file...] [LIBRARIES target...] [EMBED glob...])
 #   COLD   no time is spent in it, so it is built quickly rather than optimised
+#   SOURCES  if they are not *.cpp
 #   APART  has a large header, or needs a library that other people's fuzzers must not have to link
 #   EMBED  files that embedded() gives
 function(posewire_add_layer)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "COLD" "" "APART;LIBRARIES;EMBED")
+  cmake_parse_arguments(PARSE_ARGV 0 arg "COLD" "" "SOURCES;APART;LIBRARIES;EMBED")
   list(GET layers -1 name)
   set(target posewire_${name})
   add_library(${target} OBJECT)
@@ -56,6 +60,4 @@ function(posewire_write_embedded_files output)
       -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
     DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
     COMMENT "Embedding the specification, the sweep digests and the kits" VERBATIM)
-  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/${output}
-    PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
 endfunction()

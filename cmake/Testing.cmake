@@ -1,6 +1,13 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
-find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_package(rapidcheck QUIET)
+if(NOT rapidcheck_FOUND)
+  message(STATUS "posewire: RapidCheck was not found, so the tests that need it will be skipped.")
+  add_library(rapidcheck INTERFACE)
+  target_include_directories(rapidcheck INTERFACE ${CMAKE_CURRENT_LIST_DIR}/without_rapidcheck)
+endif()
+if(NOT Python3_EXECUTABLE OR NOT CMAKE_CROSSCOMPILING)  # or else it is the other system's
+  find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+endif()
 include(GoogleTest)
 
 function(posewire_add_tests name)

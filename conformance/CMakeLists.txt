@@ -15,8 +15,11 @@ foreach(layer platform support protocol rules subject cases judges properties mu
   add_subdirectory(${layer})
 endforeach()
 posewire_write_embedded_files(embedded_files.cpp)
+posewire_for_windows(posewire)
 
 if(POSEWIRE_BUILD_TESTS)
   add_subdirectory(tests)
-  add_subdirectory(bench)
+  if(NOT WIN32)  # it forks
+    add_subdirectory(bench)
+  endif()
 endif()

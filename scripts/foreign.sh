@@ -120,7 +120,7 @@ start_wine() {
   export WINEPREFIX=$root/build/wine WINEDEBUG=-all LC_ALL=C.UTF-8 \
     WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe,winedbg.exe=d'
   mkdir -p "$WINEPREFIX"
-  wineserver -w
+  stop_wine  # one may be left from a run that was killed
   wineserver -p
   # Its services would hold on to a pipe, and whoever read that would wait for ever.
   wine wineboot >"$WINEPREFIX/boot.log" 2>&1 </dev/null

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "cli/command.hpp"
+#include "platform/console.hpp"
 #include "platform/interrupts.hpp"
 #include "support/version.hpp"
 
@@ -40,6 +41,7 @@ int run(const std::vector<std::string>& arguments) {
 }  // namespace posewire::suite
 
 int main(int argc, char** argv) {
+  posewire::suite::prepare_standard_streams();
   try {
     return posewire::suite::run({argv + 1, argv + argc});
   } catch (const posewire::suite::Interrupted&) {

@@ -10,6 +10,9 @@ namespace posewire::suite {
 
 inline constexpr int kStandardOutput = 1;
 
+// Makes them carry bytes unchanged, and a terminal show UTF-8 and colour. Call it first.
+void prepare_standard_streams();
+
 bool output_takes_colour();
 bool errors_go_to_terminal();
 bool input_is_terminal();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,8 +24,8 @@ class Process {
   std::string_view pump(std::string& input, std::chrono::milliseconds wait);
   void close_input();
 
-  bool input_closed() const { return input_ < 0; }
-  bool output_closed() const { return output_ < 0; }
+  bool input_closed() const;
+  bool output_closed() const;
   bool has_unread_input() const;
   // Such as "exited with status 3". Nothing if it is still running.
   std::optional<std::string> ending() const;
@@ -32,15 +33,14 @@ class Process {
   std::string_view error_tail();
 
  private:
-  void write_some(std::string& input);
-  std::string_view read_some(int& descriptor);
-  bool read_errors();
+  struct Child;
 
-  int pid_ = -1;
-  int input_ = -1;
-  int output_ = -1;
-  int errors_ = -1;
-  std::string buffer_;
+  // What has arrived on its standard error, without waiting.
+  std::string_view read_errors();
+  // Adds that to the tail. False if there was none.
+  bool keep_errors();
+
+  std::unique_ptr<Child> child_;
   std::string error_tail_;
 };
 

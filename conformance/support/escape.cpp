@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <utf8.h>
 
+#include "platform/system.hpp"
+#include "support/powershell.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {
@@ -76,6 +78,7 @@ std::string markup_escaped(std::string_view text) {
 }
 
 std::string shell_command(const std::vector<std::string>& words) {
+  if (kOnWindows) return powershell_command(words);
   std::vector<std::string> safe;
   safe.reserve(words.size());
   for (const std::string& word : words) safe.push_back(shell_word(word));

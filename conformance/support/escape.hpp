@@ -18,7 +18,7 @@ std::string printable_lines(std::string_view text);
 // The same for HTML, in content and in attributes.
 std::string markup_escaped(std::string_view text);
 
-// A command that can be pasted into bash or zsh.
+// A command that can be pasted into bash or zsh, or on Windows into PowerShell.
 std::string shell_command(const std::vector<std::string>& words);
 
 }  // namespace posewire::suite

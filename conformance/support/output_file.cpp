@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "platform/console.hpp"
+#include "platform/files.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 
@@ -18,17 +19,7 @@ namespace fs = std::filesystem;
 Destination::Destination(const std::string& path)
     : descriptor(path == "-" ? kStandardOutput : descriptor_behind(path)) {
   if (path.empty()) throw InputError("cannot write a file with an empty name");
-  if (descriptor) {
-    file = path_of_descriptor(*descriptor);
-    return;
-  }
-  std::error_code error;
-  file = fs::absolute(path, error);
-  // A link is kept, and the file that it points to is written, even if that is not there yet.
-  for (int links = 0; links < 40 && fs::is_symlink(file, error); ++links)
-    file = file.parent_path() / fs::read_symlink(file, error);
-  if (const fs::path folder = fs::canonical(file.parent_path(), error); !error)
-    file = folder / file.filename();
+  file = descriptor ? path_of_descriptor(*descriptor) : final_path(path);
 }
 
 bool Destination::overwrites(const fs::path& input) const {
@@ -39,14 +30,14 @@ bool Destination::overwrites(const fs::path& input) const {
 bool Destination::collides_with(const Destination& other) const {
   if (descriptor && other.descriptor) return descriptor == other.descriptor;
   std::error_code error;
-  return overwrites(other.file) || (file == other.file && !fs::is_character_file(file, error));
+  return overwrites(other.file) ||
+         (is_same_name(file, other.file) && !fs::is_character_file(file, error));
 }
 
 OutputFile::OutputFile(const std::string& path) : name_(printable(path)), destination_(path) {
-  std::error_code error;
   if (destination_.descriptor) {
     file_ = open_descriptor(*destination_.descriptor);
-  } else if (replaces_a_file() || !fs::exists(fs::symlink_status(destination_.file, error))) {
+  } else if (can_rename_to(destination_.file)) {
     open_beside();
   } else {
     file_ = std::fopen(path.c_str(), "wb");
@@ -63,11 +54,9 @@ void OutputFile::open_beside() {
   int attempt = 0;
   do {
     temporary_ = fmt::format("{}.{}.part", destination_.file.string(), attempt++);
-    file_ = std::fopen(temporary_.c_str(), "wbx");
+    // A private file must not be open to others even for a moment.
+    file_ = create_file_like(temporary_, destination_.file);
   } while (file_ == nullptr && errno == EEXIST);
-  // Before anything is written: a private file must not be open to others even for a moment.
-  if (std::error_code error; file_ != nullptr && replaces_a_file())
-    fs::permissions(temporary_, fs::status(destination_.file, error).permissions(), error);
 }
 
 OutputFile::~OutputFile() { discard(); }

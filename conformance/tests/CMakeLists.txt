@@ -1,17 +1,28 @@
 add_library(faulty_codec MODULE fixtures/faulty_codec.c)
 target_link_libraries(faulty_codec PRIVATE posewire::codec)
 # It must meet the host's guard pages, and not a sanitiser first.
-target_compile_options(faulty_codec PRIVATE -fno-sanitize=all)
+if(NOT MSVC)
+  target_compile_options(faulty_codec PRIVATE -fno-sanitize=all)
+endif()
 add_library(no_codec MODULE fixtures/faulty_codec.c)
 target_link_libraries(no_codec PRIVATE posewire::codec)
 target_compile_definitions(no_codec PRIVATE posewire_codec_entry=misspelt_entry)
 
-file(GLOB tests CONFIGURE_DEPENDS *.cpp)
+set(host posix)
+if(WIN32)
+  set(host windows)
+endif()
+file(GLOB tests CONFIGURE_DEPENDS *.cpp ${host}/*.cpp)
+set_source_files_properties(windows/host.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # windows.h
 posewire_add_tests(conformance_tests SOURCES ${tests} LIBRARIES posewire_suite)
+posewire_for_windows(conformance_tests)
+target_include_directories(conformance_tests PRIVATE .)
 add_dependencies(conformance_tests posewire example_codec faulty_codec no_codec)
 target_compile_definitions(conformance_tests PRIVATE
   POSEWIRE_PROGRAM="$<TARGET_FILE:posewire>"
-  POSEWIRE_LIBRARY_DIR="${CMAKE_LIBRARY_OUTPUT_DIRECTORY}"
+  POSEWIRE_LIBRARY_DIR="$<TARGET_FILE_DIR:example_codec>"
+  POSEWIRE_PLUGIN_PREFIX="${CMAKE_SHARED_MODULE_PREFIX}"
+  POSEWIRE_PLUGIN_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}"
   POSEWIRE_PYTHON="${Python3_EXECUTABLE}")
 
 add_executable(posewire-evidence EXCLUDE_FROM_ALL evidence/main.cpp)

@@ -1,9 +1,9 @@
 #include "subject/adapter.hpp"
 
-#include <csignal>
 #include <sstream>
 
 #include "helpers.hpp"
+#include "platform/system.hpp"
 #include "report/reports.hpp"
 #include "support/escape.hpp"
 
@@ -43,7 +43,7 @@ void expect_all_gone(const std::string& file_of_pids) {
   std::istringstream pids(read_file(file_of_pids));
   int seen = 0;
   for (int pid = 0; pids >> pid; ++seen)
-    EXPECT_NE(kill(pid, 0), 0) << "process " << pid << " is left";
+    EXPECT_FALSE(is_running(pid)) << "process " << pid << " is left";
   EXPECT_EQ(seen, 3);
 }
 
@@ -71,7 +71,7 @@ TEST_P(Unruly, CostsOneCaseAndIsExplained) {
 INSTANTIATE_TEST_SUITE_P(
     , Unruly,
     ::testing::ValuesIn(std::vector<Misbehaviour>{
-        {"crashes", "crashed with signal 11"},
+        {"crashes", kOnWindows ? "0xC0000005 (access violation)" : "crashed with signal 11"},
         {"buffers-then-crashes", "exited with status 3"},
         {"exits", "must answer every request"},
         {"closes-output", "closed its standard output"},
@@ -102,11 +102,28 @@ TEST(Adapter, OneThatNeverAnswersHelloCannotBeRun) {
   EXPECT_THAT(error_starting(unruly("never-flushes")), HasSubstr("does the adapter flush?"));
   EXPECT_THAT(error_starting(unruly("never-reads")), HasSubstr("not reading its standard input"));
   EXPECT_THAT(error_starting(unruly("protocol-2")), HasSubstr("speaks protocol 2"));
-  EXPECT_THAT(error_starting({"sh", "-c", "echo no module >&2; exit 1"}),
+  EXPECT_THAT(error_starting({POSEWIRE_PYTHON, "-c", "import sys; sys.exit('no module')"}),
               ContainsRegex("exited with status 1.*\\| no module"));
   EXPECT_THAT(error_starting({"/no/such/adapter"}), HasSubstr("cannot start /no/such/adapter"));
-  EXPECT_THAT(error_starting({source_path("LICENSE")}), HasSubstr("make it executable"));
-  EXPECT_EQ(run_posewire({"check", "--", "true"}).status, 2);
+  EXPECT_EQ(run_posewire({"check", "--", POSEWIRE_PYTHON, "-c", "pass"}).status, 2);
+}
+
+TEST(Adapter, OneThatIsNotExecutableIsToldSo) {
+  EXPECT_THAT(run_posewire({"check", "--", source_path("LICENSE")}).errors,
+              HasSubstr("make it executable"));
+}
+
+TEST(Adapter, NamesMayHaveSpacesAndAnyLetters) {
+  const Scratch scratch;
+  const std::string folder = scratch.path("my caf\xc3\xa9 \xe6\x97\xa5");
+  const std::string plugin = folder + "/\xc3\xa5 codec" POSEWIRE_PLUGIN_SUFFIX;
+  const std::string report = folder + "/\xd0\xb6 report.json";
+  std::filesystem::create_directory(folder);
+  std::filesystem::copy_file(plugin_path("example_codec"), plugin);
+  const Ran ran = run_posewire({"check", "--only", "table", "--json", report, "--plugin", plugin});
+  EXPECT_EQ(ran.status, 0) << ran.errors;
+  EXPECT_TRUE(std::filesystem::exists(report));
+  EXPECT_THAT(read_json_report(TextFile(report)).source, HasSubstr("\xc3\xa5 codec"));
 }
 
 TEST(Adapter, ASlowStartIsNotAHang) {
@@ -158,6 +175,11 @@ TEST(Adapter, LeavesNoProcessBehind) {
     EXPECT_THAT(ask_words(adapter, kTrigger + 1).back().why, HasSubstr("exited with status 4"));
   }
   expect_all_gone(scratch.path("pids"));
+  {
+    Adapter adapter({unruly("hangs-with-children", scratch.path("more pids")), Seconds(2)});
+    EXPECT_TRUE(ask_words(adapter, 1).back().timed_out);
+  }
+  expect_all_gone(scratch.path("more pids"));
 }
 
 TEST(Adapter, CtrlCWritesTheReportsMarkedIncomplete) {

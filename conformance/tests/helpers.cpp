@@ -1,18 +1,20 @@
 #include "helpers.hpp"
 
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 #include "mutants/variant_codec.hpp"
-#include "support/escape.hpp"
+#include "platform/process.hpp"
 
 namespace posewire::suite {
 
 std::string source_path(const std::string& relative) { return POSEWIRE_SOURCE_DIR "/" + relative; }
+
+std::string plugin_path(const std::string& name) {
+  return POSEWIRE_LIBRARY_DIR "/" POSEWIRE_PLUGIN_PREFIX + name + POSEWIRE_PLUGIN_SUFFIX;
+}
 
 std::string read_file(const std::string& path) {
   const std::ifstream file(path, std::ios::binary);
@@ -29,8 +31,10 @@ std::string replaced(std::string text, const std::string& old_text, const std::s
 }
 
 Scratch::Scratch() {
-  std::string pattern = (std::filesystem::temp_directory_path() / "posewire-test-XXXXXX").string();
-  folder_ = mkdtemp(pattern.data());
+  do {
+    folder_ = std::filesystem::temp_directory_path() /
+              ("posewire-test-" + std::to_string(std::random_device()()));
+  } while (!std::filesystem::create_directory(folder_));
 }
 
 Scratch::~Scratch() { std::filesystem::remove_all(folder_); }
@@ -43,22 +47,28 @@ std::string Scratch::write(const std::string& name, const std::string& content) 
 std::vector<std::string> Scratch::names() const {
   std::vector<std::string> found;
   for (const auto& entry : std::filesystem::directory_iterator(folder_))
-    found.push_back(entry.path().filename());
+    found.push_back(entry.path().filename().string());
   std::sort(found.begin(), found.end());
   return found;
 }
 
-Ran run_shell(const std::string& command, const std::string& input) {
-  const Scratch scratch;
-  const std::string script = "(" + command + ") <" + scratch.write("in", input) + " >" +
-                             scratch.path("out") + " 2>" + scratch.path("errors");
-  const int status = std::system(("bash " + scratch.write("script", script)).c_str());
-  return {WEXITSTATUS(status), read_file(scratch.path("out")), read_file(scratch.path("errors"))};
+Ran run_program(const std::vector<std::string>& command, std::string input) {
+  Process process(command);
+  Ran ran;
+  while (!process.output_closed() || !process.ending()) {
+    if (input.empty() && !process.has_unread_input()) process.close_input();
+    ran.out += process.pump(input, std::chrono::milliseconds(2));
+  }
+  ran.errors = process.error_tail();
+  const std::string ending = process.ending().value_or("");
+  EXPECT_THAT(ending, HasSubstr("exited with status ")) << ran.errors;
+  if (ending.starts_with("exited")) ran.status = std::stoi(ending.substr(ending.rfind(' ')));
+  return ran;
 }
 
 Ran run_posewire(std::vector<std::string> arguments, const std::string& input) {
   arguments.insert(arguments.begin(), POSEWIRE_PROGRAM);
-  return run_shell(shell_command(arguments), input);
+  return run_program(arguments, input);
 }
 
 std::vector<std::string> check_of_mutant(const std::string& mutant,

@@ -14,13 +14,17 @@
 namespace posewire::suite {
 
 using ::testing::Contains;
-using ::testing::ContainsRegex;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 
+// GoogleTest's own has no groups or classes on Windows.
+::testing::Matcher<std::string> ContainsRegex(const std::string& posix_pattern);
+
 std::string source_path(const std::string& relative);
+// Such as that of "example_codec".
+std::string plugin_path(const std::string& name);
 std::string read_file(const std::string& path);
 std::string replaced(std::string text, const std::string& old_text, const std::string& new_text);
 
@@ -45,11 +49,18 @@ struct Ran {
   std::string out;
   std::string errors;
 };
+// In bash. windows/host.cpp lists the tests that are skipped there for needing it.
 Ran run_shell(const std::string& command, const std::string& input = "");
+// With no shell. Only the last 64 KiB of its errors are kept.
+Ran run_program(const std::vector<std::string>& command, std::string input = "");
 Ran run_posewire(std::vector<std::string> arguments, const std::string& input = "");
 // The program's arguments for checking a mutant, after `options`.
 std::vector<std::string> check_of_mutant(const std::string& mutant,
                                          std::vector<std::string> options);
+
+bool is_running(int process_id);
+// For the programs that this one starts.
+void set_variable(const std::string& name, const std::string& value);
 
 // The reference, with each reply put through `change`.
 using Tampering = std::function<Reply(const Request&, Reply)>;

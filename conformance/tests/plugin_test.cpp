@@ -6,14 +6,14 @@ namespace posewire::suite {
 namespace {
 
 Adapter faulty(const std::string& fault) {
-  return Adapter({{"env", "FAULT=" + fault, POSEWIRE_PROGRAM, "serve", "--plugin",
-                   POSEWIRE_LIBRARY_DIR "/libfaulty_codec.so"}});
+  set_variable("FAULT", fault);
+  return Adapter({{POSEWIRE_PROGRAM, "serve", "--plugin", plugin_path("faulty_codec")}});
 }
 
 }  // namespace
 
 TEST(Plugin, TheCExampleConforms) {
-  const Ran ran = run_posewire({"check", "--plugin", POSEWIRE_LIBRARY_DIR "/libexample_codec.so"});
+  const Ran ran = run_posewire({"check", "--plugin", plugin_path("example_codec")});
   EXPECT_EQ(ran.status, 0) << ran.out << ran.errors;
   EXPECT_THAT(ran.out, HasSubstr("CONFORMS at level exact: core, selection, receiver, sender"));
 }
@@ -54,7 +54,7 @@ TEST(Plugin, OneThatCannotBeLoadedSaysWhy) {
   EXPECT_THAT(error_of([] { faulty("version"); }), HasSubstr("abi_version is 99"));
   EXPECT_THAT(error_of([] { faulty("no-size"); }), HasSubstr("struct_size is 0"));
   EXPECT_THAT(error_of([] { faulty("null"); }), HasSubstr("returned NULL"));
-  const Ran misspelt = run_posewire({"check", "--plugin", POSEWIRE_LIBRARY_DIR "/libno_codec.so"});
+  const Ran misspelt = run_posewire({"check", "--plugin", plugin_path("no_codec")});
   EXPECT_EQ(misspelt.status, 2);
   EXPECT_THAT(misspelt.errors, HasSubstr("does not export posewire_codec_entry"));
   EXPECT_THAT(run_posewire({"check", "--plugin", "absent.so"}).errors,

@@ -6,6 +6,7 @@
 #include "support/json_reader.hpp"
 #include "support/json_writer.hpp"
 #include "support/output_file.hpp"
+#include "support/powershell.hpp"
 #include "support/unicode.hpp"
 
 namespace posewire::suite {
@@ -17,6 +18,15 @@ TEST(Escape, APrintedCommandGivesTheShellBackTheSameWords) {
     EXPECT_EQ(printable(command), command);
     EXPECT_EQ(run_shell(command).out, word);
   }
+}
+
+TEST(Escape, PowerShellGetsItsOwnQuoting) {
+  EXPECT_EQ(powershell_command({"posewire", "--seed", "1", "--", ".\\out\\a.exe"}),
+            "posewire --seed 1 -- .\\out\\a.exe");
+  EXPECT_EQ(powershell_command({"C:\\my port\\a.exe", "", "it's", "$x", "a,b", "@x", "-Da.b"}),
+            "& 'C:\\my port\\a.exe' '' 'it''s' '$x' 'a,b' '@x' '-Da.b'");
+  EXPECT_EQ(powershell_command({"it\xe2\x80\x99s"}), "'it\xe2\x80\x99\xe2\x80\x99s'");
+  EXPECT_EQ(powershell_command({"$a\n\"`"}), "\"`$a$([char]0xa)`\"``\"");
 }
 
 RC_GTEST_PROP(Escape, AnyBytesBecomePlainText, (const std::string& bytes)) {
@@ -47,16 +57,30 @@ TEST(OutputFile, LeavesTheOldFileUntilItIsCommitted) {
   const std::string path = scratch.write("report", "old");
   OutputFile(path).write("half");
   EXPECT_EQ(read_file(path), "old");
+  write_file(path, "new\r\n\n\x1a");
+  EXPECT_EQ(read_file(path), "new\r\n\n\x1a");
+  EXPECT_THAT(scratch.names(), ElementsAre("report"));
+}
+
+TEST(OutputFile, WritesThroughALink) {
+  const Scratch scratch;
+  const std::string path = scratch.write("report", "old");
   std::filesystem::create_symlink(path, scratch.path("link"));
   write_file(scratch.path("link"), "new");
   EXPECT_EQ(read_file(path), "new");
   EXPECT_THAT(scratch.names(), ElementsAre("link", "report"));
+}
+
+TEST(OutputFile, AFullDiskIsAnError) {
   EXPECT_THAT(error_of([] { write_file("/dev/full", "x"); }), HasSubstr("cannot write /dev/full"));
 }
 
-TEST(TextFile, RefusesAnEndlessLineAndAFolder) {
+TEST(TextFile, RefusesAnEndlessLine) {
   EXPECT_THAT(error_of([] { TextFile("/dev/zero").next_line(); }),
               HasSubstr("/dev/zero:1: a line is longer than the limit"));
+}
+
+TEST(TextFile, RefusesAFolder) {
   EXPECT_THAT(error_of([] { TextFile("/").next_line(); }), HasSubstr("cannot read /"));
 }
 

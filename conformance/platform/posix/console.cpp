@@ -19,6 +19,8 @@ bool is_capable_terminal(int descriptor) {
 
 }  // namespace
 
+void prepare_standard_streams() {}
+
 bool output_takes_colour() {
   const char* no_colour = std::getenv("NO_COLOR");
   return is_capable_terminal(STDOUT_FILENO) && (no_colour == nullptr || *no_colour == '\0');

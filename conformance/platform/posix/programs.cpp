@@ -4,17 +4,28 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdint>
 #include <cstdlib>
 #include <sstream>
 #include <stdexcept>
 #include <thread>
 
+#ifdef __APPLE__
+#include <mach-o/dyld.h>
+#endif
+
 namespace posewire::suite {
 
 std::string own_executable() {
+#ifdef __APPLE__
+  std::string path(4096, '\0');
+  auto size = static_cast<std::uint32_t>(path.size());
+  return _NSGetExecutablePath(path.data(), &size) == 0 ? path.c_str() : "posewire";
+#else
   std::error_code error;
   const std::filesystem::path path = std::filesystem::read_symlink("/proc/self/exe", error);
   return error ? "posewire" : path.string();
+#endif
 }
 
 int processor_count() {

@@ -44,6 +44,7 @@ void on_bad_access(void (*explain)(const void*)) {
     raise(signal);
   };
   sigaction(SIGSEGV, &action, nullptr);
+  sigaction(SIGBUS, &action, nullptr);  // what macOS sends for a guard page
 }
 
 void say_while_crashing(std::string_view text) {
