@@ -3,18 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
-#include "judges/judge.hpp"
+#include "diagnosis/ingredients.hpp"
 #include "mutants/variant_codec.hpp"
 #include "protocol/reference_codec.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {
 namespace {
-
-// With fewer, many mistakes would fit.
-constexpr std::size_t kLeastScripts = 5;
 
 Cause cause_of(const Variant& mistakes, const Explanation& explanation) {
   Cause cause{{}, {}, mistakes.back().quirk.info().rule};
@@ -39,12 +35,6 @@ Cause cause_of(const Variant& mistakes, const Explanation& explanation) {
   return cause;
 }
 
-// At which step, counting from 1; 0 if it does not.
-std::size_t step_breaking(Rule rule, const Observation& observation) {
-  const auto found = observation.broken.find(rule);
-  return found == observation.broken.end() ? 0 : found->second.as<op::Send>()->steps.size();
-}
-
 }  // namespace
 
 // Operations come after those that they are built on, so a root cause is found first, and then
@@ -61,7 +51,7 @@ Causes::Causes(Evidence& evidence, Inquiry& inquiry, const Variant& hidden)
     std::deque<Observation>& wrong = evidence.of(op).wrong;
     std::stable_sort(wrong.begin(), wrong.end(),
                      [](const Observation& a, const Observation& b) { return a.size < b.size; });
-    if (!wrong.empty() && part_of(op) && op != Op("send") && evidence.level() >= Level::wire)
+    if (!wrong.empty() && part_of(op) && evidence.level() >= Level::wire)
       explain_operation(op);
   }
 }
@@ -71,8 +61,23 @@ std::optional<Cause> Causes::of(Op op) const {
   return found == cause_of_op_.end() ? std::nullopt : std::optional(found->second);
 }
 
+// Whether an operation that this one builds on is wrong for no known reason.
+bool Causes::is_spoilt(Op op) const {
+  for (const Op earlier : Op::all()) {
+    if (earlier >= op || cause_of_op_.contains(earlier)) continue;
+    for (const Observation& each : evidence_.of(earlier).wrong) {
+      for (const auto& [rule, request] : each.broken) {
+        if (can_spoil(rule, part_of(op).value())) return true;
+      }
+    }
+  }
+  return false;
+}
+
 void Causes::explain_operation(Op op) {
-  std::optional<Explanation> explanation = explain(evidence_, op, known_, catalogue_);
+  // A mistake that fits here might be only the shadow of the unknown one.
+  const std::vector<Quirk> catalogue = is_spoilt(op) ? std::vector<Quirk>() : catalogue_;
+  std::optional<Explanation> explanation = explain(evidence_, op, known_, catalogue);
   if (!explanation || explanation->variant.empty()) return;
   const auto among_known = [&](const Mistake& mistake) {
     return std::find(known_.begin(), known_.end(), mistake);
@@ -114,45 +119,6 @@ bool Causes::predicts_fresh_answers(Explanation& explanation, Op op) {
   std::erase_if(explanation.alternatives,
                 [&](const Mistake& rival) { return !gives_them({rival}); });
   return (!fresh.empty() || !inquiry_.can_ask()) && gives_them(explanation.variant);
-}
-
-bool Causes::breaks_alike(Quirk quirk, Rule rule, const Observation& observation) const {
-  const Exchange predicted{observation.request, VariantCodec({{quirk}}).answer(observation.request),
-                           observation.expected};
-  return step_breaking(rule, Observation::of(predicted, judge(predicted), evidence_.level())) ==
-         step_breaking(rule, observation);
-}
-
-std::optional<Cause> Causes::of_a_sender(Rule rule) {
-  Evidence::Answers& answers = evidence_.of(Op("send"));
-  const auto fits = [&](Quirk quirk, Rule broken) {
-    const auto is_alike = [&](const Observation& each) {
-      return breaks_alike(quirk, broken, each);
-    };
-    return std::all_of(answers.wrong.begin(), answers.wrong.end(), is_alike) &&
-           std::all_of(answers.right.begin(), answers.right.end(), is_alike);
-  };
-  const auto breaks = [&](Rule broken) {
-    return std::any_of(answers.wrong.begin(), answers.wrong.end(),
-                       [&](const Observation& each) { return each.broken.contains(broken); });
-  };
-  if (!std::exchange(sender_is_explained_, true) &&
-      answers.wrong.size() + answers.right.size() >= kLeastScripts) {
-    for (const Quirk quirk : catalogue_) {
-      const Rule aim = quirk.info().rule;
-      if (aim.shows_in(Part::sender) && breaks(aim) && fits(quirk, aim))
-        sender_quirks_.push_back(quirk);
-    }
-    if (!sender_quirks_.empty()) {
-      for (const Observation& each : inquiry_.ask_around(answers)) answers.keep(each);
-    }
-  }
-  if (!breaks(rule)) return std::nullopt;
-  std::vector<Quirk> fitting = sender_quirks_;
-  std::erase_if(fitting, [&](Quirk quirk) {
-    return !fits(quirk, rule) || (quirk.info().rule != rule && !fits(quirk, quirk.info().rule));
-  });
-  return fitting.size() == 1 ? std::optional(cause_of({{fitting[0]}}, {})) : std::nullopt;
 }
 
 }  // namespace posewire::suite

@@ -15,13 +15,11 @@ class Causes {
   Causes(Evidence& evidence, Inquiry& inquiry, const Variant& hidden);
 
   std::optional<Cause> of(Op op) const;
-  // A sender's bytes are its own, so a mistake need only break the rule at the same steps.
-  std::optional<Cause> of_a_sender(Rule rule);
 
  private:
+  bool is_spoilt(Op op) const;
   void explain_operation(Op op);
   bool predicts_fresh_answers(Explanation& explanation, Op op);
-  bool breaks_alike(Quirk quirk, Rule rule, const Observation& observation) const;
 
   Evidence& evidence_;
   Inquiry& inquiry_;
@@ -29,8 +27,6 @@ class Causes {
   Variant known_;
   std::vector<Cause> cause_of_known_;
   std::map<Op, Cause> cause_of_op_;
-  bool sender_is_explained_ = false;
-  std::vector<Quirk> sender_quirks_;
 };
 
 }  // namespace posewire::suite

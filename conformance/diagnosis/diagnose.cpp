@@ -83,11 +83,7 @@ class Diagnosis {
                  Rule("REC-7")};
       } else if (wrong != nullptr && !failure.rule.is_of_the_protocol() &&
                  evidence_.level() >= Level::wire) {
-        if (wrong->request.op() != Op("send")) {
-          cause = causes.of(wrong->request.op());
-        } else if (!failure.follows_from) {
-          cause = causes.of_a_sender(failure.rule);
-        }
+        cause = causes.of(wrong->request.op());
       }
       if (cause) failure.cause = number_of(*cause);
     }

@@ -27,7 +27,9 @@ class Comparison {
     T::Result::fields(right, [&]<class Field>(std::string_view key, const Field& field) {
       const Field& other = *static_cast<const Field*>(others[next++]);
       if (field == other) return;
-      place("the answers differ only in {}", fmt::format("`{}`", key), others.size() - 1);
+      // That the bulk of an answer is what is wrong with it says nothing.
+      constexpr bool kIsBulk = !std::same_as<Field, std::string> && requires { field.size(); };
+      place("the answers differ only in {}", fmt::format("`{}`", key), kIsBulk ? 0 : others.size() - 1);
       if constexpr (std::integral<Field> && !std::same_as<Field, bool>) {
         offset(fmt::format("`{}`", key), field, other);
       } else if constexpr (requires { field.resize(0); }) {
@@ -46,8 +48,7 @@ class Comparison {
     range = {std::min(range.least, wrong - right), std::max(range.most, wrong - right)};
   }
   void place(const std::string& sentence, std::string name, std::size_t most_worth_naming) {
-    result.places[sentence].names.insert(std::move(name));
-    result.places[sentence].most_worth_naming = most_worth_naming;
+    result.places[sentence].add({{std::move(name)}, most_worth_naming});
   }
   void fact(bool holds, const char* text) {
     if (holds) result.facts.insert(text);
@@ -222,6 +223,11 @@ std::vector<Exchange> items_of(const Exchange& exchange) {
   });
 }
 
+void Difference::Places::add(const Places& more) {
+  names.insert(more.names.begin(), more.names.end());
+  most_worth_naming = std::min(most_worth_naming, more.most_worth_naming);
+}
+
 Difference Difference::of(const Exchange& wrong) {
   const auto& [request, got, expected] = wrong;
   if (!expected.answered()) return {};
@@ -247,10 +253,7 @@ void Difference::keep_what_holds_of(const Difference& other) {
     Offset& all = offsets.try_emplace(what, range).first->second;
     all = {std::min(all.least, range.least), std::max(all.most, range.most)};
   }
-  for (const auto& [sentence, some] : other.places) {
-    places[sentence].names.insert(some.names.begin(), some.names.end());
-    places[sentence].most_worth_naming = some.most_worth_naming;
-  }
+  for (const auto& [sentence, some] : other.places) places[sentence].add(some);
   has_results = has_results && other.has_results;
 }
 

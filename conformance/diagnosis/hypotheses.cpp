@@ -73,10 +73,10 @@ class Search {
   }
 
  private:
-  // A receiver that is wrong mostly just refuses, which a mistake of any chapter can explain.
+  // Scripts are long, and a wrong receiver mostly just refuses, which any mistake can explain.
   bool is_a_script() const {
     return blank_request(op_).visit([](const auto& blank) {
-      return requires { blank.snapshots; };
+      return requires { blank.snapshots; } || requires { blank.steps; };
     });
   }
 

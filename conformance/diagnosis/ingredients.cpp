@@ -121,6 +121,8 @@ std::vector<Request> ingredients_of(const Request& request) {
 
 bool can_spoil(Rule root, Part part) {
   if (root.is_of_the_protocol()) return false;
+  if (root.chapter_file() == "spec/selection.md" || root.chapter_file() == "spec/snapshot.md")
+    return root.shows_in(part) || (part == Part::mixed && root.shows_in(Part::receiver));
   if (root.shows_in(Part::identity)) return part == Part::identity || part > Part::selection;
   return part != Part::delta || !root.shows_in(Part::narrowing);
 }

@@ -47,7 +47,8 @@ struct Difference {
   };
   struct Places {
     std::set<std::string> names;
-    std::size_t most_worth_naming = 0;
+    std::size_t most_worth_naming = SIZE_MAX;
+    void add(const Places& more);
   };
   std::set<std::string> facts;
   std::map<std::string, Offset> offsets;  // by what is off: "a level"

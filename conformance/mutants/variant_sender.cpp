@@ -136,14 +136,14 @@ class VariantCodec::Sender {
     if (!sent_.contains(entity)) return !has("sender-starts-from-zeros") || record != Record{};
     if (has("sender-resends-unchanged")) return true;
     const std::vector<Sent>& history = sent_[entity];
+    if (has("sender-gives-up") && history.size() > 500 && history.end()[-500].record == record)
+      return false;
     for (auto sent = history.rbegin(); sent != history.rend(); ++sent) {
       const bool same = looks_the_same(sent->record, record);
       if (sent->acknowledged) return !same;
       if (!same && !has("sender-trusts-old-ack")) break;
     }
     if (!looks_the_same(history.back().record, record)) return true;
-    if (has("sender-gives-up") && history.size() > 500 && history.end()[-500].record == record)
-      return false;
     return !has("sender-never-resends") &&
            (!has("sender-resends-every-21") || tick_ - history.back().tick >= 21);
   }

@@ -27,13 +27,14 @@ void Examples::add(const JudgedCase& judged, const Charge& charge) {
                     finding.account,
                     finding.smaller,
                     judged.id,
-                    {charge.known, 0},
+                    {charge.known, 0, 0},
                     judged.needs_history && is_of_a_promise};
   if (finding.exchange) specimen.exchanges = {judged.exchanges.at(*finding.exchange)};
   for (const Exchange& exchange : specimen.exchanges) {
     const Request& shown = finding.smaller ? *finding.smaller : exchange.request;
     const std::size_t size = size_of(shown);
-    specimen.rank.second += size < kWorthMeasuringAsJson ? request_json(shown).size() : 3 * size;
+    std::get<1>(specimen.rank) = shown.op().index();  // the earlier, the less it leans on
+    std::get<2>(specimen.rank) += size < kWorthMeasuringAsJson ? request_json(shown).size() : 3 * size;
   }
   const auto best = specimens_.find(finding.rule);
   if (best == specimens_.end() || specimen.rank < best->second.rank)
@@ -101,8 +102,8 @@ void Examples::shrink(Rule rule, Specimen& specimen, Subject& subject, Evidence&
     specimen = before;
   specimen.smaller.reset();
 
-  // A snapshot leans on many rules at once, so the one that was blamed may be a bystander.
-  if (smallest.op() != Op("receive")) return;
+  // An operation leans on the rules of earlier chapters, and a receiver on many of its own, so the
+  // one that was blamed may be a bystander.
   const Specimen settled = specimen;
   RuleSet at_the_least = RuleSet().set(rule.index());
   shrunk(
@@ -115,7 +116,9 @@ void Examples::shrink(Rule rule, Specimen& specimen, Subject& subject, Evidence&
       allowance_);
   specimen = settled;
   for (const Rule other : Rule::all()) {
-    if (other != rule && at_the_least.test(other.index())) specimen.shrinks_to = other;
+    const bool is_further_on = other > rule && other.chapter_file() != rule.chapter_file();
+    if (other != rule && at_the_least.test(other.index()) && (is_further_on || smallest.op() == Op("receive")))
+      specimen.shrinks_to = other;
   }
 }
 

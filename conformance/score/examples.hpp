@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <tuple>
 
 #include "diagnosis/diagnose.hpp"
 #include "score/tallies.hpp"
@@ -25,7 +26,7 @@ class Examples {
     Account account;
     std::optional<Request> smaller;
     std::string case_id;
-    std::pair<bool, std::size_t> rank;  // new failures come before known ones, then small ones
+    std::tuple<bool, std::size_t, std::size_t> rank;  // new failures come before known ones, then small ones
     bool needs_history = false;
   };
 
