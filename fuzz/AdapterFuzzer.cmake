@@ -4,7 +4,9 @@ find_program(POSEWIRE_CLANG NAMES clang++ clang++-14)
 if(POSEWIRE_CLANG)
   execute_process(COMMAND ${POSEWIRE_CLANG} -print-runtime-dir
     OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
-  find_library(POSEWIRE_LIBFUZZER PATHS ${runtime} NO_DEFAULT_PATH
+  # Clang 19 and later name a folder for the target, even where the files are in linux/ beside it.
+  cmake_path(REPLACE_FILENAME runtime linux OUTPUT_VARIABLE beside)
+  find_library(POSEWIRE_LIBFUZZER PATHS ${runtime} ${beside} NO_DEFAULT_PATH
     NAMES clang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR} clang_rt.fuzzer_no_main)
 endif()
 if(NOT POSEWIRE_LIBFUZZER)

@@ -6,23 +6,27 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 source "$root/scripts/setup.sh"
 cd "$root"
 
-need g++-aarch64-linux-gnu g++-s390x-linux-gnu qemu-user libfmt-dev libxxhash-dev
+need_libraries
+need g++-aarch64-linux-gnu g++-s390x-linux-gnu qemu-user
 work=build/cross
 mkdir -p "$work/include"
-# Both libraries work as headers alone, so they need no build for the other platform.
-ln -sfn /usr/include/fmt /usr/include/xxhash.h "$work/include/"
+# These work as headers alone, so they need no build for the other platform.
+ln -sfn /usr/include/{fmt,xxhash.h,utf8,utf8.h,fast_float} "$work/include/"
 printf '#include "%s"\n' reference/src/*.cpp >"$work/reference.cpp"
-printf '#include "%s"\n' conformance/support/{text,unicode,escape,json_writer,output_file,digest}.cpp \
-  conformance/protocol/{message,requests,operations,codec,sweep,reference_codec,to_json}.cpp \
-  conformance/cases/{samples,snapshot_writer,send_script}.cpp conformance/checks/rules.cpp \
-  vectors/generator/*.cpp | grep -v search.cpp >"$work/generator.cpp"
-flags=(-std=c++20 -DFMT_HEADER_ONLY -I. -Ireference/include -Iconformance -Ivectors "-I$work/include")
+# The linker drops what the generator does not call, and with it the need for simdjson.
+units=(conformance/vectors/tools/standalone.cpp)
+for folder in platform/posix support protocol rules cases judges vectors; do
+  units+=("$work/${folder//\//-}.cpp")
+  printf '#include "%s"\n' "conformance/$folder"/*.cpp | grep -v json_reader >"${units[-1]}"
+done
+flags=(-std=c++20 -DFMT_HEADER_ONLY -I. -Ireference/include -Iconformance -Iconformance/kits/c "-I$work/include")
 
 generate_on() {
   local out=$work/$1 compiler=$1-linux-gnu-g++
   # The reference is left to fuse wherever it can: its source must hold without our flags.
   "$compiler" "${flags[@]}" -O2 -ffp-contract=fast -c "$work/reference.cpp" -o "$out-reference.o"
-  "$compiler" "${flags[@]}" -ffp-contract=off -static "$work/generator.cpp" "$out-reference.o" -o "$out-generate"
+  "$compiler" "${flags[@]}" -ffp-contract=off -static -ffunction-sections -fdata-sections -Wl,--gc-sections \
+    "${units[@]}" "$out-reference.o" -o "$out-generate"
   "qemu-$1" "$out-generate" "$out"
   for file in "$out"/*; do cmp "$file" "vectors/$(basename "$file")"; done
   echo "$1: the same vectors"

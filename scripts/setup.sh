@@ -48,7 +48,7 @@ need_clang() {
   local runtime
   runtime=libclang-rt-$(clang -dumpversion | cut -d. -f1)-dev
   # Some releases have no such package, and ship the runtime with Clang itself.
-  compgen -G "$(clang -print-runtime-dir)/libclang_rt.fuzzer*" >/dev/null || need "$runtime"
+  compgen -G "$(clang -print-resource-dir)/lib/*/libclang_rt.fuzzer*" >/dev/null || need "$runtime"
 }
 
 # Configures a preset's folder, unless that would change nothing. Tests, once on, stay on.

@@ -14,4 +14,7 @@ jobs:
       - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: .ci/run

@@ -27,13 +27,53 @@ jobs:
   portability:
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: ./dev cross
       - run: scripts/packaging.sh
+
+  toolchains:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        toolchain: [oldest-gcc, newest-gcc, newest-clang]
+    steps:
+      - run: apt-get update && apt-get install -y ca-certificates
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: ./dev matrix ${{ matrix.toolchain }}
+
+  newer-systems:
+    runs-on: ubuntu-latest
+    container: ${{ matrix.system }}
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        system: ['debian:13', 'ubuntu:24.04']
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./dev run
+      - run: ./dev test
+
+  evidence:
+    runs-on: ubuntu-latest
+    container: debian:12
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: ./dev evidence
 
   exhaustive:
     runs-on: ubuntu-latest

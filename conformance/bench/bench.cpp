@@ -47,7 +47,7 @@ void register_now(const std::string& name, int repetitions,
 void print_figures() {
   fmt::print("\n");
   for (const auto& [name, each] : figures) {
-    fmt::print("{:<28}{:>8.3f} s{}{}\n", name, each.seconds,
+    fmt::print("{:<32}{:>8.3f} s{}{}\n", name, each.seconds,
                each.megabytes > 0 ? fmt::format("{:>8.0f} MB", each.megabytes) : "",
                each.items > 1 ? fmt::format("{:>12.0f} a second", each.items / each.seconds) : "");
   }

@@ -1,10 +1,13 @@
 #include <benchmark/benchmark.h>
 #include <fmt/format.h>
 
+#include <fstream>
+
 #include "bench.hpp"
 #include "judges/judge.hpp"
 #include "posewire/narrowing.hpp"
 #include "protocol/sweep.hpp"
+#include "report/reports.hpp"
 #include "run/check.hpp"
 #include "subject/adapter.hpp"
 #include "vectors/vector_set.hpp"
@@ -73,6 +76,18 @@ void bare_loop(Figures& /*result*/) {
   }
 }
 
+// Two shards' reports, whose bulk is a list of known failures.
+void add_merge(const std::string& name, int entries) {
+  const Words files = {bench_file(name + " 1"), bench_file(name + " 2")};
+  add_program(name, 3, {"report", files[0], files[1]}, 1, [=] {
+    Results results = results_of_nothing({});
+    results.interrupted = false;
+    for (int i = 0; i < entries; ++i) results.known_entries.push_back({fmt::format("case/{}", i), "known.txt", true});
+    for (results.shard = {1, 2}; results.shard.index <= 2; ++results.shard.index)
+      std::ofstream(files[results.shard.index - 1]) << json_report(results);
+  });
+}
+
 const Benchmarks kCheckBenchmarks([] {
   const std::string recording = bench_file("recording");
   add_program("check, C", 3, {"check", "--plugin", POSEWIRE_C_EXAMPLE});
@@ -80,6 +95,14 @@ const Benchmarks kCheckBenchmarks([] {
               {"check", "--", POSEWIRE_PYTHON, "-B",
                POSEWIRE_SOURCE_DIR "/conformance/kits/python/example_adapter.py"});
   add_program("check, 10x cases", 1, {"check", "--cases", "2000", "--plugin", POSEWIRE_C_EXAMPLE});
+  add_program("check, passing", 2, {"check", "--", POSEWIRE_PROGRAM, "serve"});
+  for (const std::string mutant : {"no-midpoint", "msb-first", "history-17", "sender-cumulative-acks"}) {
+    add_program("check, " + mutant, 1, {"check", "--", POSEWIRE_PROGRAM, "serve", "--mutant", mutant}, 1);
+    add_ratio("check, " + mutant, "check, passing", "at most 2, plus 2 s");
+  }
+  add_merge("merge", 2'000);
+  add_merge("merge, 10x", 20'000);
+  add_ratio("merge, 10x", "merge", "at most 11");
   add_program("check, recording", 1,
               {"check", "--record", recording, "--plugin", POSEWIRE_C_EXAMPLE});
   add_program("replay", 3, {"replay", recording});

@@ -17,6 +17,7 @@ constexpr const char* kExamples = R"(Examples:
   posewire check -- ./my-adapter          check a codec
   posewire init python my-port            start an adapter
   posewire table 10x4,8x4,6x16            see what a table costs
+  posewire fit hero.glb --within 2cm      find the cheapest table
   posewire check --help                   each command has its own help
 
 Exit status: 0 conforms, 1 does not, 2 could not run.)";

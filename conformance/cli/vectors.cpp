@@ -47,14 +47,15 @@ int verify(const VectorsArguments& arguments) {
   std::error_code error;
   if (!std::filesystem::is_directory(folder, error))
     throw InputError(in_quotes(arguments.folder()) + " is not a folder");
-  std::vector<std::string> lines = vector_differences(folder, vector_files());
+  std::vector<std::string> lines = vector_differences(folder.string(), vector_files());
   const bool has_sweeps = std::filesystem::exists(folder / kSweepsName, error) ||
                           std::filesystem::exists(folder / kSweepManifestName, error);
   std::vector<std::string> cure = {"posewire", "vectors", "generate"};
   if (arguments.given_folder) cure.push_back(arguments.folder());
   if (arguments.exhaustive || has_sweeps) {
-    const std::vector<std::string> in_sweeps = vector_differences(
-        folder, arguments.exhaustive ? computed_sweeps(arguments) : committed_sweep_files());
+    const std::vector<std::string> in_sweeps =
+        vector_differences(folder.string(), arguments.exhaustive ? computed_sweeps(arguments)
+                                                                 : committed_sweep_files());
     lines.insert(lines.end(), in_sweeps.begin(), in_sweeps.end());
     if (!in_sweeps.empty()) cure.emplace_back("--exhaustive");
   }

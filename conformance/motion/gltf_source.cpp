@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "motion/gltf.hpp"
+#include "platform/files.hpp"
 #include "support/escape.hpp"
 #include "support/json_reader.hpp"
 #include "support/json_writer.hpp"
@@ -150,8 +151,10 @@ std::string without_graphics(std::string_view bytes) {
 std::string buffer_path(const std::string& model_path, const std::string& uri) {
   namespace fs = std::filesystem;
   std::error_code error;
-  const fs::path folder = fs::canonical(fs::absolute(model_path, error).parent_path(), error);
-  const fs::path file = error ? fs::path() : fs::canonical(folder / uri, error);
+  // MinGW's canonical() follows no link.
+  const fs::path folder =
+      final_path(fs::canonical(fs::absolute(model_path, error).parent_path(), error));
+  const fs::path file = error ? fs::path() : final_path(fs::canonical(folder / uri, error));
   if (error)
     throw InputError(fmt::format("cannot read the buffer {}: {}", in_quotes(uri), error.message()));
   if (std::mismatch(folder.begin(), folder.end(), file.begin(), file.end()).first != folder.end()) {

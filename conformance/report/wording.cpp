@@ -61,7 +61,7 @@ std::string exhaustive_summary(const ExhaustiveTally& tally) {
                                  counted(tally.tables, "table"));
   if (tally.sampled > 0)
     text +=
-        fmt::format("; pack and unpack were only sampled, on {}", counted(tally.sampled, "input"));
+        fmt::format("; functions of floats were only sampled, on {}", counted(tally.sampled, "input"));
   return text;
 }
 

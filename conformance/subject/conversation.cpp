@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "platform/interrupts.hpp"
+#include "platform/system.hpp"
 #include "protocol/to_json.hpp"
 #include "subject/error_output.hpp"
 #include "support/escape.hpp"
@@ -23,7 +24,8 @@ std::string_view hint_for(const std::string& program, const std::error_code& err
   if (error == std::errc::permission_denied)
     return "; make it executable, or put its interpreter first";
   if (error == std::errc::executable_format_error)
-    return "; give it a #! line, or put its interpreter first";
+    return kOnWindows ? "; put its interpreter first"
+                      : "; give it a #! line, or put its interpreter first";
   if (error != std::errc::no_such_file_or_directory) return "";
   if (std::error_code ignored; std::filesystem::exists(program, ignored)) {
     return program.find('/') == std::string::npos

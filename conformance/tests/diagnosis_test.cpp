@@ -128,16 +128,44 @@ TEST(SlowDiagnosis, ARuleThatFailsByChanceDoesNotLead) {
 }
 
 TEST(Diagnosis, AReceiversFailureKeepsOnlyTheSnapshotsThatItNeeds) {
-  const auto empty_at = [](std::uint8_t tick) { return Bytes{tick, 0, 0, 0, 0}; };
-  const Request request =
-      op::Receive{{}, {}, {empty_at(1), empty_at(2), empty_at(3), empty_at(3), empty_at(4)}};
-  LocalSubject subject(
-      [] { return std::make_unique<VariantCodec>(Variant{{"same-tick-applied"}}); });
-  const Reply reply = subject.ask(request);
-  const JudgedCase shortest = without_needless_snapshots(
-      judge_case("case", {request, reply, reference_answer(request)}), "RCV-2", subject);
-  EXPECT_THAT(shortest.exchanges.back().request.as<op::Receive>()->snapshots,
-              ElementsAre(empty_at(3), empty_at(3)));
+  const Results results = check_mutant("same-tick-applied", scoped(Level::exact, {"RCV-2"}));
+  EXPECT_THAT(results.failures.at(0).example.requests.back(),
+              ContainsRegex(R"("snapshots":\["[0-9a-f]+","[0-9a-f]+"\])"));
+}
+
+TEST(Diagnosis, AMistakeThatIsInNoCatalogueGetsAPattern) {
+  const auto one_low = tampered([](const Request& request, Reply reply) {
+    const auto* asked = request.as<op::Widen>();
+    if (asked == nullptr || asked->width.bits() < 7 || asked->width.bits() > 9) return reply;
+    op::Widen::Result result = reply.of<op::Widen>();
+    for (Word& word : result.packed) word -= 1 << 12;
+    return Reply(result);
+  });
+  const Results results = check_codec(one_low, scoped(Level::exact, {"narrowing"}));
+  EXPECT_THAT(results.causes, IsEmpty());
+  EXPECT_EQ(results.failures.at(0).pattern,
+            "`widen` is wrong only when the width is 7 to 9; words differ only in level b; where a "
+            "level is wrong, it is always 1 too low");
+  for (const std::string& report : {terminal_report(results, false), json_report(results),
+                                    html_report(results), junit_report(results)})
+    EXPECT_THAT(report, HasSubstr("only when the width is 7 to 9"));
+}
+
+TEST(Diagnosis, AReceiversFaultDoesNotBlameTheVarints) {
+  const auto refuses_late_ticks = tampered([](const Request& request, Reply reply) {
+    op::Receive::Result result = reply.of<op::Receive>();
+    const std::vector<Bytes>& snapshots = request.as<op::Receive>()->snapshots;
+    for (std::size_t i = 0; i < snapshots.size(); ++i) {
+      if (snapshots[i].size() > 3 && snapshots[i][3] >= 0x80)
+        result.steps[i] = {StepOutcome::refused};
+    }
+    return Reply(result);
+  });
+  const Results results = check_codec(refuses_late_ticks, scoped(Level::exact, {"receiver"}));
+  EXPECT_THAT(results.failures.at(0).pattern, HasSubstr("tick"));
+  for (const FailureGroup& group : failure_groups(results))
+    EXPECT_THAT(std::string(group.lead->rule.id()), ::testing::StartsWith("RCV-"))
+        << terminal_report(results, false);
 }
 
 TEST(Diagnosis, TwoMistakesGetTwoCauses) {

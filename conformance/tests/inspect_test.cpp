@@ -50,6 +50,28 @@ TEST(PastedHex, TakesWhatPeoplePaste) {
   EXPECT_THAT(error_of([] { parse_pasted_hex("0a f"); }), HasSubstr("not a whole number of bytes"));
 }
 
+TEST(PastedHex, TakesTheDumpsOfCommonTools) {
+  const Bytes bytes = parse_pasted_hex(
+      "616263646566203132333435363738ff"
+      "6162");
+  for (const char* dump :
+       {// od -Ax -v -tx1, xxd, xxd -g1 -u, hexdump -C and Wireshark
+        "000000 61 62 63 64 65 66 20 31 32 33 34 35 36 37 38 ff\n000010 61 62\n000012\n",
+        "00000000: 6162 6364 6566 2031 3233 3435 3637 38ff  abcdef 12345678.\n"
+        "00000010: 6162                                     ab\n",
+        "00000000: 61 62 63 64 65 66 20 31 32 33 34 35 36 37 38 FF  abcdef 12345678.\n"
+        "00000010: 61 62                                            ab\n",
+        "00000000  61 62 63 64 65 66 20 31  32 33 34 35 36 37 38 ff  |abcdef 12345678.|\n"
+        "00000010  61 62                                             |ab|\n00000012\n",
+        "0000   61 62 63 64 65 66 20 31 32 33 34 35 36 37 38 ff   abcdef 12345678.\r\n"
+        "0010   61 62                                             ab\r\n"}) {
+    EXPECT_EQ(parse_pasted_hex(dump), bytes) << dump;
+  }
+  EXPECT_EQ(parse_pasted_hex("00000000  00 00 00 00 00 00 00 00  00 00 00 00 00 00 00 00  "
+                             "|................|\n*\n00000030\n"),
+            Bytes(48));
+}
+
 TEST(TableCommand, GivesTheCostOfTheFourDefaultTables) {
   JsonParser parser;
   for (const auto& [table, bits] :

@@ -20,9 +20,9 @@ TEST(Kits, AStarterRunsAtOnceWithEverythingStillToDo) {
     const Ran init = run_posewire({"init", language, folder});
     ASSERT_EQ(init.status, 0);
     const std::string printed_command(split(init.out, "\n").back());
-    const Ran ran =
-        run_shell("PATH=" + shell_command({std::filesystem::path(POSEWIRE_PROGRAM).parent_path()}) +
-                  ":$PATH; " + printed_command);
+    const Ran ran = run_shell(
+        "PATH=" + shell_command({std::filesystem::path(POSEWIRE_PROGRAM).parent_path().string()}) +
+        ":$PATH; " + printed_command);
     EXPECT_EQ(ran.status, 1) << ran.errors;
     EXPECT_THAT(ran.out, HasSubstr("still to do: pack, unpack"));
     EXPECT_THAT(run_posewire({"init", language, folder}).errors, HasSubstr("is there already"));

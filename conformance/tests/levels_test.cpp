@@ -3,8 +3,10 @@
 #include "helpers.hpp"
 #include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
+#include "protocol/to_json.hpp"
 #include "report/reports.hpp"
 #include "results/verdict.hpp"
+#include "support/digest.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -168,6 +170,19 @@ TEST(Properties, AWrongAnswerCountsEvenIfItDoesNotComeAgain) {
   ASSERT_THAT(failed_rules(results), ElementsAre("IDN-3"));
   EXPECT_THAT(results.failures[0].example.case_id, HasSubstr("property/"));
   EXPECT_TRUE(results.failures[0].example.depends_on_earlier_requests);
+}
+
+// `./dev matrix` runs this under each compiler. The digest changes whenever a property does.
+TEST(SlowProperties, ASeedGivesTheSameRequestsFromEveryCompiler) {
+  Xxh3 requests;
+  CheckOptions options;
+  options.seed = 5;
+  check_codec(tampered([&](const Request& request, Reply reply) {
+                requests.add(recording_line(request, {Status::refused}));
+                return reply;
+              }),
+              options);
+  EXPECT_EQ(requests.value(), 0U);
 }
 
 TEST(SlowProperties, TheSeedDecidesTheInputs) {

@@ -1,4 +1,5 @@
 #include "helpers.hpp"
+#include "mutants/variant.hpp"
 #include "report/reports.hpp"
 
 namespace posewire::suite {
@@ -66,6 +67,21 @@ TEST(SlowReplay, JudgesWhatCheckRecorded) {
   EXPECT_EQ(run_posewire({"replay", "--only", "rotation,sender", recording}).status, 0);
   EXPECT_THAT(run_posewire({"replay", recording, "--json", recording}).errors,
               HasSubstr("would overwrite"));
+}
+
+TEST(Replay, ARunThatFailedPro2DoesNotAgree) {
+  const Scratch scratch;
+  const std::string mutant =
+      std::find_if(all_mutants().begin(), all_mutants().end(), [](const Mutant& each) {
+        return each.rule == Rule("PRO-2");
+      })->name;
+  ASSERT_THAT(
+      run_posewire(check_of_mutant(mutant, {"--cases", "1", "--record", scratch.path("recording")}))
+          .out,
+      HasSubstr("FAIL PRO-2"));
+  const Ran ran = run_posewire({"replay", scratch.path("recording")});
+  EXPECT_EQ(ran.status, 1);
+  EXPECT_THAT(ran.out, HasSubstr("FAIL PRO-2"));
 }
 
 TEST(Replay, AnOfflineRunIsPairedByIdAndAMissingReplyFails) {

@@ -66,10 +66,10 @@ TEST(Reports, TextFromAnAdapterStaysText) {
               HasSubstr("&lt;script&gt;&quot;&amp;\\x1b[2J\\xff\\xe2\\x80\\xae]]&gt;"));
   EXPECT_THAT(html_report(results), Not(HasSubstr("<script")));
   EXPECT_THAT(terminal_report(results, false), Not(HasSubstr("\x1b")));
-  const Ran parsed = run_shell(POSEWIRE_PYTHON
-                               " -c 'import sys, xml.etree.ElementTree as t; "
-                               "print(t.parse(sys.stdin).find(\".//failure\").text)'",
-                               junit_report(results));
+  const Ran parsed = run_program({POSEWIRE_PYTHON, "-c",
+                                  "import sys, xml.etree.ElementTree as t; "
+                                  "print(t.parse(sys.stdin.buffer).find('.//failure').text)"},
+                                 junit_report(results));
   EXPECT_THAT(parsed.out, HasSubstr("<script>\"&\\x1b[2J\\xff\\xe2\\x80\\xae]]>")) << parsed.errors;
 }
 
@@ -117,6 +117,17 @@ TEST(KnownFailures, AnEntryThatPassesOrMatchesNothingIsAnError) {
                           "known.txt:3: \"identity/name/a\" now passes",
                           "known.txt:4: \"IDN-99\" matches no rule and no case"));
   EXPECT_EQ(verdict_of(results).exit_status, 1);
+}
+
+TEST(KnownFailures, RewritingKeepsCommentsAndWhatWasNotRunAndNamesCases) {
+  const Scratch scratch;
+  const std::string list = scratch.write("known", "# Ours.\nNAR-3  # soon\nIDN-3\n");
+  run_posewire(check_of_mutant("zero-id-kept", {"--only", "identity", "--known-failures", list,
+                                                "--write-known-failures", list}));
+  const std::string text = read_file(list);
+  EXPECT_THAT(text, ::testing::StartsWith("# Ours.\nNAR-3  # soon\n"));
+  EXPECT_THAT(text, HasSubstr("identity/name/hash-zero"));
+  EXPECT_THAT(text, Not(ContainsRegex("\nIDN-[35]")));
 }
 
 TEST(SlowKnownFailures, TheWrittenListIsAcceptedByTheSameRun) {
