@@ -42,7 +42,8 @@ def build_both(bugs: list[Bug]) -> None:
     build_codecs(WORK / "codecs", WORK / "before", [*flags, f"-DPOSEWIRE_SOURCE={released}"],
                  targets)
     build_codecs(WORK / "codecs", WORK / "after",
-                 [*flags, f"-DPOSEWIRE_SOURCE={ROOT}", "-DBARE=ON"], [*targets, "bare"])
+                 [*flags, f"-DPOSEWIRE_SOURCE={ROOT}", "-DBARE=ON"],
+                 [*targets, "bare_codec", "bare_sender_codec"])
 
 
 def fuzzing_rate(build: str, target: str, seconds: float) -> tuple[float, float]:
@@ -50,8 +51,9 @@ def fuzzing_rate(build: str, target: str, seconds: float) -> tuple[float, float]
     program = WORK / build / f"example_fuzz_{target}"
     corpus = fresh(WORK / "corpora" / build / target)
     subprocess.run([program, f"--write-seeds={corpus}"], check=True)
-    run = run_for(seconds, [program, "-seed=1", "-len_control=0", "-print_final_stats=1", corpus],
-                  WORK)
+    # When interrupted, 1.0.0 does not wait for its child, whose time would go uncounted.
+    flags = ["--no-fork", "-seed=1", "-len_control=0", "-print_final_stats=1"]
+    run = run_for(seconds, [program, *flags, corpus], WORK)
     if not run.ran_out:
         raise SystemExit(run.log)
     return run.runs() / run.seconds, statistics.mean(p.stat().st_size for p in corpus.iterdir())
@@ -78,10 +80,11 @@ def compare_speed(seconds: float) -> None:
         (old, old_size), (new, new_size) = (fuzzing_rate(b, target, seconds) for b in BUILDS)
         files = len(list((WORK / "corpora/before" / target).iterdir()))
         name = f"example_fuzz_{target}"
+        yardstick = "bare_sender_codec" if target == "sender" else "bare_codec"
         before, after, bare = (
             replay_rate(WORK / program, target, max(1, round(rate * seconds / 10 / files)))
             for program, rate in ((f"before/{name}", old), (f"after/{name}", new),
-                                  ("after/bare", 3 * new)))
+                                  (f"after/{yardstick}", 3 * new)))
         print(f"{target:<10}{old:>9,.0f}{new:>9,.0f}{new / old:>7.1f}{aim:>7}"
               f"{old_size:>9.0f}{new_size:>7.0f} |{before:>9,.0f}{after:>9,.0f}"
               f"{after / before:>7.1f}{bare:>9,.0f}{after / bare:>10.2f}", flush=True)

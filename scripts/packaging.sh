@@ -103,7 +103,7 @@ CC=clang CXX=clang++ try_downstream find_package "-DCMAKE_PREFIX_PATH=$work/deb/
 python3 -B "$root/fuzz/planted_bugs.py" "$work/deb/usr"
 workflows=(Linked Adapter Blind)
 if [[ ${1:-} != --quick ]]; then
-  need afl++ zip libc++-dev libc++abi-dev
+  need afl++ zip
   workflows+=(Afl ClusterFuzzLite)
   if from_conda cargo rust; then workflows+=(Rust); else say "SKIPPED: there is no cargo"; fi
 fi

@@ -22,6 +22,10 @@ endforeach()
 
 if(BARE)
   posewire_fuzzing_flags(compile link)
-  add_executable(bare bare_target.cpp)
-  target_link_libraries(bare PRIVATE example_fuzz_codec example_fuzz_allocator posewire::fuzz_harness ${link})
+  # The sender's copy of the codec is instrumented in its own way.
+  foreach(codec codec sender_codec)
+    add_executable(bare_${codec} bare_target.cpp)
+    target_link_libraries(bare_${codec} PRIVATE
+      example_fuzz_${codec} example_fuzz_allocator posewire::fuzz_harness ${link})
+  endforeach()
 endif()
