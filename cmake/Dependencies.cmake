@@ -44,8 +44,9 @@ if(POSEWIRE_GLTF_FROM_HEADER)
   posewire_find(gltf tiny_gltf.h)
   set(no_images TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
   target_compile_definitions(posewire_gltf_library INTERFACE ${no_images})
-  # In a unit of its own, since it brings in windows.h and changes the visibility of std headers.
-  file(CONFIGURE OUTPUT tinygltf.cpp CONTENT "#include <tiny_gltf.h>\n")
+  # In a unit of its own, since it brings in windows.h. Debian's copy hides whatever json.hpp
+  # declares, the C library's functions too, unless that has been included before.
+  file(CONFIGURE OUTPUT tinygltf.cpp CONTENT "#include <nlohmann/json.hpp>\n#include <tiny_gltf.h>\n")
   add_library(posewire_tinygltf STATIC EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/tinygltf.cpp)
   target_compile_definitions(posewire_tinygltf PRIVATE TINYGLTF_IMPLEMENTATION ${no_images})
   target_include_directories(posewire_tinygltf SYSTEM PRIVATE ${POSEWIRE_gltf_INCLUDE})

@@ -42,6 +42,8 @@ def conda_licences(file: Path, owners: dict[Path, Path]) -> Path | None:
         for record in (prefix / "conda-meta").glob("*.json"):
             package = json.loads(record.read_text())
             folder = Path(package["extracted_package_dir"], "info/licenses")
+            if "GCC-exception" in package["license"]:  # GCC's packages share one copy
+                folder = prefix / "share/licenses/gcc"
             owners.update({(prefix / name).resolve(): folder for name in package["files"]})
     return owners.get(file)
 
@@ -82,7 +84,10 @@ def main(build: Path, out: Path, *libraries: Path) -> None:
     conda_owners: dict[Path, Path] = {}
     for file in files:
         if folder := conda_licences(file, conda_owners):
-            licences[folder.parent.parent.name] = folder
+            is_gcc = folder.name == "gcc"
+            licences["gcc" if is_gcc else folder.parent.parent.name] = folder
+            if is_gcc:  # which has only the exception, and not the licence that it is to
+                licences["GPL-3"] = Path("/usr/share/common-licenses/GPL-3")
         elif not file.is_relative_to(ROOT) and not file.is_relative_to(build.resolve()):
             from_debian.add(file)
     licences.update(debian_licences(from_debian))

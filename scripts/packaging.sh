@@ -59,7 +59,7 @@ try_native() {
 try_portable() {
   local tree=$work/portable newest
   unpack "$packages"/posewire-*-portable.tar.gz "$tree"
-  expect_licences "$tree" 'libstdcxx-devel*' 'libgcc-devel*'
+  expect_licences "$tree" gcc/RUNTIME.LIBRARY.EXCEPTION GPL-3
   expect_own_libraries "$tree" 'libc|libm|libdl|libpthread|librt'
   newest=$({ echo GLIBC_2.17 && objdump -T "$tree/bin/posewire" | grep -o 'GLIBC_[0-9.]*'; } | sort -V | tail -1)
   [[ $newest == GLIBC_2.17 ]] || fail "the portable program needs $newest"

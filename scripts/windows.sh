@@ -47,6 +47,15 @@ sends_the_same_requests() {
   cmp linux.jsonl windows.jsonl
 }
 
+# Those that were started from this folder. Wine's processes are Linux's too.
+pythons_running() {
+  local process count=0
+  for process in /proc/[0-9]*; do
+    if [[ $process/cwd -ef . ]] && grep -qs '^python.exe$' "$process/comm"; then count=$((count + 1)); fi
+  done
+  echo "$count"
+}
+
 # Wine turns SIGINT into Ctrl-C.
 ctrl_c_writes_the_report_and_leaves_no_process() {
   local status=0 check
@@ -56,14 +65,13 @@ ctrl_c_writes_the_report_and_leaves_no_process() {
   check=$!
   set +m
   until [[ -s pids ]]; do kill -0 "$check" && sleep 0.1; done
+  (($(pythons_running) == 3)) || fail "the adapter and its two helpers were not seen"
   kill -INT "$check"
   wait "$check" || status=$?
   ((status == 2)) || fail "the status was $status"
   grep -q 'INCOMPLETE: interrupted' interrupted.txt
   test -s report.json
-  wine tasklist >processes.txt
-  grep -q tasklist.exe processes.txt
-  ! grep python.exe processes.txt || fail "those were left running"
+  (($(pythons_running) == 0)) || fail "the adapter or its helpers were left running"
 }
 
 need_mingw
