@@ -9,15 +9,21 @@ jobs:
   fuzz:
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 120
+    timeout-minutes: 150
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/cache@v4
+      - uses: actions/cache/restore@v4
         with:
           path: build/corpus
           key: corpus-${{ github.run_id }}
           restore-keys: corpus-
       - run: ./dev fuzz 600
+      - run: ./dev coverage
+      - if: always()
+        uses: actions/cache/save@v4
+        with:
+          path: build/corpus
+          key: corpus-${{ github.run_id }}
       - if: failure()
         uses: actions/upload-artifact@v4
         with:
@@ -27,7 +33,7 @@ jobs:
   portability:
     runs-on: ubuntu-latest
     container: debian:12
-    timeout-minutes: 60
+    timeout-minutes: 120
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4

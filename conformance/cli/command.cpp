@@ -145,6 +145,7 @@ int run_command_line(std::vector<std::string> arguments, const std::string& summ
   }
 
   CLI::App app(summary, "posewire");
+  app.allow_windows_style_options(false);  // or /dev/stdout and /work/x would be options there
   app.formatter(std::make_shared<HelpWithExamples>());
   app.set_version_flag("--version", version);
   app.require_subcommand(1);

@@ -51,7 +51,9 @@ Causes::Causes(Evidence& evidence, Inquiry& inquiry, const Variant& hidden)
     std::deque<Observation>& wrong = evidence.of(op).wrong;
     std::stable_sort(wrong.begin(), wrong.end(),
                      [](const Observation& a, const Observation& b) { return a.size < b.size; });
-    if (!wrong.empty() && part_of(op) && evidence.level() >= Level::wire)
+    const auto is_answered = [](const Observation& each) { return each.reply.answered(); };
+    if (std::any_of(wrong.begin(), wrong.end(), is_answered) && part_of(op) &&
+        evidence.level() >= Level::wire)
       explain_operation(op);
   }
 }
@@ -74,6 +76,21 @@ bool Causes::is_spoilt(Op op) const {
   return false;
 }
 
+// An earlier operation that these mistakes would spoil, and that the codec has right.
+std::optional<Op> Causes::right_in_spite_of(const Variant& mistakes, Op op) const {
+  VariantCodec codec(mistakes);
+  const auto is_spared = [&](const Observation& each) {
+    return !same_answer(codec.answer(each.request), each.reply);
+  };
+  for (const Op earlier : Op::all()) {
+    const Evidence::Answers& answers = evidence_.of(earlier);
+    if (earlier < op && earlier != Op("send") && answers.wrong.empty() &&
+        std::any_of(answers.right.begin(), answers.right.end(), is_spared))
+      return earlier;
+  }
+  return std::nullopt;
+}
+
 void Causes::explain_operation(Op op) {
   // A mistake that fits here might be only the shadow of the unknown one.
   const std::vector<Quirk> catalogue = is_spoilt(op) ? std::vector<Quirk>() : catalogue_;
@@ -91,7 +108,9 @@ void Causes::explain_operation(Op op) {
     return;
   }
   if (!predicts_fresh_answers(*explanation, op)) return;
-  const Cause& cause = cause_of_op_.emplace(op, cause_of(fresh, *explanation)).first->second;
+  Cause& cause = cause_of_op_.emplace(op, cause_of(fresh, *explanation)).first->second;
+  if (const std::optional<Op> spared = right_in_spite_of(fresh, op))
+    cause.text += fmt::format(" (within `{}`; `{}` itself is right)", op.name(), spared->name());
   known_.insert(known_.end(), fresh.begin(), fresh.end());
   cause_of_known_.resize(known_.size(), cause);
 }

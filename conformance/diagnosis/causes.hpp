@@ -18,6 +18,7 @@ class Causes {
 
  private:
   bool is_spoilt(Op op) const;
+  std::optional<Op> right_in_spite_of(const Variant& mistakes, Op op) const;
   void explain_operation(Op op);
   bool predicts_fresh_answers(Explanation& explanation, Op op);
 

@@ -83,7 +83,7 @@ class Diagnosis {
                  Rule("REC-7")};
       } else if (wrong != nullptr && !failure.rule.is_of_the_protocol() &&
                  evidence_.level() >= Level::wire) {
-        cause = causes.of(wrong->request.op());
+        if (wrong->reply.answered()) cause = causes.of(wrong->request.op());
       }
       if (cause) failure.cause = number_of(*cause);
     }

@@ -128,15 +128,26 @@ class ClauseFinder {
   Clauses clauses_;
 };
 
-// Which rules could cause this kind of wrong step, most telling first.
-std::vector<Rule> candidates(StepOutcome expected, StepOutcome got) {
+bool only_lacks_entities(const ReceiveStep& right, const ReceiveStep& wrong) {
+  auto next = wrong.poses.begin();
+  for (const EntityPose& held : right.poses)
+    next += next != wrong.poses.end() && *next == held ? 1 : 0;
+  return next == wrong.poses.end();
+}
+
+// Which rules could cause this kind of wrong step, most telling first. The last takes the blame if
+// the snapshot leans on none of the others.
+std::vector<Rule> candidates(const ReceiveStep& right, const ReceiveStep& wrong) {
+  const StepOutcome expected = right.outcome;
+  const StepOutcome got = wrong.outcome;
   if (expected == StepOutcome::stale || got == StepOutcome::stale)
-    return {"RCV-3", "RCV-2", "RCV-9"};
+    return {"RCV-3", "RCV-2", "RCV-9", "RCV-1"};
   if (expected == StepOutcome::refused)
-    return {"BIT-7", "RCV-10", "RCV-9", "RCV-7", "RCV-4", "RCV-11"};
+    return {"BIT-7", "RCV-10", "RCV-9", "RCV-7", "RCV-4", "RCV-11", "RCV-1"};
   if (got == StepOutcome::refused)
-    return {"BIT-6", "BIT-3", "RCV-7", "RCV-8", "RCV-6", "RCV-4", "RCV-5"};
-  return {"RCV-1", "RCV-8", "RCV-7", "RCV-4", "RCV-5", "RCV-6"};
+    return {"BIT-6", "BIT-3", "RCV-7", "RCV-8", "RCV-6", "RCV-4", "RCV-5", "RCV-1"};
+  if (only_lacks_entities(right, wrong)) return {"RCV-1", "RCV-5"};
+  return {"RCV-1", "RCV-8", "RCV-7", "RCV-4", "RCV-5", "RCV-6", "RCV-1"};
 }
 
 void compare_steps(Account& account, const ReceiveStep& expected, const ReceiveStep& got) {
@@ -173,13 +184,13 @@ void judge_answer(const Answered<op::Receive>& answered, Judgement& judgement) {
   for (std::size_t i = 0; i < expected->steps.size() && i < got->steps.size(); ++i) {
     Clauses clauses = finder.next(request.snapshots[i], expected->steps[i].outcome);
     judgement.cover_if(expected->steps[i].outcome == StepOutcome::applied, "RCV-1");
+    judgement.cover_if(!expected->steps[i].poses.empty(), "RCV-5");
     for (const auto& [rule, remark] : clauses) judgement.cover(rule);
     if (got->steps[i] == expected->steps[i]) continue;
 
-    const std::vector<Rule> rules = candidates(expected->steps[i].outcome, got->steps[i].outcome);
-    const auto found =
-        std::find_if(rules.begin(), rules.end(), [&](Rule rule) { return clauses.contains(rule); });
-    const Rule rule = found == rules.end() ? Rule("RCV-1") : *found;
+    const std::vector<Rule> rules = candidates(expected->steps[i], got->steps[i]);
+    const Rule rule = *std::find_if(rules.begin(), rules.end() - 1,
+                                    [&](Rule each) { return clauses.contains(each); });
     Account account{fmt::format("{}, snapshot {} (tick {})", describe(request), i + 1,
                                 bits_at(request.snapshots[i], 0, kTickBits))};
     compare_steps(account, expected->steps[i], got->steps[i]);

@@ -53,6 +53,8 @@ class VariantCodec::Sender {
     if (has("sender-silent-on-overflow") && writer.size() + whole_entries(waiting.size()) > budget_)
       waiting.clear();
     std::sort(waiting.begin(), waiting.end());
+    if (has("sender-starves-tail") && is_crowded)
+      waiting.resize(std::min(waiting.size(), budget_ / whole_entries(1)));
     const std::size_t empty_size = writer.size();
     // Twice only where that cannot crowd another entity out.
     const int copies = has("sender-forgets-repeats") && world.size() <= 4 ? 2 : 1;

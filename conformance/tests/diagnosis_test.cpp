@@ -153,6 +153,7 @@ TEST(Diagnosis, AMistakeThatIsInNoCatalogueGetsAPattern) {
 
 TEST(Diagnosis, AReceiversFaultDoesNotBlameTheVarints) {
   const auto refuses_late_ticks = tampered([](const Request& request, Reply reply) {
+    if (request.op() != Op("receive")) return reply;
     op::Receive::Result result = reply.of<op::Receive>();
     const std::vector<Bytes>& snapshots = request.as<op::Receive>()->snapshots;
     for (std::size_t i = 0; i < snapshots.size(); ++i) {
@@ -168,6 +169,17 @@ TEST(Diagnosis, AReceiversFaultDoesNotBlameTheVarints) {
         << terminal_report(results, false);
 }
 
+TEST(Diagnosis, AReplyThatNeverCameSuggestsNoMistake) {
+  const auto dies_once = tampered([](const Request& request, Reply reply) {
+    return request.op() == Op("type_id") && request.as<op::TypeId>()->name.empty()
+               ? Reply(Status::broken, "it exited")
+               : reply;
+  });
+  const Results results = check_codec(dies_once, scoped(Level::exact, {"identity"}));
+  EXPECT_THAT(failed_rules(results), ElementsAre("PRO-1"));
+  EXPECT_THAT(results.causes, IsEmpty());
+}
+
 TEST(Diagnosis, TwoMistakesGetTwoCauses) {
   const Results results = check_codec(
       [] {
@@ -175,8 +187,8 @@ TEST(Diagnosis, TwoMistakesGetTwoCauses) {
       },
       scoped(Level::exact, {"narrowing", "identity"}));
   ASSERT_EQ(results.causes.size(), 2U);
-  EXPECT_THAT(results.causes[0].mistakes, ElementsAre("fnv-1"));
-  EXPECT_THAT(results.causes[1].mistakes, ElementsAre("no-midpoint"));
+  EXPECT_THAT(results.causes[1].mistakes, ElementsAre("fnv-1"));
+  EXPECT_THAT(results.causes[0].mistakes, ElementsAre("no-midpoint"));
 }
 
 TEST(SlowDiagnosis, TheDialectsGiveTheirPublishedWords) {

@@ -6,10 +6,10 @@
 #include "helpers.hpp"
 #include "judges/judge.hpp"
 #include "mutants/variant_codec.hpp"
-#include "protocol/sweep.hpp"
 #include "report/reports.hpp"
 #include "results/merge.hpp"
 #include "results/verdict.hpp"
+#include "run/exhaustive.hpp"
 #include "support/random.hpp"
 
 namespace posewire::suite {
@@ -52,6 +52,28 @@ LocalSubject::Factory nonsense(bool zeros, const std::function<bool(Op)>& where 
         });
       });
 }
+
+// At one width, the lowest bit of the first level is wrong.
+class NarrowsAmiss : public ReferenceCodec {
+ public:
+  explicit NarrowsAmiss(int width) : width_(width) {}
+  Reply carry_out(const Request& request) override {
+    Reply reply = ReferenceCodec::carry_out(request);
+    if (request.op() != Op("narrow") || request.as<op::Narrow>()->width.bits() != width_)
+      return reply;
+    op::Narrow::Result result = reply.of<op::Narrow>();
+    for (Word& lane : result.narrowed) lane ^= 4;
+    return result;
+  }
+  void sweep_output(const op::Sweep& sweep, std::span<Word> output) override {
+    ReferenceCodec::sweep_output(sweep, output);
+    if (sweep.of != Swept::narrow || sweep.width != width_) return;
+    for (Word& lane : output) lane ^= 4;
+  }
+
+ private:
+  int width_;
+};
 
 Verdict verdict_on(const LocalSubject::Factory& codec, CheckOptions options) {
   options.cases = std::min<std::uint64_t>(options.cases, 20);
@@ -134,23 +156,23 @@ TEST(SlowEveryRule, AReplayOfNonsenseFailsItOrJudgesNothing) {
 }
 
 TEST(SlowEveryRule, VectorsPropertiesAndSweepsBlameTheSameRule) {
-  const auto wrong_at_10 = [] {
-    return std::make_unique<VariantCodec>(Variant{{"narrow-rounds", {.width = 5}}});
-  };
-  const auto flips_at_10 = tampered([](const Request& request, Reply reply) {
-    const auto* asked = request.as<op::Narrow>();
-    if (asked == nullptr || asked->width != Width()) return reply;
-    op::Narrow::Result result = reply.of<op::Narrow>();
-    for (Word& lane : result.narrowed) lane ^= 4;
-    return Reply(result);
-  });
-  for (const LocalSubject::Factory& codec : {LocalSubject::Factory(wrong_at_10), flips_at_10}) {
-    const Results results = check_codec(codec, scoped(Level::exact, {"narrowing"}));
-    ASSERT_FALSE(results.failures.empty());
-    // The others are promises, which follow from it.
-    EXPECT_EQ(failure_groups(results).size(), 1U) << terminal_report(results, false);
+  for (const auto& [width, rule] : {std::pair{5, "NAR-1"}, std::pair{10, "NAR-5"}}) {
+    const LocalSubject::Factory codec = [bits = width] {
+      return std::make_unique<NarrowsAmiss>(bits);
+    };
+    CheckOptions options = scoped(Level::exact, {"narrowing"});
+    const Results results = check_codec(codec, options);
+    ASSERT_EQ(failure_groups(results).size(), 1U) << terminal_report(results, false);
+    EXPECT_EQ(results.failures[0].rule.id(), rule);
     EXPECT_THAT(results.failures[0].case_ids, Contains(::testing::StartsWith("property/")));
     EXPECT_THAT(results.failures[0].case_ids, Contains(::testing::StartsWith("narrowing/")));
+
+    options.shard = {1, 256};
+    options.start_job = [&] { return std::make_unique<LocalSubject>(codec); };
+    Scorer swept(options.run);
+    swept.results().exhaustive.emplace();
+    run_exhaustive(options, swept);
+    EXPECT_THAT(failed_rules(swept.finish()), ElementsAre(rule));
   }
 }
 

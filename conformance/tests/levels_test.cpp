@@ -182,7 +182,7 @@ TEST(SlowProperties, ASeedGivesTheSameRequestsFromEveryCompiler) {
                 return reply;
               }),
               options);
-  EXPECT_EQ(requests.value(), 0U);
+  EXPECT_EQ(requests.value(), 500846029412451577U);
 }
 
 TEST(SlowProperties, TheSeedDecidesTheInputs) {

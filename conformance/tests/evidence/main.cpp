@@ -28,19 +28,50 @@ LocalSubject subject_of(const Mutant& mutant) {
   return LocalSubject([&mutant] { return std::make_unique<VariantCodec>(mutant.variant); });
 }
 
-// On cases of another seed and variations of them, which the diagnosis never saw.
-bool holds_elsewhere(Pattern pattern, const Mutant& mutant, Rule rule) {
+// The mutant's answers on another seed, and on variations, which the diagnosis never saw.
+std::vector<Observation> unseen_answers(const Mutant& mutant, Rule rule,
+                                        const std::optional<Op>& op) {
   LocalSubject subject = subject_of(mutant);
-  CheckOptions options{{Scope(Level::exact, {std::string(rule.id())})}, kUnseenSeed};
+  const CheckOptions options{{Scope(Level::exact, {std::string(rule.id())})}, kUnseenSeed};
   Scorer scorer(options.run);
   run_cases(subject, options, scorer);
   Inquiry inquiry(&subject, Level::exact, kDefaultBudget, kUnseenSeed);
-  const Evidence::Answers& answers =
-      pattern.op ? scorer.evidence().of(*pattern.op) : scorer.evidence().of(rule);
-  std::vector<Observation> unseen =
-      pattern.op ? inquiry.ask_around(answers) : inquiry.try_again(rule);
+  const Evidence::Answers& answers = op ? scorer.evidence().of(*op) : scorer.evidence().of(rule);
+  std::vector<Observation> unseen = op ? inquiry.ask_around(answers) : inquiry.try_again(rule);
   unseen.insert(unseen.end(), answers.wrong.begin(), answers.wrong.end());
-  return pattern.test_on(unseen, Level::exact);
+  unseen.insert(unseen.end(), answers.right.begin(), answers.right.end());
+  return unseen;
+}
+
+// Whether the one cause that was named is the mutant's mistake in other words.
+bool is_equivalent(const Mutant& mutant, Scorer& scorer) {
+  const Results& results = scorer.results();
+  if (results.causes.size() != 1 || !results.failures[0].cause) return false;
+  Variant named;
+  for (const std::string& name : results.causes[0].mistakes) {
+    if (const std::optional<Quirk> quirk = Quirk::find(name)) named.push_back({*quirk});
+  }
+  VariantCodec codec(named);
+  const Rule rule = results.failures[0].rule;
+  const std::vector<Observation> unseen =
+      unseen_answers(mutant, rule, scorer.patterns().at(rule).op);
+  return !unseen.empty() && std::all_of(unseen.begin(), unseen.end(), [&](const Observation& each) {
+    return same_answer(codec.answer(each.request), each.reply);
+  });
+}
+
+const char* outcome_when_hidden(const Mutant& mutant, Scorer& scorer) {
+  const Diagnosed diagnosed = diagnosis_of(mutant, scorer.results());
+  if (diagnosed == Diagnosed::right) return "hidden: true cause";
+  if (diagnosed == Diagnosed::wrong)
+    return is_equivalent(mutant, scorer) ? "hidden: true cause, in other words"
+                                         : "hidden: UNTRUE CAUSE";
+  const Rule rule = scorer.results().failures.at(0).rule;
+  Pattern pattern = scorer.patterns().at(rule);
+  if (!pattern.says_something()) return "hidden: nothing to say";
+  return pattern.test_on(unseen_answers(mutant, rule, pattern.op), Level::exact)
+             ? "hidden: true pattern"
+             : "hidden: pattern with exceptions";
 }
 
 Finding diagnose_mutant(const Mutant& mutant) {
@@ -58,14 +89,7 @@ Finding diagnose_mutant(const Mutant& mutant) {
   };
   scorer.explain_failures(&subject, mutant.variant);
   const Failure& lead = results.failures.at(0);
-  const Pattern& pattern = scorer.patterns().at(lead.rule);
-  const Diagnosed hidden = diagnosis_of(mutant, results);
-  finding.words.emplace_back(hidden == Diagnosed::wrong   ? "hidden: UNTRUE CAUSE"
-                             : hidden == Diagnosed::right ? "hidden: true cause or pattern"
-                             : !pattern.says_something()  ? "hidden: nothing to say"
-                             : holds_elsewhere(pattern, mutant, lead.rule)
-                                 ? "hidden: true cause or pattern"
-                                 : "hidden: pattern with exceptions");
+  finding.words.emplace_back(outcome_when_hidden(mutant, scorer));
   finding.detail = fmt::format("{}: {} ", lead.rule.id(), lead.pattern);
   note_causes();
 
@@ -128,20 +152,17 @@ int run(const std::vector<std::string>& arguments) {
   std::vector<Mutant> mutants = arguments.size() == 1 ? all_mutants() : std::vector<Mutant>();
   for (std::size_t i = 1; i < arguments.size(); ++i) mutants.push_back(find_mutant(arguments[i]));
   const bool causes = arguments[0] == "causes";
-  std::map<std::string, std::size_t> counts =
-      count_over(mutants, causes ? diagnose_mutant : catch_on_every_seed);
+  const auto counts = count_over(mutants, causes ? diagnose_mutant : catch_on_every_seed);
 
   bool holds = true;
+  std::size_t told_the_truth = 0;
   fmt::print("\nof {} mutants:\n", mutants.size());
   for (const auto& [word, count] : counts) {
     fmt::print("{:5}  {}\n", count, word);
     holds = holds && word.back() >= 'a';
+    told_the_truth += word.starts_with("hidden: true") ? count : 0;
   }
-  const auto is_four_in_five = [&](const char* word) {
-    return counts[word] * 5 >= mutants.size() * 4;
-  };
-  if (causes && arguments.size() == 1)
-    holds = holds && is_four_in_five("hidden: true cause or pattern");
+  if (causes && arguments.size() == 1) holds = holds && told_the_truth * 5 >= mutants.size() * 4;
   return holds ? 0 : 1;
 }
 

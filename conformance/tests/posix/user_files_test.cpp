@@ -37,7 +37,7 @@ TEST(UserFiles, NoOutputMayBeAnInputOrAnotherOutput) {
         "$P replay - --json recording <recording", "$P report report --html ./report"}) {
     const Ran ran = run_in(scratch, command);
     EXPECT_EQ(ran.status, 2) << command;
-    EXPECT_THAT(ran.errors, HasSubstr("same file")) << command;
+    EXPECT_THAT(ran.errors, HasSubstr("would overwrite")) << command;
   }
   EXPECT_EQ(run_in(scratch, "cksum k codec.sh plugin.so report recording").out, before);
   EXPECT_FALSE(fs::exists(scratch.path("new")));
