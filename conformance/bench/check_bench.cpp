@@ -82,7 +82,8 @@ void add_merge(const std::string& name, int entries) {
   add_program(name, 3, {"report", files[0], files[1]}, 1, [=] {
     Results results = results_of_nothing({});
     results.interrupted = false;
-    for (int i = 0; i < entries; ++i) results.known_entries.push_back({fmt::format("case/{}", i), "known.txt", true});
+    for (int i = 0; i < entries; ++i)
+      results.known_entries.push_back({fmt::format("case/{}", i), "known.txt", true});
     for (results.shard = {1, 2}; results.shard.index <= 2; ++results.shard.index)
       std::ofstream(files[results.shard.index - 1]) << json_report(results);
   });
@@ -96,8 +97,10 @@ const Benchmarks kCheckBenchmarks([] {
                POSEWIRE_SOURCE_DIR "/conformance/kits/python/example_adapter.py"});
   add_program("check, 10x cases", 1, {"check", "--cases", "2000", "--plugin", POSEWIRE_C_EXAMPLE});
   add_program("check, passing", 2, {"check", "--", POSEWIRE_PROGRAM, "serve"});
-  for (const std::string mutant : {"no-midpoint", "msb-first", "history-17", "sender-cumulative-acks"}) {
-    add_program("check, " + mutant, 1, {"check", "--", POSEWIRE_PROGRAM, "serve", "--mutant", mutant}, 1);
+  for (const std::string mutant :
+       {"no-midpoint", "msb-first", "history-17", "sender-cumulative-acks"}) {
+    add_program("check, " + mutant, 1,
+                {"check", "--", POSEWIRE_PROGRAM, "serve", "--mutant", mutant}, 1);
     add_ratio("check, " + mutant, "check, passing", "at most 2, plus 2 s");
   }
   add_merge("merge", 2'000);

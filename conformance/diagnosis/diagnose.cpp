@@ -48,9 +48,9 @@ class Diagnosis {
   void trace_to_its_root(Failure& failure) {
     const Exhibit& exhibit = exhibits_.at(failure.rule);
     const Exchange* wrong = wrong_exchange(failure.rule);
-    if (wrong == nullptr || failure.rule.is_of_the_protocol() ||
-        failure.example.depends_on_earlier_requests)
-      return;
+    if (wrong == nullptr || failure.example.depends_on_earlier_requests) return;
+    // An adapter may refuse a whole script because it refuses the table.
+    if (failure.rule.is_of_the_protocol() && wrong->reply.status != Status::refused) return;
     const Part part = part_of(wrong->request);
     const auto follow = [&](const Observation& upstream) {
       for (const auto& [rule, request] : upstream.broken) {

@@ -29,7 +29,8 @@ class Comparison {
       if (field == other) return;
       // That the bulk of an answer is what is wrong with it says nothing.
       constexpr bool kIsBulk = !std::same_as<Field, std::string> && requires { field.size(); };
-      place("the answers differ only in {}", fmt::format("`{}`", key), kIsBulk ? 0 : others.size() - 1);
+      place("the answers differ only in {}", fmt::format("`{}`", key),
+            kIsBulk ? 0 : others.size() - 1);
       if constexpr (std::integral<Field> && !std::same_as<Field, bool>) {
         offset(fmt::format("`{}`", key), field, other);
       } else if constexpr (requires { field.resize(0); }) {

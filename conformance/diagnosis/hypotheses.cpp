@@ -76,7 +76,8 @@ class Search {
   // Scripts are long, and a wrong receiver mostly just refuses, which any mistake can explain.
   bool is_a_script() const {
     return blank_request(op_).visit([](const auto& blank) {
-      return requires { blank.snapshots; } || requires { blank.steps; };
+      return requires { blank.snapshots; }
+      || requires { blank.steps; };
     });
   }
 

@@ -60,8 +60,8 @@ std::string exhaustive_summary(const ExhaustiveTally& tally) {
   std::string text = fmt::format("exhaustive: {} swept, {}", counted(tally.swept, "input"),
                                  counted(tally.tables, "table"));
   if (tally.sampled > 0)
-    text +=
-        fmt::format("; functions of floats were only sampled, on {}", counted(tally.sampled, "input"));
+    text += fmt::format("; functions of floats were only sampled, on {}",
+                        counted(tally.sampled, "input"));
   return text;
 }
 

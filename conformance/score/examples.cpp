@@ -34,7 +34,8 @@ void Examples::add(const JudgedCase& judged, const Charge& charge) {
     const Request& shown = finding.smaller ? *finding.smaller : exchange.request;
     const std::size_t size = size_of(shown);
     std::get<1>(specimen.rank) = shown.op().index();  // the earlier, the less it leans on
-    std::get<2>(specimen.rank) += size < kWorthMeasuringAsJson ? request_json(shown).size() : 3 * size;
+    std::get<2>(specimen.rank) +=
+        size < kWorthMeasuringAsJson ? request_json(shown).size() : 3 * size;
   }
   const auto best = specimens_.find(finding.rule);
   if (best == specimens_.end() || specimen.rank < best->second.rank)
@@ -117,7 +118,8 @@ void Examples::shrink(Rule rule, Specimen& specimen, Subject& subject, Evidence&
   specimen = settled;
   for (const Rule other : Rule::all()) {
     const bool is_further_on = other > rule && other.chapter_file() != rule.chapter_file();
-    if (other != rule && at_the_least.test(other.index()) && (is_further_on || smallest.op() == Op("receive")))
+    if (other != rule && at_the_least.test(other.index()) &&
+        (is_further_on || smallest.op() == Op("receive")))
       specimen.shrinks_to = other;
   }
 }

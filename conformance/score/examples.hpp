@@ -26,7 +26,8 @@ class Examples {
     Account account;
     std::optional<Request> smaller;
     std::string case_id;
-    std::tuple<bool, std::size_t, std::size_t> rank;  // new failures come before known ones, then small ones
+    // New failures come before known ones, then earlier operations, then small requests.
+    std::tuple<bool, std::size_t, std::size_t> rank;
     bool needs_history = false;
   };
 

@@ -99,7 +99,8 @@ TEST(SlowExhaustive, AtWireFloatsAreSampledAndSaidToBe) {
   EXPECT_EQ(results.total.failed, 0U);
   EXPECT_THAT(
       terminal_report(results, false),
-      HasSubstr("0 inputs swept, 0 tables; functions of floats were only sampled, on 1,024 inputs"));
+      HasSubstr(
+          "0 inputs swept, 0 tables; functions of floats were only sampled, on 1,024 inputs"));
   EXPECT_THAT(failed_rules(check_mutant("binary64", just_the_block("sweep/unpack/40000000"))),
               Contains("ROT-13"));
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <iterator>
 #include <map>
 #include <mutex>
 #include <thread>
@@ -48,8 +49,15 @@ bool is_equivalent(const Mutant& mutant, Scorer& scorer) {
   const Results& results = scorer.results();
   if (results.causes.size() != 1 || !results.failures[0].cause) return false;
   Variant named;
-  for (const std::string& name : results.causes[0].mistakes) {
-    if (const std::optional<Quirk> quirk = Quirk::find(name)) named.push_back({*quirk});
+  const std::vector<std::string>& names = results.causes[0].mistakes;
+  for (const Quirk quirk : Quirk::all()) {
+    std::vector<Mistake> forms = {{quirk}};
+    for (int at = 0; at <= kSlots; ++at)
+      forms.insert(forms.end(),
+                   {{quirk, {.width = at}}, {quirk, {.slot = at}}, {quirk, {.list_length = at}}});
+    std::copy_if(forms.begin(), forms.end(), std::back_inserter(named), [&](const Mistake& each) {
+      return std::find(names.begin(), names.end(), each.name()) != names.end();
+    });
   }
   VariantCodec codec(named);
   const Rule rule = results.failures[0].rule;
