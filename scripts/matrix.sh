@@ -40,7 +40,7 @@ configure_newest_clang() {
 if [[ ${1:-} == --quick ]]; then
   configure_newest_gcc newest-quick -DPOSEWIRE_BUILD_TESTS=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O0
   quietly build_for newest-quick posewire
-  build_program
+  build_program posewire
   for build in build build/newest-quick; do
     "$build/bin/posewire" check --seed 7 --cases 20 --record "$build/seed-7.jsonl" -- \
       build/bin/posewire serve | tail -n 1

@@ -156,9 +156,10 @@ TEST(Diagnosis, AReceiversFaultDoesNotBlameTheVarints) {
     if (request.op() != Op("receive")) return reply;
     op::Receive::Result result = reply.of<op::Receive>();
     const std::vector<Bytes>& snapshots = request.as<op::Receive>()->snapshots;
-    for (std::size_t i = 0; i < snapshots.size(); ++i) {
-      if (snapshots[i].size() > 3 && snapshots[i][3] >= 0x80)
-        result.steps[i] = {StepOutcome::refused};
+    for (std::size_t i = 0; i < result.steps.size(); ++i) {
+      if (snapshots[i].size() < 4 || snapshots[i][3] < 0x80) continue;
+      result.steps.resize(i);
+      result.steps.push_back({StepOutcome::refused});
     }
     return Reply(result);
   });
