@@ -17,7 +17,7 @@ printf '#include "%s"\n' reference/src/*.cpp >"$work/reference.cpp"
 units=(conformance/vectors/tools/standalone.cpp)
 for folder in platform/posix support protocol rules cases judges vectors; do
   units+=("$work/${folder//\//-}.cpp")
-  printf '#include "%s"\n' "conformance/$folder"/*.cpp | grep -v json_reader >"${units[-1]}"
+  printf '#include "%s"\n' "conformance/$folder"/*.cpp | grep -vE 'json_reader|programs' >"${units[-1]}"
 done
 flags=(-std=c++20 -DFMT_HEADER_ONLY -I. -Ireference/include -Iconformance -Iconformance/kits/c "-I$work/include")
 

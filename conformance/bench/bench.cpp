@@ -55,7 +55,7 @@ void print_figures() {
   for (const auto& [slower, faster, target] : ratios) {
     if (!figures.contains(slower) || !figures.contains(faster)) continue;
     const auto cost = [](const Figures& each) { return each.seconds / each.items; };
-    fmt::print("{:<56}{:>8.2f}   target: {}\n", slower + " / " + faster,
+    fmt::print("{:<56}{:>8.2f}   target: {}\n", fmt::format("{} / {}", slower, faster),
                cost(figures[slower]) / cost(figures[faster]), target);
   }
 }

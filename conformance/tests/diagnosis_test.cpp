@@ -171,7 +171,7 @@ TEST(Diagnosis, AReceiversFaultDoesNotBlameTheVarints) {
 }
 
 TEST(Diagnosis, AReplyThatNeverCameSuggestsNoMistake) {
-  const auto dies_once = tampered([](const Request& request, Reply reply) {
+  const auto dies_once = tampered([](const Request& request, const Reply& reply) {
     return request.op() == Op("type_id") && request.as<op::TypeId>()->name.empty()
                ? Reply(Status::broken, "it exited")
                : reply;

@@ -185,7 +185,7 @@ TEST(Verdicts, BehaviourJudgesSelections) {
 
 TEST(Verdicts, BehaviourJudgesInputThatIsCutShort) {
   for (const Op op : {Op("decode"), Op("delta_decode")}) {
-    const auto exits = tampered([=](const Request& request, Reply reply) {
+    const auto exits = tampered([=](const Request& request, const Reply& reply) {
       return request.op() == op && !reply.ok() ? Reply(Status::broken, "it exited") : reply;
     });
     EXPECT_EQ(verdict_on(exits, scoped(Level::behaviour)).exit_status, 1) << op.name();

@@ -160,6 +160,7 @@ TEST(Vectors, SweepBlocksCoverEveryInputAndASampleIsRecomputed) {
   }
   EXPECT_EQ(inputs, 47'858'204'672U);
   std::vector<const VectorCase*> listed;
+  listed.reserve(cases.size());
   for (const VectorCase& each : cases) listed.push_back(&each);
   EXPECT_TRUE(file_of_cases("sweeps", listed).content == committed_sweep_files()[0].content);
 }
