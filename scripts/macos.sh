@@ -13,7 +13,9 @@ need file python3
 for tool in cc c++ ar ranlib; do
   target=
   [[ $tool != c* ]] || target="-target aarch64-macos.13.3 -fno-sanitize=undefined -g0"
-  printf '#!/usr/bin/env bash\nexec %q %s %s "$@"\n' "$kept/zig/bin/zig" "$tool" "$target" >"$kept/zig/bin/macos-$tool"
+  # shellcheck disable=SC2016  # for the wrapper to expand; Zig makes no bundles
+  printf '#!/usr/bin/env bash\nexec %q %s %s "${@/#-bundle/-shared}"\n' \
+    "$kept/zig/bin/zig" "$tool" "$target" >"$kept/zig/bin/macos-$tool"
   chmod +x "$kept/zig/bin/macos-$tool"
 done
 export PATH=$PATH:$kept/zig/bin
