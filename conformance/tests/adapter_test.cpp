@@ -126,6 +126,13 @@ TEST(Adapter, NamesMayHaveSpacesAndAnyLetters) {
   EXPECT_THAT(read_json_report(TextFile(report)).source, HasSubstr("\xc3\xa5 codec"));
 }
 
+TEST(Adapter, ARustPanicsMessageIsShownInSpiteOfItsBacktrace) {
+  Adapter adapter({unruly("panics")});
+  const Reply reply = ask_words(adapter, kTrigger + 1).at(kTrigger);
+  EXPECT_EQ(reply.status, Status::broken);
+  EXPECT_THAT(reply.error_output, HasSubstr("index out of bounds"));
+}
+
 TEST(Adapter, ASlowStartIsNotAHang) {
   EXPECT_TRUE(Adapter({unruly("starts-slowly"), Seconds(0.5)}).offers(Op("narrow")));
 }
