@@ -130,7 +130,7 @@ TEST(SlowDiagnosis, ARuleThatFailsByChanceDoesNotLead) {
 TEST(Diagnosis, AReceiversFailureKeepsOnlyTheSnapshotsThatItNeeds) {
   const Results results = check_mutant("same-tick-applied", scoped(Level::exact, {"RCV-2"}));
   EXPECT_THAT(results.failures.at(0).example.requests.back(),
-              ContainsRegex(R"("snapshots":\["[0-9a-f]+","[0-9a-f]+"\])"));
+              ContainsRegex(R"("snapshots":\["[0-9a-f]+","[0-9a-f]+"])"));
 }
 
 TEST(Diagnosis, AMistakeThatIsInNoCatalogueGetsAPattern) {

@@ -7,6 +7,7 @@
 #include "fit/branch_and_bound.hpp"
 #include "fit/search.hpp"
 #include "inspect/typed_input.hpp"
+#include "platform/system.hpp"
 #include "support/json_reader.hpp"
 #include "support/random.hpp"
 
@@ -263,8 +264,9 @@ TEST(Fit, WarnsOfATypeIdThatAStandardTableHas) {
 
 TEST(FitCommand, GivesATableThatMeasureAgreesWithOnEveryClip) {
   const Scratch scratch;
-  const std::string longer =
-      scratch.write("<b>.bvh", replaced(read_file(wave_path()), "OFFSET 28 0 0", "OFFSET 60 0 0"));
+  const std::string markup = kOnWindows ? "&b;" : "<b>";  // which a file's name may hold
+  const std::string longer = scratch.write(
+      markup + ".bvh", replaced(read_file(wave_path()), "OFFSET 28 0 0", "OFFSET 60 0 0"));
   const Ran ran = run_posewire({"fit", wave_path(), longer, "--unit", "cm", "--within", "30 mm",
                                 "--json", "-", "--html", scratch.path("html"), "--time", "30"});
   ASSERT_EQ(ran.status, 0) << ran.errors;
@@ -281,7 +283,7 @@ TEST(FitCommand, GivesATableThatMeasureAgreesWithOnEveryClip) {
   EXPECT_THAT(ran.errors, Not(HasSubstr("fitted to one clip")));
   const std::string page = read_file(scratch.path("html"));
   EXPECT_THAT(page, ContainsRegex("error budget, in cm.*mean bits a frame.*uniform:6.*y, in cm"));
-  EXPECT_THAT(page, Not(HasSubstr("<b>")));
+  EXPECT_THAT(page, Not(HasSubstr(markup)));
   EXPECT_THAT(run_posewire({"fit", wave_path(), "--within", "3"}).out,
               HasSubstr("fitted to one clip"));
 }

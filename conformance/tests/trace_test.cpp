@@ -96,7 +96,8 @@ TEST_F(Trace, JoinsFragmentsAndDropsRepeats) {
   EXPECT_EQ(found.from_server.missing, 0U);
   EXPECT_EQ(found.state, crowd.world);
   EXPECT_THAT(command(made::file_of(packets), {"--packet", "7"}).out,
-              ContainsRegex("fragment index +02.*Packet 9 completes its message.*slot 23"));
+              testing::AllOf(ContainsRegex("fragment index +02"),
+                             HasSubstr("Packet 9 completes its message"), HasSubstr("slot 23")));
 }
 
 TEST_F(Trace, WhatIsCutShortGivesAWarningAndTheRest) {

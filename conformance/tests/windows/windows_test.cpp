@@ -47,6 +47,8 @@ TEST(Windows, ABatchFileIsFoundOnThePathAndItsWordsStayText) {
   set_variable("PATH", scratch.path("my tools") + ';' + path);
   for (const std::string& word : kAwkwardWords) expect_words_arrive({"npx"}, {word, "next"});
   expect_words_arrive({"NPX.CMD"}, {"\"&echo injected&\""});
+  std::filesystem::copy(scratch.path("my tools/npx.cmd"), scratch.path("my tools/start up.bat"));
+  expect_words_arrive({"start up"}, kAwkwardWords);
   EXPECT_THAT(run_posewire({"check", "--", "npx", "one\necho two"}).errors,
               HasSubstr("cannot be given a line break"));
   set_variable("PATH", path);
