@@ -19,6 +19,7 @@ jobs:
     runs-on: ${{ matrix.system }}
     timeout-minutes: 60
     env:
+      POSEWIRE_POWERSHELL: pwsh
       VCPKG_ROOT: ${{ github.workspace }}/build/vcpkg-tool
     steps:
       - uses: actions/checkout@v4

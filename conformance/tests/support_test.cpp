@@ -7,6 +7,7 @@
 #include "support/json_writer.hpp"
 #include "support/output_file.hpp"
 #include "support/powershell.hpp"
+#include "support/text.hpp"
 #include "support/unicode.hpp"
 
 namespace posewire::suite {
@@ -27,6 +28,33 @@ TEST(Escape, PowerShellGetsItsOwnQuoting) {
             "& 'C:\\my port\\a.exe' '' 'it''s' '$x' 'a,b' '@x' '-Da.b'");
   EXPECT_EQ(powershell_command({"it\xe2\x80\x99s"}), "'it\xe2\x80\x99\xe2\x80\x99s'");
   EXPECT_EQ(powershell_command({"$a\n\"`"}), "\"`$a$([char]0xa)`\"``\"");
+}
+
+TEST(Escape, PowerShellItselfGivesBackTheSameWords) {
+  const char* const powershell = std::getenv("POSEWIRE_POWERSHELL");
+  if (powershell == nullptr)
+    GTEST_SKIP() << "set POSEWIRE_POWERSHELL to pwsh, as .ci/run does";
+  const Scratch scratch;
+  std::vector<std::string> command = {
+      POSEWIRE_PYTHON, scratch.write("my echo.py",
+                                     "import sys\n"
+                                     "sys.stdout.buffer.write('|'.join(sys.argv[1:]).encode())")};
+  const std::vector<std::string> words = {"--seed",     "007",
+                                          "0x10",       "1kb",
+                                          "1.10",       "1/4",
+                                          "--",         "",
+                                          "it's",       "it\xe2\x80\x99s",
+                                          "$x `y`",     "a,b",
+                                          "@x",         "-Da.b",
+                                          "--a=b",      "a \"b\"",
+                                          "*",          "~",
+                                          "#",          "a;b&c",
+                                          "tail \\",    "line\nfeed\x1b$(x)",
+                                          "caf\xc3\xa9"};
+  command.insert(command.end(), words.begin(), words.end());
+  const std::string script = scratch.write("again.ps1", powershell_command(command));
+  const Ran ran = run_program({powershell, "-NoProfile", "-File", script});
+  EXPECT_EQ(ran.out, join(words, "|")) << ran.errors;
 }
 
 RC_GTEST_PROP(Escape, AnyBytesBecomePlainText, (const std::string& bytes)) {
