@@ -9,7 +9,9 @@ import filecmp
 import shutil
 import statistics
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Callable, TypeVar
 
 from downstream import KITS, ROOT, build_codecs, fresh, run_for
 from planted_bugs import BUGS, Bug, hunt, plant
@@ -18,6 +20,13 @@ RELEASE = "aefa8e9"
 WORK = ROOT / "build/fuzz-bench"
 TIMES_AS_FAST = {"record": 3, "delta": 3, "snapshot": 10, "sender": 10}
 BUILDS = ("before", "after")
+T = TypeVar("T")
+
+
+def side_by_side(measure: Callable[[str], T]) -> list[T]:
+    """Both builds at once, so that both meet the machine in the same state."""
+    with ThreadPoolExecutor(len(BUILDS)) as pool:
+        return list(pool.map(measure, BUILDS))
 
 
 def copy_if_changed(source: str, copy: str) -> None:
@@ -77,7 +86,7 @@ def compare_speed(seconds: float) -> None:
           "target        1.0.0      now  ratio  (aim)  bytes an input |"
           "    1.0.0      now  ratio     bare  now/bare")
     for target, aim in TIMES_AS_FAST.items():
-        (old, old_size), (new, new_size) = (fuzzing_rate(b, target, seconds) for b in BUILDS)
+        (old, old_size), (new, new_size) = side_by_side(lambda b: fuzzing_rate(b, target, seconds))
         files = len(list((WORK / "corpora/before" / target).iterdir()))
         name = f"example_fuzz_{target}"
         yardstick = "bare_sender_codec" if target == "sender" else "bare_codec"
@@ -101,8 +110,8 @@ def median_time(bug: Bug, build: str, seconds: float, seeds: int) -> str:
     """Stops once more than half of the seeds have run out of time."""
     times: list[float] = []
     for seed in range(1, seeds + 1):
-        run = hunt(bug, WORK / build / f"{bug.name}_fuzz_{bug.target}", fresh(WORK / "hunt"),
-                   seconds, seed)
+        run = hunt(bug, WORK / build / f"{bug.name}_fuzz_{bug.target}",
+                   fresh(WORK / "hunts" / build), seconds, seed)
         times.append(run.seconds if bug.report in run.log else float("inf"))
         if times.count(float("inf")) > seeds // 2:
             return f"over {seconds:g}"
@@ -123,7 +132,7 @@ def main() -> None:
         print(f"\nMedian seconds to find and minimise each planted bug, of {options.seeds} seeds\n"
               f"{'bug':<24}{'1.0.0':>10}{'now':>10}")
     for bug in bugs:
-        old, new = (median_time(bug, b, options.bug_seconds, options.seeds) for b in BUILDS)
+        old, new = side_by_side(lambda b: median_time(bug, b, options.bug_seconds, options.seeds))
         print(f"{bug.name:<24}{old:>10}{new:>10}", flush=True)
 
 

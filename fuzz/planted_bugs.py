@@ -60,6 +60,10 @@ BUGS = [
 ]
 LEAK = Bug("leak", "snapshot", "receiver.c", "map_erase(held, 0, held->count);", "(void)held;",
            "LeakSanitizer: detected memory leaks", True)
+# Only libFuzzer's tracing of comparisons can find this one.
+ONE_TICK = Bug("one_tick", "snapshot", "receiver.c", "if (receiver->has_applied &&",
+               "if (tick == 0x5EEDC0DE) return POSEWIRE_STALE;\n  if (receiver->has_applied &&",
+               "FAIL RCV-", True)
 PYTHON_BUG = Bug("python_unclamped_count", "all", "example_codec.py", "min(record[0], SLOTS)",
                  "record[0]", "count   expected 24")
 
@@ -101,7 +105,7 @@ def is_found(bug: Bug, program: Path, folder: Path, adapter: Words = ()) -> bool
 def main(prefix: Path) -> int:
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
-        programs = {bug: f"{bug.name}_fuzz_{bug.target}" for bug in [*BUGS, LEAK]}
+        programs = {bug: f"{bug.name}_fuzz_{bug.target}" for bug in [*BUGS, LEAK, ONE_TICK]}
         for bug in programs:
             plant(bug, KITS / "c/example", work / "codecs")
         build_codecs(work / "codecs", work / "build", [f"-DCMAKE_PREFIX_PATH={prefix}"],

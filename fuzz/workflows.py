@@ -165,6 +165,11 @@ class Linked(Flags):
         for path in re.findall(r"libfmt\S* => (\S+)", libraries):
             self.assertIn(PREFIX, Path(path).parents)
 
+    def test_value_profile_sees_the_comparisons(self) -> None:
+        plain, profiled = (last("ft", self.fuzz("-runs=0", f"-use_value_profile={on}", "corpus"))
+                           for on in (0, 1))
+        self.assertGreater(profiled, plain + 1000)
+
     def test_merge_that_cannot_start_is_no_success(self) -> None:
         shutil.copy(self.right[0][0], self.folder / "my fuzzer")
         result = run(["./my fuzzer", "-merge=1", fresh(self.folder / "new"), "corpus"], self.folder)

@@ -53,10 +53,12 @@ Pose distinct_pose(Random& random) {
   std::bitset<1 << (2 + 3 * Table::MinBits)> taken = 1;
   Pose pose{kSlots};
   for (Word& word : pose.packed) {
+    Word lane = 0;
     do {
       word = random.word();
-    } while (taken[narrow(word, narrowest)]);
-    taken[narrow(word, narrowest)] = true;
+      lane = narrow(word, narrowest);
+    } while (taken[lane]);
+    taken[lane] = true;
   }
   return pose;
 }

@@ -67,6 +67,7 @@ JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Lev
                      int budget) {
   JudgedCase trial{property.id(), property.part};
   trial.promise = property.promise;
+  trial.exchanges.reserve(8);
   Probe probe(property, subject, level, budget, trial);
   try {
     property.run(draw, probe);
@@ -182,15 +183,20 @@ std::vector<Word> Probe::packed(const std::vector<QuaternionBits>& rotations) {
   return words;
 }
 
+Pose Probe::pose_of(std::vector<QuaternionBits> rotations) {
+  const std::size_t given = rotations.size();
+  rotations.push_back(to_bits(kIdentity));
+  const std::vector<Word> words = packed(rotations);
+  Pose pose{kSlots};
+  for (std::size_t slot = 0; slot < kSlots; ++slot)
+    pose.packed[slot] = words[std::min(slot, given)];
+  return pose;
+}
+
 Pose Probe::some_pose(Draw& draw) {
   std::vector<QuaternionBits> rotations = draw.rotations(kSlots);
-  const std::size_t drawn = rotations.size();
-  rotations.push_back(to_bits(kIdentity));
-  Pose pose{static_cast<std::uint8_t>(kSlots - draw.between(0, kSlots))};
-  const std::vector<Word> words = packed(rotations);
-  for (std::size_t slot = 0; slot < kSlots; ++slot)
-    pose.packed[slot] = words[std::min(slot, drawn)];
-  return pose;
+  const auto count = static_cast<std::uint8_t>(kSlots - draw.between(0, kSlots));
+  return {count, pose_of(std::move(rotations)).packed};
 }
 
 Pose Probe::narrowed(const Widths& widths, const Pose& pose) {

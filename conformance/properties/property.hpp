@@ -70,6 +70,7 @@ class Probe {
 
   // These use the codec's own operations, so that nothing is assumed about its words.
   std::vector<Word> packed(const std::vector<QuaternionBits>& rotations);
+  Pose pose_of(std::vector<QuaternionBits> rotations);  // the slots after them are the identity
   Pose some_pose(Draw& draw);
   Pose narrowed(const Widths& widths, const Pose& pose);
   Pose rounded(const Widths& widths, const Pose& pose);  // narrowed, then widened

@@ -32,14 +32,8 @@ void size(Draw& draw, Probe& probe) {
 template <class Between>
 void require_repeatable(Draw& draw, Probe& probe, std::string_view when, Between between) {
   const Widths widths = draw.widths();
-  std::vector<QuaternionBits> rotations = draw.rotations(kSlots);
-  rotations.resize(kSlots, to_bits(kIdentity));
-  const auto encode = [&] {
-    Pose pose{kSlots};
-    const std::vector<Word> words = probe.packed(rotations);
-    std::copy(words.begin(), words.end(), pose.packed.begin());
-    return probe.ask(op::Encode{widths, pose}).bytes;
-  };
+  const std::vector<QuaternionBits> rotations = draw.rotations(kSlots);
+  const auto encode = [&] { return probe.ask(op::Encode{widths, probe.pose_of(rotations)}).bytes; };
   const Bytes first = encode();
   between(widths);
   const Bytes second = encode();

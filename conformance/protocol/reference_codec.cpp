@@ -138,7 +138,9 @@ Reply reference(const op::Receive& request) {
       break;
     }
     step.outcome = *reception == Reception::stale ? StepOutcome::stale : StepOutcome::applied;
-    for (const auto& [entity, pose] : receiver.poses()) step.poses.push_back({entity, pose});
+    const std::map<Entity, Pose> poses = receiver.poses();
+    step.poses.reserve(poses.size());
+    for (const auto& [entity, pose] : poses) step.poses.push_back({entity, pose});
     poses_listed += step.poses.size();
     if (poses_listed > kMaxPosesInReply) {
       return {Status::error, fmt::format("the reply would list more than the limit of {} poses",

@@ -21,7 +21,9 @@ bool Subject::offers(Op op) const {
 LocalSubject::LocalSubject(Factory make_codec)
     : make_codec_(std::move(make_codec)),
       codec_(make_codec_()),
-      hello_(codec_->answer({}).of<op::Hello>()) {}
+      hello_(codec_->answer({}).of<op::Hello>()) {
+  for (const Op op : Op::all()) offered_[op.index()] = Subject::offers(op);
+}
 
 void LocalSubject::ask_each(std::span<const Request> requests, const OnReply& on_reply) {
   for (std::size_t i = 0; i < requests.size(); ++i) {

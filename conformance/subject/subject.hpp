@@ -26,7 +26,7 @@ class Subject {
   virtual std::optional<std::string> finish() { return std::nullopt; }
 
   Reply ask(const Request& request);
-  bool offers(Op op) const;
+  virtual bool offers(Op op) const;
 };
 
 // A codec in this process, for tests and fuzzers.
@@ -38,11 +38,13 @@ class LocalSubject : public Subject {
   const op::Hello::Result& hello() const override { return hello_; }
   void ask_each(std::span<const Request> requests, const OnReply& on_reply) override;
   void restart() override { codec_ = make_codec_(); }
+  bool offers(Op op) const override { return offered_[op.index()]; }
 
  private:
   Factory make_codec_;
   std::unique_ptr<Codec> codec_;
   op::Hello::Result hello_;
+  OpSet offered_;  // a fuzzer asks before every request
 };
 
 }  // namespace posewire::suite

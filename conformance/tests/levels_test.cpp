@@ -182,7 +182,7 @@ TEST(SlowProperties, ASeedGivesTheSameRequestsFromEveryCompiler) {
                 return reply;
               }),
               options);
-  EXPECT_EQ(requests.value(), 500846029412451577U);
+  EXPECT_EQ(requests.value(), 3353208185269340656U);
 }
 
 TEST(SlowProperties, TheSeedDecidesTheInputs) {

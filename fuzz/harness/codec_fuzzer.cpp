@@ -51,12 +51,17 @@ void add_as_is(int& argc, char**& argv) {
 
 }  // namespace
 
+extern "C" {
+int posewire_profiles_values = 0;  // for comparison_filter.cpp
+}
+
 // `blind` names the parts of the codec that report no coverage. A service, such as OSS-Fuzz or
 // AFL++, owns the process, and minimises and keeps findings itself.
 extern "C" void posewire_start_fuzzing(int* argc, char*** argv, const posewire_codec* codec,
                                        const char* target, const char* level, const char* blind,
                                        int for_service, int (*has_leaked)()) {
   Arguments arguments(*argv, *argv + *argc);
+  posewire_profiles_values = is_on(arguments, "use_value_profile") ? 1 : 0;
   const bool sorts = sorts_inputs(arguments);
   // A merge whose copies cannot start keeps nothing, and calls that success.
   if (starts_copies(arguments) && shell_command({arguments[0]}) != arguments[0]) {

@@ -21,10 +21,6 @@ std::optional<std::string> value_of(const Arguments& arguments, const std::strin
   return value;
 }
 
-bool is_on(const Arguments& arguments, std::string_view name) {
-  return libfuzzer_flag(arguments, name).value_or("0") != "0";
-}
-
 }  // namespace
 
 std::optional<std::string> own_flag(const Arguments& arguments, std::string_view name) {
@@ -33,6 +29,10 @@ std::optional<std::string> own_flag(const Arguments& arguments, std::string_view
 
 std::optional<std::string> libfuzzer_flag(const Arguments& arguments, std::string_view name) {
   return value_of(arguments, fmt::format("-{}", name));
+}
+
+bool is_on(const Arguments& arguments, std::string_view name) {
+  return libfuzzer_flag(arguments, name).value_or("0") != "0";
 }
 
 bool sorts_inputs(const Arguments& arguments) {

@@ -21,6 +21,7 @@ using Arguments = std::vector<std::string>;
 std::optional<std::string> own_flag(const Arguments& arguments, std::string_view name);
 // Gives VALUE for the last -name=VALUE.
 std::optional<std::string> libfuzzer_flag(const Arguments& arguments, std::string_view name);
+bool is_on(const Arguments& arguments, std::string_view name);
 // Whether libFuzzer is to merge corpora or minimise a crash, and so expects inputs to fail.
 bool sorts_inputs(const Arguments& arguments);
 // Whether libFuzzer will start this program again, which it does through the shell, unquoted.

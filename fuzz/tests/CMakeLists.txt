@@ -26,6 +26,6 @@ if(BARE)
   foreach(codec codec sender_codec)
     add_executable(bare_${codec} bare_target.cpp)
     target_link_libraries(bare_${codec} PRIVATE
-      example_fuzz_${codec} example_fuzz_allocator posewire::fuzz_harness ${link})
+      example_fuzz_${codec} example_fuzz_tuning posewire::fuzz_harness ${link})
   endforeach()
 endif()

@@ -54,7 +54,7 @@ Result<Receiver::Histories> Receiver::histories_after(const Snapshot& snapshot) 
     } else {
       history.push_back({captured, std::get<Record>(record.body)});
     }
-    if (history.size() > kHistoryLength) history.pop_front();  // RCV-7
+    if (history.size() > kHistoryLength) history.erase(history.begin());  // RCV-7
   }
   return histories;
 }

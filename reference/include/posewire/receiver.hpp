@@ -1,10 +1,10 @@
 // spec/snapshot.md: the receiver
 #pragma once
 
-#include <deque>
 #include <map>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "posewire/snapshot.hpp"
 
@@ -12,7 +12,7 @@ namespace posewire {
 
 enum class Reception { applied, stale };
 
-// Holds at most `max_entities` entities, of about 2 kB each. A snapshot that would leave more is
+// Holds at most `max_entities` entities, of at most 4 kB each. A snapshot that would leave more is
 // refused. A refused snapshot changes nothing.
 class Receiver {
  public:
@@ -32,7 +32,7 @@ class Receiver {
     Tick captured;
     Record record;
   };
-  using History = std::deque<Arrival>;  // oldest first; the last is the entity's pose
+  using History = std::vector<Arrival>;  // oldest first; the last is the entity's pose
   using Histories = std::map<Entity, History>;
 
   Result<Histories> histories_after(const Snapshot& snapshot) const;
