@@ -22,12 +22,12 @@ endfunction()
 if(MSVC)
   # Since Visual Studio 2022, /fp:precise fuses nothing. /fp:strict would stop constexpr floats.
   add_compile_options(/fp:precise /utf-8 /bigobj /Zc:preprocessor)
-  set(POSEWIRE_UNOPTIMISED /Od)
+  set(POSEWIRE_QUICK_TO_BUILD /Od)
   return()
 elseif(MINGW)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
 endif()
-set(POSEWIRE_UNOPTIMISED -O0 -U_FORTIFY_SOURCE)
+set(POSEWIRE_QUICK_TO_BUILD -O0 -U_FORTIFY_SOURCE)
 add_compile_options(${POSEWIRE_EXACT_FLOATS})
 add_link_options(-fno-fast-math)
 
@@ -36,6 +36,8 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports these falsely inside std::string, std::vector and std::optional (bug 105651).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
+  set(POSEWIRE_QUICK_TO_BUILD -Og)  # as quick as -O0, and it can share a precompiled header
+  add_compile_options(--param=ggc-min-heapsize=524288)  # kB; less collecting saves a twelfth
 endif()
 # Otherwise, in position-independent code, no function is inlined into another of its own file.
 if(NOT WIN32 AND NOT APPLE)

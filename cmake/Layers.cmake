@@ -1,5 +1,16 @@
 # The folders of conformance/. `layers` lists the current one and those that it may include.
 
+# Parsing the same headers for every folder took GCC a seventh of the first build.
+if(PROJECT_IS_TOP_LEVEL AND POSEWIRE_UNITY AND CMAKE_BUILD_TYPE STREQUAL "Release"
+    AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_CROSSCOMPILING)
+  file(CONFIGURE OUTPUT empty.cpp CONTENT "")
+  add_library(posewire_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/empty.cpp)
+  target_include_directories(posewire_headers PRIVATE ${PROJECT_SOURCE_DIR}/conformance)
+  target_link_libraries(posewire_headers PRIVATE posewire::reference fmt::fmt)
+  target_precompile_headers(posewire_headers PRIVATE <algorithm> <cmath> <deque> <filesystem>
+    <fmt/format.h> <functional> <map> <set> <protocol/message.hpp>)
+endif()
+
 # Compiles the folder's sources into `target` as one unit, which halves the build, and fails if one
 # includes a folder that is not beneath it. The files named after it make a second unit.
 function(posewire_compile_layer target)
@@ -15,15 +26,20 @@ function(posewire_compile_layer target)
     COMMAND ${CMAKE_COMMAND} -E touch includes.checked
     DEPENDS ${sources} ${headers} COMMENT "" VERBATIM)
   target_sources(${target} PRIVATE ${sources} includes.checked)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/conformance)
+  target_link_libraries(${target} PRIVATE posewire::reference posewire::codec fmt::fmt ${arg_LIBRARIES})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${POSEWIRE_UNITY} UNITY_BUILD_MODE GROUP)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP main)
+  if(TARGET posewire_headers AND protocol IN_LIST layers)
+    target_precompile_headers(${target} REUSE_FROM posewire_headers)
+  endif()
   if(ARGN)
     set_source_files_properties(${ARGN} PROPERTIES UNITY_GROUP apart)
   endif()
 endfunction()
 
 # posewire_add_layer([COLD] [SOURCES glob...] [APART file...] [LIBRARIES target...] [EMBED glob...])
-#   COLD   no time is spent in it, so it is built quickly rather than optimised
+#   COLD   little time is spent in it, so it is built quickly rather than optimised
 #   SOURCES  if they are not *.cpp
 #   APART  has a large header, or needs a library that other people's fuzzers must not have to link
 #   EMBED  files that embedded() gives
@@ -33,10 +49,8 @@ function(posewire_add_layer)
   set(target posewire_${name})
   add_library(${target} OBJECT)
   posewire_compile_layer(${target} ${arg_APART})
-  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/conformance)
-  target_link_libraries(${target} PRIVATE posewire::reference posewire::codec fmt::fmt ${arg_LIBRARIES})
   if(arg_COLD)
-    target_compile_options(${target} PRIVATE ${POSEWIRE_UNOPTIMISED})
+    target_compile_options(${target} PRIVATE ${POSEWIRE_QUICK_TO_BUILD})
   endif()
   if(POSEWIRE_SANITISE)  # for the parsers' fuzzers; tracing comparisons would slow the tests too much
     target_compile_options(${target} PRIVATE -fsanitize-coverage=inline-8bit-counters,pc-table)
@@ -51,7 +65,8 @@ function(posewire_add_layer)
   endif()
 endfunction()
 
-function(posewire_write_embedded_files output)
+function(posewire_embed_files)
+  set(output embedded_files.cpp)
   get_property(files GLOBAL PROPERTY POSEWIRE_EMBEDDED)
   list(JOIN files "," file_list)
   list(TRANSFORM files PREPEND ${PROJECT_SOURCE_DIR}/)
@@ -60,4 +75,7 @@ function(posewire_write_embedded_files output)
       -DOUTPUT=${output} -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
     DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
     COMMENT "Embedding the specification, the sweep digests and the kits" VERBATIM)
+  add_library(posewire_embedded OBJECT ${output})
+  target_include_directories(posewire_embedded PRIVATE ${PROJECT_SOURCE_DIR}/conformance)
+  target_sources(posewire_suite PRIVATE $<TARGET_OBJECTS:posewire_embedded>)
 endfunction()

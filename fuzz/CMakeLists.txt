@@ -42,7 +42,7 @@ posewire_fuzzing_flags(compile flags)
 file(GLOB parsers CONFIGURE_DEPENDS parsers/*.cpp)
 add_executable(fuzz_parsers parser_main.cpp ${parsers})
 set_target_properties(fuzz_parsers PROPERTIES UNITY_BUILD ${POSEWIRE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(fuzz_parsers PRIVATE ${POSEWIRE_UNOPTIMISED})
+target_compile_options(fuzz_parsers PRIVATE ${POSEWIRE_QUICK_TO_BUILD})
 target_link_libraries(fuzz_parsers PRIVATE
   posewire_fuzz_reference posewire_fuzz_harness posewire_suite ${flags})
 foreach(source IN LISTS parsers)

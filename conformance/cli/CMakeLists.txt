@@ -1,5 +1,11 @@
-add_executable(posewire)
+# A library of its own, so that Make need not finish every other folder before it starts this one.
+add_library(posewire_cli OBJECT)
+posewire_compile_layer(posewire_cli command.cpp)
+target_compile_options(posewire_cli PRIVATE ${POSEWIRE_QUICK_TO_BUILD})
+target_link_libraries(posewire_cli PRIVATE posewire_cli11_library)
+
+# The linker keeps the first copy of each template, and the lowest layers have the optimised ones.
+list(TRANSFORM layers REPLACE ".+" "$<TARGET_OBJECTS:posewire_\\0>" OUTPUT_VARIABLE objects)
+add_executable(posewire ${objects})
 add_executable(posewire::posewire ALIAS posewire)
-posewire_compile_layer(posewire command.cpp)
-target_compile_options(posewire PRIVATE ${POSEWIRE_UNOPTIMISED})
-target_link_libraries(posewire PRIVATE posewire_suite posewire_cli11_library)
+target_link_libraries(posewire PRIVATE posewire_suite)

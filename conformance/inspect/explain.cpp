@@ -1,7 +1,6 @@
 #include "inspect/explain.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <set>
 
@@ -120,7 +119,7 @@ std::string doubt_about_poses(const Packet& packet, const Layout& layout) {
     if (field.name == "wire index") indices.insert(field.value);
   }
   if (indices.size() > 1)
-    return fmt::format("entries have the wire indices {}", fmt::join(indices, ", "));
+    return fmt::format("entries have the wire indices {}", join(indices, ", "));
   if (!layout.stop && packet.bytes.size() > (layout.bits + 7) / 8) return "bytes are left over";
   return {};
 }

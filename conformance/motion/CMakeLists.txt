@@ -1,1 +1,1 @@
-posewire_add_layer(APART gltf_library.cpp LIBRARIES posewire_gltf_library)
+posewire_add_layer(COLD APART gltf_library.cpp LIBRARIES posewire_gltf_library)

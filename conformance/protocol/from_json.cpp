@@ -1,11 +1,11 @@
 #include "protocol/from_json.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "protocol/valid_request.hpp"
+#include "support/text.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -85,7 +85,7 @@ class Taker {
     if constexpr (requires { names_of(out); }) {
       const auto names = names_of(out);
       const auto found = std::find(names.begin(), names.end(), json.text());
-      if (found == names.end()) json.reject(fmt::format("one of {}", fmt::join(names, ", ")));
+      if (found == names.end()) json.reject(fmt::format("one of {}", join(names, ", ")));
       out = static_cast<T>(found - names.begin());
     } else {
       out = members<T>(json);

@@ -1,1 +1,1 @@
-posewire_add_layer()
+posewire_add_layer(COLD)

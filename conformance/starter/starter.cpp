@@ -1,7 +1,6 @@
 #include "starter/starter.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <list>
@@ -9,6 +8,7 @@
 #include <system_error>
 #include <vector>
 
+#include "platform/system.hpp"
 #include "starter/kits.hpp"
 #include "support/embedded.hpp"
 #include "support/error.hpp"
@@ -52,21 +52,20 @@ std::string readme(const Kit& kit, Project project) {
                 "# An example pose codec\n\nIt conforms at the `exact` level. Start reading at "
                 "`{}`.",
                 kit.example.main_file);
-  text += fmt::format("\n\nIt needs {}.\n\n```sh\n{}\n```\n\n", kit.needs,
-                      fmt::join(kit.commands, "\n"));
+  text +=
+      fmt::format("\n\nIt needs {}.\n\n```sh\n{}\n```\n\n", kit.needs, join(kit.commands, "\n"));
   if (!kit.windows_commands.empty())
-    text += fmt::format("On Windows:\n\n```\n{}\n```\n\n", fmt::join(kit.windows_commands, "\n"));
+    text += fmt::format("On Windows:\n\n```\n{}\n```\n\n", join(kit.windows_commands, "\n"));
   return fmt::format("{}{}\nA failure names a rule, and `posewire rules ID` prints it.\n", text,
                      kit.advice);
 }
 
 // Windows PowerShell has no `&&`, so there each command gets its own line.
 std::string commands_to_paste(const Kit& kit, const std::string& folder) {
-  constexpr bool kOnWindows = fs::path::preferred_separator == '\\';
   const std::string_view then = kOnWindows ? "\n  " : " && ";
   const Commands& commands =
       kOnWindows && !kit.windows_commands.empty() ? kit.windows_commands : kit.commands;
-  return fmt::format("  {}{}{}\n", shell_command({"cd", folder}), then, fmt::join(commands, then));
+  return fmt::format("  {}{}{}\n", shell_command({"cd", folder}), then, join(commands, then));
 }
 
 bool is_taken(const fs::path& path) {
@@ -98,9 +97,9 @@ void write_all(const ProjectFiles& files, const fs::path& folder) {
 }  // namespace
 
 std::string kit_languages() {
-  std::vector<std::string_view> names;
-  for (const Kit& kit : kits()) names.push_back(kit.language);
-  return fmt::format("{} or {}", fmt::join(names.begin(), names.end() - 1, ", "), names.back());
+  std::vector<std::string> names;
+  for (const Kit& kit : kits()) names.emplace_back(kit.language);
+  return listed(names, "or");
 }
 
 std::string write_project(const std::string& language, Project project, const std::string& folder) {

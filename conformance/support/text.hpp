@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -19,7 +21,14 @@ std::string hex_word(Word word);  // 0x0000002A
 
 std::string with_commas(std::uint64_t number);
 std::string counted(std::uint64_t number, std::string_view noun);  // "1 case", "1,204 cases"
+// fmt::join() costs each unit that calls it seconds of compiling.
 std::string join(const std::vector<std::string>& items, std::string_view separator);
+std::string join(const auto& items, std::string_view separator) {
+  std::vector<std::string> texts;
+  texts.reserve(std::size(items));
+  for (const auto& item : items) texts.push_back(fmt::format("{}", item));
+  return join(texts, separator);
+}
 // "a, b or c"
 std::string listed(const std::vector<std::string>& items, std::string_view last_word);
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);

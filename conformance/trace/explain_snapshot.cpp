@@ -1,7 +1,6 @@
 #include "trace/explain_snapshot.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include "judges/layout.hpp"
 #include "protocol/reference_codec.hpp"
@@ -81,9 +80,9 @@ class FieldRows {
       }
     }
     if (decodes_ && values && type->axes && type->axes->has_rotation()) {
-      const Quaternion rotation = to_transform(*type->axes, *values).rotation;
-      text_ +=
-          fmt::format(kRow, "", "rotation", "", fmt::format("({:.4f})", fmt::join(rotation, ", ")));
+      const auto [x, y, z, w] = to_transform(*type->axes, *values).rotation;
+      text_ += fmt::format(kRow, "", "rotation", "",
+                           fmt::format("({:.4f}, {:.4f}, {:.4f}, {:.4f})", x, y, z, w));
     }
   }
 

@@ -1,9 +1,10 @@
 #include "trace/frame.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
+
+#include "support/text.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -66,17 +67,17 @@ ByteSpan udp_in_ipv6(ByteSpan ip, Datagram& datagram) {
 }  // namespace
 
 std::string Endpoint::text() const {
-  if (ip_version == 4)
-    return fmt::format("{}:{}", fmt::join(address.begin(), address.begin() + 4, "."), port);
-  std::array<std::uint16_t, 8> groups{};
-  for (std::size_t i = 0; i < groups.size(); ++i) groups[i] = big_endian_16(address, 2 * i);
+  if (ip_version == 4) return fmt::format("{}:{}", join(std::span(address).first(4), "."), port);
+  std::array<std::string, 8> groups;
+  for (std::size_t i = 0; i < groups.size(); ++i)
+    groups[i] = fmt::format("{:x}", big_endian_16(address, 2 * i));
   for (int zeros = 8; zeros >= 2; --zeros) {  // the longest run of zeros is left out
-    const auto run = std::search_n(groups.begin(), groups.end(), zeros, 0);
+    const auto run = std::search_n(groups.begin(), groups.end(), zeros, "0");
     if (run == groups.end()) continue;
-    return fmt::format("[{:x}::{:x}]:{}", fmt::join(groups.begin(), run, ":"),
-                       fmt::join(run + zeros, groups.end(), ":"), port);
+    return fmt::format("[{}::{}]:{}", join(std::span(groups.begin(), run), ":"),
+                       join(std::span(run + zeros, groups.end()), ":"), port);
   }
-  return fmt::format("[{:x}]:{}", fmt::join(groups, ":"), port);
+  return fmt::format("[{}]:{}", join(groups, ":"), port);
 }
 
 std::optional<Datagram> datagram_in(Link link, ByteSpan frame) {

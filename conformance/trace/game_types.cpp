@@ -1,7 +1,6 @@
 #include "trace/game_types.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -66,7 +65,7 @@ GameType parse_type(std::string_view line) {
 
   const std::string typed = lower(line.substr(name.size()));
   const std::vector<std::string_view> words = split(typed, " \t,;:");
-  const Result<Lanes> lanes = parse_lanes(fmt::to_string(fmt::join(words, " ")));
+  const Result<Lanes> lanes = parse_lanes(join(words, " "));
   if (!lanes) {
     throw InputError(fmt::format("the lanes of {}, {}: {}: {}", in_quotes(name),
                                  in_quotes(trim(line.substr(name.size()))), lanes.error().field,

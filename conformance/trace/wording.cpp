@@ -1,7 +1,6 @@
 #include "trace/wording.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -48,10 +47,9 @@ std::string hash_remark(const TracedConnection& connection, const GameTypes& typ
   }
   const auto& [without, with] = *connection.agreeing_edit;
   text += "It would agree ";
-  if (!with.empty()) text += fmt::format("with {}", fmt::join(with, " and "));
+  if (!with.empty()) text += fmt::format("with {}", join(with, " and "));
   if (!without.empty()) {
-    text += fmt::format("{} {}", with.empty() ? "without" : " in place of",
-                        fmt::join(without, " and "));
+    text += fmt::format("{} {}", with.empty() ? "without" : " in place of", join(without, " and "));
   }
   return text + '.';
 }
@@ -208,12 +206,11 @@ std::string verdict_sentence(const Traced& traced) {
   }
   std::vector<std::string> causes;
   if (misread) causes.emplace_back("snapshots do not parse with this registry");
-  if (!broken.empty())
-    causes.push_back(fmt::format("the sender breaks {}", fmt::join(broken, ", ")));
+  if (!broken.empty()) causes.push_back(fmt::format("the sender breaks {}", join(broken, ", ")));
   if (traced.receiver && traced.receiver->difference)
     causes.emplace_back("the receiver differs from the reference");
   if (causes.empty()) return "OK: the capture shows no binding rule broken.";
-  return fmt::format("FAILED: {}.", fmt::join(causes, ", and "));
+  return fmt::format("FAILED: {}.", join(causes, ", and "));
 }
 
 std::string heading_of(const TracedConnection& connection) {

@@ -1,4 +1,4 @@
-posewire_add_layer(APART coverage.cpp sweep_digests.cpp verify.cpp
+posewire_add_layer(COLD APART coverage.cpp sweep_digests.cpp verify.cpp
   EMBED ${PROJECT_SOURCE_DIR}/vectors/sweeps.json)
 
 if(POSEWIRE_BUILD_TESTS)
