@@ -19,13 +19,21 @@ from pathlib import Path
 from typing import Mapping
 
 from downstream import CLANG, KITS, ROOT, Words, build, build_codecs, fresh
-from planted_bugs import BUGS, PYTHON_BUG, plant
+from planted_bugs import BUGS, PYTHON_BUG, Bug, plant
 
 PREFIX = Path(sys.argv[1]).resolve()
 INSTALLED = [f"-DCMAKE_PREFIX_PATH={PREFIX}"]
 scratch = tempfile.TemporaryDirectory()
 WORK = Path(scratch.name)
 WRONG_ANSWER = next(bug for bug in BUGS if bug.name == "no_truncation_check")
+TABLE_FOR = "static inline precision_table table_for(posewire_widths widths) {"
+MISUSES = [
+    Bug("keeps_a_buffer", "delta", "table.h", TABLE_FOR,
+        TABLE_FOR + "static const volatile int32_t* kept; if (kept) (void)*kept;"
+        "if (widths.count) kept = widths.values;", "use-after-poison"),
+    Bug("frees_a_buffer", "delta", "table.h", TABLE_FOR,
+        "#include <stdlib.h>\n" + TABLE_FOR + "if (widths.count == 24) {"
+        "free((void*)widths.values); widths.count = 0; }", "double-free")]
 WARNING = "there is no coverage instrumentation in"
 
 
@@ -153,9 +161,11 @@ class Linked(Flags):
     def setUpClass(cls) -> None:
         codecs = WORK / "linked"
         shutil.copytree(KITS / "c/example", codecs / "example")
-        plant(WRONG_ANSWER, KITS / "c/example", codecs)
+        for bug in [WRONG_ANSWER, *MISUSES]:
+            plant(bug, KITS / "c/example", codecs)
         names = ["example_fuzz_delta", f"{WRONG_ANSWER.name}_fuzz_delta"]
-        build_codecs(codecs, WORK / "linked-build", INSTALLED, names)
+        build_codecs(codecs, WORK / "linked-build", INSTALLED,
+                     [*names, *(f"{bug.name}_fuzz_delta" for bug in MISUSES)])
         cls.right, cls.wrong = (([WORK / "linked-build" / name], []) for name in names)
         cls.report = WRONG_ANSWER.report
 
@@ -164,6 +174,11 @@ class Linked(Flags):
         self.assertNotRegex(libraries, "simdjson|pugixml|pcap|gltf")
         for path in re.findall(r"libfmt\S* => (\S+)", libraries):
             self.assertIn(PREFIX, Path(path).parents)
+
+    def test_a_buffer_that_is_kept_or_freed_is_a_finding(self) -> None:
+        for bug in MISUSES:
+            program = WORK / "linked-build" / f"{bug.name}_fuzz_delta"
+            self.assertIn(bug.report, run([program, "-runs=0", "corpus"], self.folder).stdout)
 
     def test_value_profile_sees_the_comparisons(self) -> None:
         plain, profiled = (last("ft", self.fuzz("-runs=0", f"-use_value_profile={on}", "corpus"))

@@ -224,7 +224,7 @@ Reply call(const CCall& in, const auto& request) { return call_game(in, request)
 
 }  // namespace
 
-CCodec::CCodec(const posewire_codec* functions, GuardedMemory::Guard guard) : memory_(guard) {
+CCodec::CCodec(const posewire_codec* functions, GuardedMemory::Heap* heap) : memory_(heap) {
   if (functions == nullptr) throw InputError("posewire_codec_entry() returned NULL");
   if (functions->abi_version != POSEWIRE_ABI_VERSION) {
     throw InputError(

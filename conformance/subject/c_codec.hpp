@@ -10,7 +10,7 @@ namespace posewire::suite {
 class CCodec : public Codec {
  public:
   // Throws InputError if `functions` is not of a version that we know.
-  CCodec(const posewire_codec* functions, GuardedMemory::Guard guard);
+  explicit CCodec(const posewire_codec* functions, GuardedMemory::Heap* heap = nullptr);
 
   GuardedMemory& memory() { return memory_; }
 

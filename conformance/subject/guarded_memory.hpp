@@ -11,12 +11,15 @@ namespace posewire::suite {
 // starts dirty.
 class GuardedMemory {
  public:
-  enum class Guard {
-    pages,      // it ends at a page that cannot be touched, and has a canary in front
-    sanitiser,  // it is a heap block of its own, for AddressSanitizer to watch
+  // Gives blocks that something else watches, such as AddressSanitizer. None is empty.
+  struct Heap {
+    virtual ~Heap() = default;
+    virtual std::byte* take(std::size_t size) = 0;
+    virtual void give_back(std::span<std::byte> block) = 0;
   };
 
-  explicit GuardedMemory(Guard guard) : guard_(guard) {}
+  // With no heap, a buffer ends at a page that cannot be touched, and has a canary in front.
+  explicit GuardedMemory(Heap* heap) : heap_(heap) {}
   ~GuardedMemory();
   GuardedMemory(const GuardedMemory&) = delete;
   GuardedMemory& operator=(const GuardedMemory&) = delete;
@@ -49,7 +52,7 @@ class GuardedMemory {
 
   void free_block(Block& block) const;
 
-  Guard guard_;
+  Heap* heap_;
   std::vector<Block> blocks_;
   std::size_t used_ = 0;
 };

@@ -22,8 +22,7 @@ std::unique_ptr<Codec> load_plugin(const std::string& path) {
                     "you define it, so that it has C linkage and is visible",
                     printable(path)));
   }
-  auto codec = std::make_unique<CCodec>(reinterpret_cast<decltype(&posewire_codec_entry)>(entry)(),
-                                        GuardedMemory::Guard::pages);
+  auto codec = std::make_unique<CCodec>(reinterpret_cast<decltype(&posewire_codec_entry)>(entry)());
   codec->memory().explain_crashes();
   return codec;
 }

@@ -51,12 +51,12 @@ TEST(GameParts, APluginOfTheFirstReleaseOffersNoneAndALaterOneCanReportAnError) 
   functions.narrow = [](Word packed, std::int32_t) { return packed; };
   functions.type = [](posewire_text, posewire_type_info*) { return -1; };
   functions.take_error = [] { return "it panicked"; };
-  CCodec first(&functions, GuardedMemory::Guard::sanitiser);
+  CCodec first(&functions);
   EXPECT_FALSE(first.offers("type"));
   EXPECT_TRUE(first.answer(op::Narrow{{}, {1}}).ok());
 
   functions.struct_size = sizeof functions;
-  CCodec later(&functions, GuardedMemory::Guard::sanitiser);
+  CCodec later(&functions);
   for (const Request& request :
        std::vector<Request>{op::Narrow{{}, {1}}, op::Type{"A"}, op::Sweep{Swept::narrow, 4, 0, 1}})
     EXPECT_EQ(later.answer(request).why, "it panicked");

@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 
+#include "harness/sanitised_heap.hpp"
 #include "harness/supervisor.hpp"
 #include "subject/c_codec.hpp"
 #include "support/error.hpp"
@@ -31,8 +32,7 @@ struct CodecFuzzer {
 
   CodecFuzzer(Arguments given, const char* target, const char* level, const posewire_codec* codec)
       : arguments(std::move(given)),
-        subject(
-            [codec] { return std::make_unique<CCodec>(codec, GuardedMemory::Guard::sanitiser); }),
+        subject([codec] { return std::make_unique<CCodec>(codec, &sanitised_heap()); }),
         differential(target, fuzzing_level(arguments, level), subject,
                      Differential::Guide::the_codec) {}
 };
