@@ -282,7 +282,8 @@ TEST(FitCommand, GivesATableThatMeasureAgreesWithOnEveryClip) {
   EXPECT_THAT(ran.errors, ContainsRegex("kbit/s at 30 Hz.*best uniform.*NetworkBonePrecision.For"));
   EXPECT_THAT(ran.errors, Not(HasSubstr("fitted to one clip")));
   const std::string page = read_file(scratch.path("html"));
-  EXPECT_THAT(page, ContainsRegex("error budget, in cm.*mean bits a frame.*uniform:6.*y, in cm"));
+  for (const char* label : {"error budget, in cm", "mean bits a frame", "uniform:6", "y, in cm"})
+    EXPECT_THAT(page, HasSubstr(label));
   EXPECT_THAT(page, Not(HasSubstr(markup)));
   EXPECT_THAT(run_posewire({"fit", wave_path(), "--within", "3"}).out,
               HasSubstr("fitted to one clip"));

@@ -19,7 +19,8 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 
-// GoogleTest's own has no groups or classes on Windows.
+// GoogleTest's own has no groups or classes on Windows. There, `.*` over a long text overflows the
+// stack.
 ::testing::Matcher<std::string> ContainsRegex(const std::string& posix_pattern);
 
 std::string source_path(const std::string& relative);

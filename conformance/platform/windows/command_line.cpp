@@ -62,8 +62,9 @@ CommandLine command_line_for(const std::vector<std::string>& command) {
   std::wstring line = quote(program.native());
   for (std::size_t i = 1; i < command.size(); ++i) line += L' ' + quote(wide(command[i]));
   if (!batch) return {program, line};
+  // With /q, no command is echoed among the replies.
   return {text_from(GetSystemDirectoryW) + L"\\cmd.exe",
-          L"cmd.exe /d /e:on /v:off /s /c \"" + line + L'"'};
+          L"cmd.exe /d /q /e:on /v:off /s /c \"" + line + L'"'};
 }
 
 }  // namespace posewire::suite

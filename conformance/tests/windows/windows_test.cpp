@@ -28,7 +28,9 @@ std::string write_npx(const Scratch& scratch) {
   const std::string python = std::filesystem::path(POSEWIRE_PYTHON).make_preferred().string();
   std::filesystem::create_directory(scratch.path("my tools"));
   scratch.write("my tools/npx", "#!/bin/sh\n");
-  return scratch.write("my tools/npx.cmd", "@\"" + python + "\" \"%~dp0..\\echo.py\" %*\r\n");
+  // Nothing in it turns the echo off.
+  return scratch.write("my tools/npx.cmd",
+                       ":: as npm writes\r\n\"" + python + "\" \"%~dp0..\\echo.py\" %*\r\n");
 }
 
 }  // namespace
