@@ -36,7 +36,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports these falsely inside std::string, std::vector and std::optional (bug 105651).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
-  set(POSEWIRE_QUICK_TO_BUILD -Og)  # as quick as -O0, and it can share a precompiled header
+  set(POSEWIRE_QUICK_TO_BUILD -Og)  # as quick to build as -O0, and it runs faster
   add_compile_options(--param=ggc-min-heapsize=524288)  # kB; less collecting saves a twelfth
 endif()
 # Otherwise, in position-independent code, no function is inlined into another of its own file.

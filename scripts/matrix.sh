@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # usage: matrix.sh [--quick | TOOLCHAIN...]
 # Builds with warnings as errors, and runs the tests, under oldest-gcc, newest-gcc and newest-clang.
-# --quick only builds the program, barely optimised, with the newest GCC, and runs it.
+# --quick only builds the program, unoptimised, with the newest GCC, and runs it.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 # shellcheck source=scripts/foreign.sh
@@ -38,7 +38,7 @@ configure_newest_clang() {
 }
 
 if [[ ${1:-} == --quick ]]; then
-  configure_newest_gcc newest-quick -DPOSEWIRE_BUILD_TESTS=OFF -DCMAKE_CXX_FLAGS_RELEASE=-Og
+  configure_newest_gcc newest-quick -DPOSEWIRE_BUILD_TESTS=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O0
   quietly build_for newest-quick posewire
   build_program posewire
   for build in build build/newest-quick; do
