@@ -10,6 +10,7 @@
 #include "results/merge.hpp"
 #include "results/verdict.hpp"
 #include "run/sweeper.hpp"
+#include "support/stopwatch.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -40,7 +41,9 @@ class WrongOnOneInput : public ReferenceCodec {
 class Plodding : public ReferenceCodec {
  public:
   void sweep_output(const op::Sweep& sweep, std::span<Word> output) override {
-    std::this_thread::sleep_for(std::chrono::microseconds(sweep.count));
+    // MinGW's sleep_for() may end early.
+    const Stopwatch watch;
+    while (watch.elapsed() < std::chrono::microseconds(sweep.count)) std::this_thread::yield();
     ReferenceCodec::sweep_output(sweep, output);
   }
 };
