@@ -183,7 +183,7 @@ class Linked(Flags):
     def test_value_profile_sees_the_comparisons(self) -> None:
         plain, profiled = (last("ft", self.fuzz("-runs=0", f"-use_value_profile={on}", "corpus"))
                            for on in (0, 1))
-        self.assertGreater(profiled, plain + 1000)
+        self.assertGreater(profiled, 2 * plain)  # those that the filter passes add only a fifth
 
     def test_merge_that_cannot_start_is_no_success(self) -> None:
         shutil.copy(self.right[0][0], self.folder / "my fuzzer")

@@ -32,8 +32,7 @@ TEST(Escape, PowerShellGetsItsOwnQuoting) {
 
 TEST(Escape, PowerShellItselfGivesBackTheSameWords) {
   const char* const powershell = std::getenv("POSEWIRE_POWERSHELL");
-  if (powershell == nullptr)
-    GTEST_SKIP() << "set POSEWIRE_POWERSHELL to pwsh, as .ci/run does";
+  if (powershell == nullptr) GTEST_SKIP() << "set POSEWIRE_POWERSHELL to pwsh, as .ci/run does";
   const Scratch scratch;
   std::vector<std::string> command = {
       POSEWIRE_PYTHON, scratch.write("my echo.py",

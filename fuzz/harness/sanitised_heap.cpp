@@ -73,7 +73,8 @@ class RestingHeap : public MallocHeap {
 
 GuardedMemory::Heap* new_heap() {
 #ifdef __ELF__
-  if (__asan_poison_memory_region != nullptr) return new RestingHeap;
+  // AFL++ has stubs for the other two, so they do not show that it is there.
+  if (__asan_address_is_poisoned != nullptr) return new RestingHeap;
 #endif
   return new MallocHeap;
 }
