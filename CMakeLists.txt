@@ -9,7 +9,7 @@ option(POSEWIRE_BUILD_PROGRAM "Build the posewire program, and not only the refe
 option(POSEWIRE_BUILD_TESTS "Build posewire's own tests and tools" ${PROJECT_IS_TOP_LEVEL})
 option(POSEWIRE_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 option(POSEWIRE_WARNINGS_AS_ERRORS "Treat warnings in posewire's code as errors" OFF)
-option(POSEWIRE_UNITY "Compile each folder as one unit" ON)
+option(POSEWIRE_UNITY "Compile many files as one unit" ON)
 option(POSEWIRE_SANITISE "Build with ASan, UBSan and libFuzzer's coverage (Clang)" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -10,9 +10,9 @@ target_link_libraries(posewire_fuzz_harness PUBLIC posewire::reference posewire:
 # Users' fuzzers link this archive, and none of the program's libraries. So it has its own copy of
 # the layers that it calls, and what they keep APART is never pulled from it.
 set(parts posewire_fuzz_harness)
-foreach(layer platform support protocol rules subject cases judges properties vectors)
-  list(APPEND parts posewire_${layer})
-  target_sources(posewire_fuzz_harness PRIVATE $<TARGET_OBJECTS:posewire_${layer}>)
+foreach(unit core system)
+  list(APPEND parts posewire_${unit})
+  target_sources(posewire_fuzz_harness PRIVATE $<TARGET_OBJECTS:posewire_${unit}>)
 endforeach()
 if(POSEWIRE_FUZZING_ENGINE)
   # A service runs its fuzzers where there is no {fmt}, and builds them with another C++ library.

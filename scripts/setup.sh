@@ -63,9 +63,10 @@ configure() {
     sed -n 's/^-- \(posewire: \)/\1/p' >&2
 }
 
-# Shows the compiler's output only if there is something to compile.
+# Shows the compiler's output only if there is something to compile. The spare job keeps a long
+# unit from being left until last.
 compile() {
-  cmake --build "$1" --target "$2" -j "$(nproc)" </dev/null |
+  cmake --build "$1" --target "$2" -j $(($(nproc) + 1)) </dev/null |
     sed -u '/Built target/d; /no work to do/d; /Re-checking globbed/d; /Consolidate compiler/d' >&2
 }
 

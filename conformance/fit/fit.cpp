@@ -14,7 +14,7 @@ namespace {
 
 constexpr int kCurvePoints = 14;
 
-std::vector<Table> standard_tables() {
+std::vector<Table> tables_to_beat() {
   std::vector<Table> tables = {parse_table("10x4,8x4,6x16")};
   for (int width = Width::MinBits; width <= Width::MaxBits; ++width)
     tables.push_back(*Table::Uniform(width));
@@ -41,7 +41,7 @@ class Fitter {
 
   FitAnswer answer() const {
     FitAnswer answer{motion_, budget_};
-    for (const Table& table : standard_tables()) {
+    for (const Table& table : tables_to_beat()) {
       answer.standard.push_back(tried(table));
       report({elapsed(), footage_.frames()});
     }
@@ -174,7 +174,7 @@ FitAnswer fit_table(ClipSet& clips, const ErrorBudget& budget, const FitOptions&
 }
 
 std::optional<Table> colliding_standard_table(const Table& table) {
-  for (const Table& other : standard_tables()) {
+  for (const Table& other : tables_to_beat()) {
     if (other != table && type_id(other) == type_id(table)) return other;
   }
   return std::nullopt;

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view kSpace = " \t";
 constexpr std::int64_t kMaxChannels = 9;
 
-struct Channel {
+struct BvhChannel {
   enum class Kind { position, rotation, scale };
   std::size_t joint;
   Kind kind;
@@ -68,10 +68,10 @@ class Bvh : public Clip {
   }
 
  private:
-  static void apply(const Channel& channel, double value, Frame& frame) {
-    if (channel.kind == Channel::Kind::position)
+  static void apply(const BvhChannel& channel, double value, Frame& frame) {
+    if (channel.kind == BvhChannel::Kind::position)
       frame.mounts[channel.joint].origin[channel.axis] = value;
-    if (channel.kind != Channel::Kind::rotation) return;
+    if (channel.kind != BvhChannel::Kind::rotation) return;
     const double half_angle = value * std::numbers::pi / 360;
     Rotation turn = {0, 0, 0, std::cos(half_angle)};
     turn[channel.axis] = std::sin(half_angle);
@@ -158,7 +158,7 @@ class Bvh : public Clip {
       if (kind == kKinds.end() || name[0] < 'x' || name[0] > 'z')
         fail_expecting("a channel such as Xposition or Zrotation");
       token();
-      channels_.push_back({joint, static_cast<Channel::Kind>(kind - kKinds.begin()),
+      channels_.push_back({joint, static_cast<BvhChannel::Kind>(kind - kKinds.begin()),
                            static_cast<std::size_t>(name[0] - 'x')});
     }
   }
@@ -215,7 +215,7 @@ class Bvh : public Clip {
   std::string line_;
   std::size_t position_ = 0;
   Skeleton skeleton_;
-  std::vector<Channel> channels_;
+  std::vector<BvhChannel> channels_;
   std::uint64_t frames_ = 0;
   std::uint64_t frames_read_ = 0;
   double rate_ = 0;

@@ -11,15 +11,15 @@
 namespace posewire::suite {
 namespace {
 
-struct Change {
+struct Movement {
   Widths widths;
   Pose before;
   Pose after;
 };
 
 // A bone either turns to anywhere, or a little about one axis, which may change a single level.
-Change some_change(Draw& draw, Probe& probe) {
-  Change change{draw.widths(), {kSlots}, {kSlots}};
+Movement some_movement(Draw& draw, Probe& probe) {
+  Movement movement{draw.widths(), {kSlots}, {kSlots}};
   std::vector<QuaternionBits> rotations = draw.rotations(kSlots);
   rotations.resize(kSlots, to_bits(kIdentity));
   std::vector<QuaternionBits> moved = rotations;
@@ -28,7 +28,7 @@ Change some_change(Draw& draw, Probe& probe) {
     Random random(word);
     const std::size_t slot = word % kLanes;
     if (slot == kSlots) {
-      change.after.count = static_cast<std::uint8_t>(random.below(kSlots));
+      movement.after.count = static_cast<std::uint8_t>(random.below(kSlots));
       continue;
     }
     Rotation turned = to_doubles(rotations[slot]);
@@ -39,19 +39,19 @@ Change some_change(Draw& draw, Probe& probe) {
   }
   rotations.insert(rotations.end(), moved.begin(), moved.end());
   const std::vector<Word> words = probe.packed(rotations);
-  std::copy_n(words.begin(), kSlots, change.before.packed.begin());
-  std::copy_n(words.begin() + kSlots, kSlots, change.after.packed.begin());
-  return change;
+  std::copy_n(words.begin(), kSlots, movement.before.packed.begin());
+  std::copy_n(words.begin() + kSlots, kSlots, movement.after.packed.begin());
+  return movement;
 }
 
-op::DeltaEncode delta_request(Probe& probe, const Change& change) {
-  Bytes baseline = probe.ask(op::Encode{change.widths, change.before}).bytes;
-  Bytes current = probe.ask(op::Encode{change.widths, change.after}).bytes;
-  return op::DeltaEncode{change.widths, std::move(baseline), std::move(current)};
+op::DeltaEncode delta_request(Probe& probe, const Movement& movement) {
+  Bytes baseline = probe.ask(op::Encode{movement.widths, movement.before}).bytes;
+  Bytes current = probe.ask(op::Encode{movement.widths, movement.after}).bytes;
+  return op::DeltaEncode{movement.widths, std::move(baseline), std::move(current)};
 }
 
-void require_cost(Probe& probe, const Change& change, int changed_bits) {
-  const op::DeltaEncode request = delta_request(probe, change);
+void require_cost(Probe& probe, const Movement& movement, int changed_bits) {
+  const op::DeltaEncode request = delta_request(probe, movement);
   const auto delta = probe.ask(request);
   const auto bits = static_cast<Word>(kLanes + changed_bits);
   if (delta.bits == bits && delta.bytes.size() * 8 >= bits) return;
@@ -62,27 +62,28 @@ void require_cost(Probe& probe, const Change& change, int changed_bits) {
 }
 
 void cost(Draw& draw, Probe& probe) {
-  const Change change = some_change(draw, probe);
-  const Pose before = probe.narrowed(change.widths, change.before);
-  const Pose after = probe.narrowed(change.widths, change.after);
-  const auto lane_bits = table_of(change.widths).lane_bits();
+  const Movement movement = some_movement(draw, probe);
+  const Pose before = probe.narrowed(movement.widths, movement.before);
+  const Pose after = probe.narrowed(movement.widths, movement.after);
+  const auto lane_bits = table_of(movement.widths).lane_bits();
   int bits = before.count == after.count ? 0 : kCountBits;
   for (int slot = 0; slot < kSlots; ++slot) {
     if (before.packed[slot] != after.packed[slot]) bits += lane_bits[slot + 1];
   }
-  require_cost(probe, change, bits);
+  require_cost(probe, movement, bits);
 }
 
 void still_bones(Draw& draw, Probe& probe) {
-  Change change{draw.widths(), probe.some_pose(draw), {}};
-  change.after = draw.one_in(2) ? probe.rounded(change.widths, change.before) : change.before;
-  require_cost(probe, change, 0);
+  Movement movement{draw.widths(), probe.some_pose(draw), {}};
+  movement.after =
+      draw.one_in(2) ? probe.rounded(movement.widths, movement.before) : movement.before;
+  require_cost(probe, movement, 0);
 }
 
 void round_trip(Draw& draw, Probe& probe) {
-  const Change change = some_change(draw, probe);
-  const op::DeltaEncode request = delta_request(probe, change);
-  if (change.before.count != change.after.count && request.baseline == request.current)
+  const Movement movement = some_movement(draw, probe);
+  const op::DeltaEncode request = delta_request(probe, movement);
+  if (movement.before.count != movement.after.count && request.baseline == request.current)
     probe.fail({describe(request),
                 {"it cannot be tested, since poses with different counts have one record"}});
   const auto delta = probe.ask(request);
@@ -96,7 +97,7 @@ void round_trip(Draw& draw, Probe& probe) {
 }
 
 void cut_short(Draw& draw, Probe& probe) {
-  op::DeltaEncode request = delta_request(probe, some_change(draw, probe));
+  op::DeltaEncode request = delta_request(probe, some_movement(draw, probe));
   const int record_size = record_bits(table_of(request.widths));
   const int victim = draw.between(0, 3);
   const auto delta = probe.ask(request);

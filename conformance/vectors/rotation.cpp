@@ -25,7 +25,7 @@ void add_unpack(VectorSet& set, const std::string& name, std::vector<Rule> rules
           op::Unpack{std::move(words)});
 }
 
-Inputs listed(std::initializer_list<Quaternion> rotations) {
+Inputs exactly(std::initializer_list<Quaternion> rotations) {
   Inputs inputs;
   for (const Quaternion& rotation : rotations) inputs.push_back(to_bits(rotation));
   return inputs;
@@ -52,9 +52,9 @@ Inputs with_every_sign(const Quaternion& rotation) {
 
 void add_selectors(VectorSet& set) {
   add_pack(set, "identity", {"ROT-4", "ROT-5"}, "zero lies between two levels, and goes up",
-           listed({kIdentity}));
+           exactly({kIdentity}));
   add_pack(set, "telling", {"ROT-5"}, "(2, -4, 5, 6) / 9, which tells most dialects apart",
-           listed({{2 / 9.F, -4 / 9.F, 5 / 9.F, 6 / 9.F}}));
+           exactly({{2 / 9.F, -4 / 9.F, 5 / 9.F, 6 / 9.F}}));
   for (int selector = 0; selector < 4; ++selector) {
     add_pack(set, fmt::format("signs/{}", kAxes[selector]), {"ROT-2", "ROT-3", "ROT-5"},
              "this component is dropped, with every choice of signs",
@@ -145,7 +145,7 @@ void add_lengths(VectorSet& set) {
     return inputs;
   };
   add_pack(set, "length/plain", {"ROT-1"}, "not of unit length",
-           listed({{2, 4, 8, 16}, {0.1F, 0.2F, -0.3F, 0.1F}}));
+           exactly({{2, 4, 8, 16}, {0.1F, 0.2F, -0.3F, 0.1F}}));
   add_pack(set, "length/drifted", {"ROT-1"},
            "nearly of unit length, which is no reason to skip normalising",
            scaled({0.9F, 1.1F, 0.99F, 1.01F, 0.998F, 1.002F, 0.9995F, 1.0005F, 0.9999F, 1.0001F}));
@@ -165,7 +165,7 @@ void add_lengths(VectorSet& set) {
   add_pack(set, "length/overflow", {"ROT-8"}, "the squared length overflows",
            scaled({1.9e19F, 1e25F, 3e38F}));
   add_pack(set, "length/overflow-tie", {"ROT-8"}, "every component becomes 0",
-           listed({{1e30F, 0, 1e30F, 0}, {0, 0, 0, -3.4028235e38F}}));
+           exactly({{1e30F, 0, 1e30F, 0}, {0, 0, 0, -3.4028235e38F}}));
   add_pack(set, "length/zero", {"ROT-7"}, "the zero quaternion", with_every_sign({0, 0, 0, 0}));
   add_pack(set, "length/tiny", {"ROT-7"}, "too short to have a direction",
            scaled({9e-7F, 1e-7F, 1e-12F, 1e-20F, 1e-30F, 1e-40F}));

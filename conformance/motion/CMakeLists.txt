@@ -1,1 +1,0 @@
-posewire_add_layer(COLD APART gltf_library.cpp LIBRARIES posewire_gltf_library)

@@ -1,1 +1,0 @@
-posewire_add_layer(COLD)

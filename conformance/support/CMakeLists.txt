@@ -1,2 +1,0 @@
-posewire_add_layer(APART json_reader.cpp
-  LIBRARIES simdjson::simdjson posewire_fast_float_library posewire_utf8_library posewire_xxhash_library)

@@ -1,1 +1,0 @@
-posewire_add_layer(APART capture.cpp LIBRARIES posewire_pcap_library)
