@@ -91,6 +91,7 @@ configure_for() {
   local system=$1 prefix=$kept/libraries-$1 package extra
   shift
   need_libraries
+  need nlohmann-json3-dev
   local toolchain=("-DCMAKE_TOOLCHAIN_FILE=$root/cmake/toolchains/$system.cmake" "-DCMAKE_FIND_ROOT_PATH=$prefix")
   for package in libfmt-dev libsimdjson-dev libpugixml-dev libpcap0.8-dev ${test_libraries:-}; do
     build_library "$prefix" "$package" "${toolchain[@]}"

@@ -77,6 +77,9 @@ def copy_licence(licence: Path, to: Path) -> None:
 
 
 def main(build: Path, out: Path, *libraries: Path) -> None:
+    for library in libraries:
+        if not library.exists():
+            sys.exit(f"{library} is not installed, so its licence cannot be copied")
     files = {Path(REBUILT.sub("/usr/", str(file))).resolve()
              for file in headers_of(build).union(libraries)}
     licences: dict[str, Path] = {}

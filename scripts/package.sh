@@ -17,7 +17,7 @@ add_licences() { python3 -B "$root/scripts/licences.py" "$root/$1" "$2/share/pos
 
 # The .deb and the tarball: build/ as it is, and copies of the libraries that its programs load.
 package_native() {
-  need dpkg-dev file
+  need dpkg-dev file nlohmann-json3-dev
   build_program all
   local bundle=$work/native private name file libraries=()
   private=$bundle/$(cached build CMAKE_INSTALL_LIBDIR)/posewire
