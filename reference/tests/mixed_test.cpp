@@ -36,6 +36,14 @@ TEST_F(Mixed, EachTypeHasAHistoryOfItsOwn) {
   expect_error(feed({18, {}, {resent}}), "RCV-11", "baseline", 34);
 }
 
+TEST_F(Mixed, TheReaderEndsWhereTheWriterDid) {
+  BitWriter writer;
+  write_mixed_snapshot(writer, types, {1, {9}, {whole(7, 0, 3), plus_one(7, 1)}});
+  BitReader reader(writer.bytes());
+  ASSERT_TRUE(read_mixed_snapshot(reader, types));
+  EXPECT_EQ(reader.bits_read(), writer.bits_written());
+}
+
 TEST_F(Mixed, ARemovalDropsEveryType) {
   ASSERT_TRUE(feed({1, {}, {whole(7, 0, 3), whole(7, 1, 100), whole(8, 0, 4)}}));
   ASSERT_TRUE(feed({2, {7}, {}}));
