@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 
-file(STRINGS conformance/support/version.hpp version_line REGEX kSuiteVersion)
+file(STRINGS conformance/base/support/version.hpp version_line REGEX kSuiteVersion)
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(posewire VERSION ${version} LANGUAGES C CXX
   DESCRIPTION "Conformance suite for the pose wire format")
@@ -9,7 +9,7 @@ option(POSEWIRE_BUILD_PROGRAM "Build the posewire program, and not only the refe
 option(POSEWIRE_BUILD_TESTS "Build posewire's own tests and tools" ${PROJECT_IS_TOP_LEVEL})
 option(POSEWIRE_INSTALL "Generate install rules" ${PROJECT_IS_TOP_LEVEL})
 option(POSEWIRE_WARNINGS_AS_ERRORS "Treat warnings in posewire's code as errors" OFF)
-option(POSEWIRE_UNITY "Compile many files as one unit" ON)
+option(POSEWIRE_UNITY "Compile each folder as one unit" ON)
 option(POSEWIRE_SANITISE "Build with ASan, UBSan and libFuzzer's coverage (Clang)" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

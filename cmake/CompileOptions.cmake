@@ -6,7 +6,7 @@ endif()
 
 # posewire_for_windows(target): gives a program UTF-8 as its code page, and Linux's 8 MiB of stack.
 function(posewire_for_windows target)
-  set(folder ${PROJECT_SOURCE_DIR}/conformance/platform/windows)
+  set(folder ${PROJECT_SOURCE_DIR}/conformance/base/platform/windows)
   if(MSVC)
     target_sources(${target} PRIVATE ${folder}/posewire.manifest)
     target_link_options(${target} PRIVATE /STACK:8388608)
@@ -22,12 +22,20 @@ endfunction()
 if(MSVC)
   # Since Visual Studio 2022, /fp:precise fuses nothing. /fp:strict would stop constexpr floats.
   add_compile_options(/fp:precise /utf-8 /bigobj /Zc:preprocessor)
-  set(POSEWIRE_QUICK_TO_BUILD /Od)
   return()
 elseif(MINGW)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
 endif()
-set(POSEWIRE_QUICK_TO_BUILD -O0 -U_FORTIFY_SOURCE)
+
+find_program(POSEWIRE_CCACHE ccache)
+if(POSEWIRE_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # Without these, ccache passes over every unit that uses a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER
+    ${CMAKE_COMMAND} -E env CCACHE_SLOPPINESS=pch_defines,time_macros ${POSEWIRE_CCACHE})
+  add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fpch-preprocess>"
+    "$<$<COMPILE_LANG_AND_ID:CXX,Clang,AppleClang>:SHELL:-Xclang -fno-pch-timestamp>")
+endif()
+
 add_compile_options(${POSEWIRE_EXACT_FLOATS})
 add_link_options(-fno-fast-math)
 
@@ -36,7 +44,6 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports these falsely inside std::string, std::vector and std::optional (bug 105651).
   add_compile_options(-Wno-restrict -Wno-maybe-uninitialized)
-  set(POSEWIRE_QUICK_TO_BUILD -Og)  # as quick to build as -O0, and it runs faster
   add_compile_options(--param=ggc-min-heapsize=524288)  # kB; less collecting saves a twelfth
 endif()
 # Otherwise, in position-independent code, no function is inlined into another of its own file.

@@ -12,13 +12,13 @@ install(TARGETS posewire_reference posewire_codec EXPORT posewire_targets)
 install(DIRECTORY reference/include/ TYPE INCLUDE)
 install(FILES cmake/PosewireConformance.cmake DESTINATION ${data}/cmake)
 # posewire_add_fuzzers() compiles these with the user's compiler.
-install(FILES fuzz/PosewireFuzzers.cmake fuzz/codec_entry.c fuzz/comparison_filter.cpp
-  fuzz/recycling_new.cpp fuzz/replay_main.cpp DESTINATION ${data}/fuzz)
+install(FILES fuzz/PosewireFuzzers.cmake fuzz/codec_entry.c fuzz/replay_main.cpp
+  DESTINATION ${data}/fuzz)
 install(DIRECTORY reference/src DESTINATION ${data}/reference)
 
 if(POSEWIRE_BUILD_PROGRAM)
   install(TARGETS posewire EXPORT posewire_targets COMPONENT program)
-  install(FILES conformance/report/report.schema.json DESTINATION ${data} COMPONENT program)
+  install(FILES conformance/runner/report/report.schema.json DESTINATION ${data} COMPONENT program)
 endif()
 
 set(private_libraries ${CMAKE_INSTALL_LIBDIR}/posewire)

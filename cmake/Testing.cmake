@@ -16,8 +16,6 @@ function(posewire_add_tests name)
   target_link_libraries(${name} PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main rapidcheck)
   target_compile_definitions(${name} PRIVATE POSEWIRE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   set_target_properties(${name} PROPERTIES UNITY_BUILD ${POSEWIRE_UNITY} UNITY_BUILD_BATCH_SIZE 10)
-  # Tests spend their time in the code under test, so optimising them only slows the build.
-  target_compile_options(${name} PRIVATE ${POSEWIRE_QUICK_TO_BUILD})
   gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES TIMEOUT 900 ENVIRONMENT "RC_PARAMS=seed=1")
 endfunction()

@@ -27,4 +27,4 @@ add_custom_command(OUTPUT covered_reference.o
   DEPENDS ${reference_files} ${CMAKE_CURRENT_BINARY_DIR}/covered_reference.cpp VERBATIM)
 
 add_executable(posewire-fuzz adapter_fuzzer.cpp covered_reference.o)
-target_link_libraries(posewire-fuzz PRIVATE posewire_fuzz_harness posewire_suite ${POSEWIRE_LIBFUZZER})
+target_link_libraries(posewire-fuzz PRIVATE posewire_fuzz_harness posewire_runner ${POSEWIRE_LIBFUZZER})

@@ -4,19 +4,17 @@ add_library(posewire::fuzz_harness ALIAS posewire_fuzz_harness)
 set_target_properties(posewire_fuzz_harness PROPERTIES EXPORT_NAME fuzz_harness
   UNITY_BUILD ${POSEWIRE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(posewire_fuzz_harness PUBLIC
-  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/conformance>)
+  $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+  "$<BUILD_INTERFACE:$<TARGET_PROPERTY:posewire_suite,INCLUDE_DIRECTORIES>>")
 target_link_libraries(posewire_fuzz_harness PUBLIC posewire::reference posewire::codec)
 
-# Users' fuzzers link this archive, and none of the program's libraries. So it has its own copy of
-# the layers that it calls, and what they keep APART is never pulled from it.
-set(parts posewire_fuzz_harness)
-foreach(unit core system)
-  list(APPEND parts posewire_${unit})
-  target_sources(posewire_fuzz_harness PRIVATE $<TARGET_OBJECTS:posewire_${unit}>)
-endforeach()
+# Users' fuzzers link this archive alone, so it holds the objects of the two libraries that it calls.
+# It reads no JSON, so the linker never takes those that need simdjson.
+target_sources(posewire_fuzz_harness PRIVATE
+  $<TARGET_OBJECTS:posewire_base> $<TARGET_OBJECTS:posewire_suite>)
 if(POSEWIRE_FUZZING_ENGINE)
   # A service runs its fuzzers where there is no {fmt}, and builds them with another C++ library.
-  foreach(part IN LISTS parts)
+  foreach(part posewire_fuzz_harness posewire_base posewire_suite)
     target_compile_definitions(${part} PRIVATE FMT_HEADER_ONLY)
   endforeach()
   target_link_libraries(posewire_fuzz_harness PRIVATE $<BUILD_INTERFACE:fmt::fmt-header-only>)
@@ -42,9 +40,8 @@ posewire_fuzzing_flags(compile flags)
 file(GLOB parsers CONFIGURE_DEPENDS parsers/*.cpp)
 add_executable(fuzz_parsers parser_main.cpp ${parsers})
 set_target_properties(fuzz_parsers PROPERTIES UNITY_BUILD ${POSEWIRE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(fuzz_parsers PRIVATE ${POSEWIRE_QUICK_TO_BUILD})
 target_link_libraries(fuzz_parsers PRIVATE
-  posewire_fuzz_reference posewire_fuzz_harness posewire_suite ${flags})
+  posewire_fuzz_reference posewire_fuzz_harness posewire_cli ${flags})
 foreach(source IN LISTS parsers)
   cmake_path(GET source STEM parser)
   add_custom_command(TARGET fuzz_parsers POST_BUILD WORKING_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}

@@ -7,7 +7,7 @@
 
 #include "harness/minimise.hpp"
 #include "platform/fork.hpp"
-#include "subject/adapter.hpp"
+#include "adapter/adapter.hpp"
 #include "support/escape.hpp"
 
 extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv,

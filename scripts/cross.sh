@@ -14,12 +14,12 @@ mkdir -p "$work/include"
 ln -sfn /usr/include/{fmt,xxhash.h,utf8,utf8.h,fast_float} "$work/include/"
 printf '#include "%s"\n' reference/src/*.cpp >"$work/reference.cpp"
 # The linker drops what the generator does not call, and with it the need for simdjson.
-units=(conformance/vectors/tools/standalone.cpp)
-for folder in platform/posix support protocol rules cases judges vectors; do
+units=(conformance/tests/fixtures/generate_vectors.cpp)
+for folder in base/{platform/posix,support} suite/{protocol,rules,cases,judges,vectors}; do
   units+=("$work/${folder//\//-}.cpp")
   printf '#include "%s"\n' "conformance/$folder"/*.cpp | grep -vE 'json_reader|programs' >"${units[-1]}"
 done
-flags=(-std=c++20 -DFMT_HEADER_ONLY -I. -Ireference/include -Iconformance -Iconformance/kits/c "-I$work/include")
+flags=(-std=c++20 -DFMT_HEADER_ONLY -I. -Ireference/include -Iconformance/{base,suite} -Iconformance/kits/c "-I$work/include")
 
 generate_on() {
   local out=$work/$1 compiler=$1-linux-gnu-g++

@@ -40,7 +40,7 @@ from_conda() {
 need_libraries() {
   local libraries
   mapfile -t libraries <"$root/cmake/debian-packages.txt"
-  need g++ cmake make "${libraries[@]}"
+  need g++ cmake ninja-build "${libraries[@]}"
 }
 
 need_clang() {
@@ -59,14 +59,13 @@ configure() {
   [[ $had != "$tests" || -n ${POSEWIRE_CMAKE_ARGS:-} ]] || return 0
   local extra
   read -ra extra <<<"${POSEWIRE_CMAKE_ARGS:-}"
-  (cd "$root" && cmake --preset "$preset" "-DPOSEWIRE_BUILD_TESTS=$tests" "${extra[@]}") |
+  (cd "$root" && CMAKE_GENERATOR=Ninja cmake --preset "$preset" "-DPOSEWIRE_BUILD_TESTS=$tests" "${extra[@]}") |
     sed -n 's/^-- \(posewire: \)/\1/p' >&2
 }
 
-# Shows the compiler's output only if there is something to compile. The spare job keeps a long
-# unit from being left until last.
+# Shows the compiler's output only if there is something to compile.
 compile() {
-  cmake --build "$1" --target "$2" -j $(($(nproc) + 1)) </dev/null |
+  cmake --build "$1" --target "$2" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" </dev/null |
     sed -u '/Built target/d; /no work to do/d; /Re-checking globbed/d; /Consolidate compiler/d' >&2
 }
 

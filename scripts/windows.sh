@@ -21,9 +21,9 @@ fail() {
 compile_the_windows_half() {
   need libfmt-dev
   ln -s /usr/include/fmt "$work/"
-  printf '#include "%s"\n' "$root"/conformance/platform/{error_tail,windows/*}.cpp |
+  printf '#include "%s"\n' "$root"/conformance/base/platform/{error_tail,windows/*}.cpp |
     x86_64-w64-mingw32-g++-posix -std=c++20 -Wall -Wextra -Wpedantic -Wshadow -Werror -DNOMINMAX \
-      "-I$root/conformance" -isystem "$work" -fsyntax-only -x c++ -
+      "-I$root/conformance/base" -isystem "$work" -fsyntax-only -x c++ -
   echo "the Windows half of platform/ compiles"
 }
 

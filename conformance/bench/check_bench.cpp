@@ -9,7 +9,7 @@
 #include "protocol/sweep.hpp"
 #include "report/reports.hpp"
 #include "run/check.hpp"
-#include "subject/adapter.hpp"
+#include "adapter/adapter.hpp"
 #include "vectors/vector_set.hpp"
 
 namespace posewire::suite {

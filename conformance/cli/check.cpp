@@ -4,7 +4,7 @@
 #include "platform/console.hpp"
 #include "platform/interrupts.hpp"
 #include "platform/programs.hpp"
-#include "report/progress.hpp"
+#include "support/progress.hpp"
 #include "subject/recorder.hpp"
 #include "support/escape.hpp"
 

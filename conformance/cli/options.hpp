@@ -4,7 +4,7 @@
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
 #include "score/scorer.hpp"
-#include "subject/adapter.hpp"
+#include "adapter/adapter.hpp"
 
 namespace posewire::suite {
 

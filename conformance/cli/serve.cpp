@@ -4,8 +4,8 @@
 #include "mutants/variant_codec.hpp"
 #include "platform/console.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/server.hpp"
-#include "subject/plugin.hpp"
+#include "adapter/server.hpp"
+#include "adapter/plugin.hpp"
 
 namespace posewire::suite {
 namespace {

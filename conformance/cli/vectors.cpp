@@ -7,11 +7,11 @@
 #include "platform/interrupts.hpp"
 #include "platform/programs.hpp"
 #include "protocol/to_json.hpp"
-#include "report/progress.hpp"
+#include "support/progress.hpp"
 #include "support/escape.hpp"
-#include "vectors/coverage.hpp"
-#include "vectors/sweep_digests.hpp"
-#include "vectors/verify.hpp"
+#include "golden/coverage.hpp"
+#include "golden/sweep_digests.hpp"
+#include "golden/verify.hpp"
 
 namespace posewire::suite {
 namespace {

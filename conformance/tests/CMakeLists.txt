@@ -14,7 +14,7 @@ if(WIN32)
 endif()
 file(GLOB tests CONFIGURE_DEPENDS *.cpp ${host}/*.cpp)
 set_source_files_properties(windows/host.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)  # windows.h
-posewire_add_tests(conformance_tests SOURCES ${tests} LIBRARIES posewire_suite)
+posewire_add_tests(conformance_tests SOURCES ${tests} LIBRARIES posewire_cli)
 posewire_for_windows(conformance_tests)
 target_include_directories(conformance_tests PRIVATE .)
 add_dependencies(conformance_tests posewire example_codec faulty_codec no_codec)
@@ -26,4 +26,4 @@ target_compile_definitions(conformance_tests PRIVATE
   POSEWIRE_PYTHON="${Python3_EXECUTABLE}")
 
 add_executable(posewire-evidence EXCLUDE_FROM_ALL evidence/main.cpp)
-target_link_libraries(posewire-evidence PRIVATE posewire_suite)
+target_link_libraries(posewire-evidence PRIVATE posewire_runner)

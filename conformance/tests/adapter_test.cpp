@@ -1,4 +1,4 @@
-#include "subject/adapter.hpp"
+#include "adapter/adapter.hpp"
 
 #include <sstream>
 

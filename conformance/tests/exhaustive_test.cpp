@@ -5,7 +5,7 @@
 #include "helpers.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/sweep.hpp"
-#include "report/progress.hpp"
+#include "support/progress.hpp"
 #include "report/reports.hpp"
 #include "results/merge.hpp"
 #include "results/verdict.hpp"

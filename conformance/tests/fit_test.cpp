@@ -125,7 +125,7 @@ FitAnswer fitted(const std::string& text, const std::vector<std::string>& within
   return fit_table(clips, parse_budget(within, clips), options);
 }
 
-std::string wave_path() { return source_path("conformance/motion/wave.bvh"); }
+std::string wave_path() { return source_path("conformance/tools/motion/wave.bvh"); }
 
 }  // namespace
 

@@ -5,7 +5,7 @@
 #include "helpers.hpp"
 #include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/server.hpp"
+#include "adapter/server.hpp"
 #include "run/exhaustive.hpp"
 #include "subject/c_codec.hpp"
 #include "support/text.hpp"

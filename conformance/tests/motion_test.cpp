@@ -262,7 +262,7 @@ TEST(MeasureCommand, PoolsClipsOfOneSkeleton) {
 
 TEST(MeasureCommand, ReportsTablesInOrderAndJudgesAnAdapter) {
   const Scratch scratch;
-  const std::string clip = source_path("conformance/motion/wave.bvh");
+  const std::string clip = source_path("conformance/tools/motion/wave.bvh");
   const Ran own = run_posewire({"measure", "--table", "uniform:4", clip, "--table", "Full",
                                 "--json", "-", "--html", scratch.path("html")});
   JsonParser parser;

@@ -1,6 +1,6 @@
 #include "helpers.hpp"
 #include "run/sweeper.hpp"
-#include "subject/adapter.hpp"
+#include "adapter/adapter.hpp"
 
 namespace posewire::suite {
 namespace {

@@ -8,7 +8,7 @@
 #include "judges/geometry.hpp"
 #include "posewire/narrowing.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/server.hpp"
+#include "adapter/server.hpp"
 #include "run/exhaustive.hpp"
 
 namespace posewire::suite {

@@ -5,9 +5,9 @@
 #include "protocol/reference_codec.hpp"
 #include "protocol/sweep.hpp"
 #include "protocol/to_json.hpp"
-#include "vectors/coverage.hpp"
+#include "golden/coverage.hpp"
 #include "vectors/files.hpp"
-#include "vectors/sweep_digests.hpp"
+#include "golden/sweep_digests.hpp"
 #include "vectors/tolerance.hpp"
 
 namespace posewire::suite {

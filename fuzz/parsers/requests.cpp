@@ -1,6 +1,6 @@
 #include "parser_target.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/server.hpp"
+#include "adapter/server.hpp"
 #include "protocol/to_json.hpp"
 
 namespace posewire::suite {

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "adapter/conversation.hpp"
+#include "subject/subject.hpp"
+
+namespace posewire::suite {
+
+struct AdapterOptions {
+  std::vector<std::string> command;
+  Seconds timeout{10};
+  std::optional<Seconds> start_timeout;
+  std::size_t max_in_flight = 512;
+  // Whether to stop asking for an operation on which the adapter keeps breaking.
+  bool gives_up = true;
+};
+
+// A codec in a child process. When the process breaks, this finds the request that caused it,
+// gives that one a broken reply, and carries on with a new process.
+class Adapter : public Subject {
+ public:
+  // Throws InputError if the adapter does not answer `hello`.
+  explicit Adapter(AdapterOptions options);
+
+  const op::Hello::Result& hello() const override { return hello_; }
+  void ask_each(std::span<const Request> requests, const OnReply& on_reply) override;
+  void restart() override { conversation_.reset(); }
+  std::optional<std::string> finish() override;
+
+ private:
+  struct Standing {
+    int faults = 0;
+    int hangs = 0;
+    bool answered = false;
+    bool abandoned = false;
+  };
+
+  Conversation& conversation();
+  Reply await(const Request& request);
+  std::vector<Reply> recover(std::span<const Request> in_flight, Fault fault);
+  bool breaks_alone(const Request& request);
+  Reply blame(const Request& request, const Fault& fault);
+
+  AdapterOptions options_;
+  std::unique_ptr<Conversation> conversation_;
+  op::Hello::Result hello_;
+  std::array<Standing, kOps> standings_{};
+  Seconds time_lost_{0};
+};
+
+}  // namespace posewire::suite
