@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "adapter/adapter.hpp"
 #include "harness/minimise.hpp"
 #include "platform/fork.hpp"
-#include "adapter/adapter.hpp"
 #include "support/escape.hpp"
 
 extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv,

@@ -3,13 +3,13 @@
 
 #include <fstream>
 
+#include "adapter/adapter.hpp"
 #include "bench.hpp"
 #include "judges/judge.hpp"
 #include "posewire/narrowing.hpp"
 #include "protocol/sweep.hpp"
 #include "report/reports.hpp"
 #include "run/check.hpp"
-#include "adapter/adapter.hpp"
 #include "vectors/vector_set.hpp"
 
 namespace posewire::suite {

@@ -4,9 +4,9 @@
 #include "platform/console.hpp"
 #include "platform/interrupts.hpp"
 #include "platform/programs.hpp"
-#include "support/progress.hpp"
 #include "subject/recorder.hpp"
 #include "support/escape.hpp"
+#include "support/progress.hpp"
 
 namespace posewire::suite {
 namespace {

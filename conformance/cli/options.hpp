@@ -1,10 +1,10 @@
 // Options that several commands share.
 #pragma once
 
+#include "adapter/adapter.hpp"
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
 #include "score/scorer.hpp"
-#include "adapter/adapter.hpp"
 
 namespace posewire::suite {
 

@@ -1,11 +1,11 @@
 #include <fmt/format.h>
 
+#include "adapter/plugin.hpp"
+#include "adapter/server.hpp"
 #include "cli/options.hpp"
 #include "mutants/variant_codec.hpp"
 #include "platform/console.hpp"
 #include "protocol/reference_codec.hpp"
-#include "adapter/server.hpp"
-#include "adapter/plugin.hpp"
 
 namespace posewire::suite {
 namespace {

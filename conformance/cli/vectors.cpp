@@ -3,15 +3,15 @@
 #include <filesystem>
 
 #include "cli/options.hpp"
+#include "golden/coverage.hpp"
+#include "golden/sweep_digests.hpp"
+#include "golden/verify.hpp"
 #include "platform/console.hpp"
 #include "platform/interrupts.hpp"
 #include "platform/programs.hpp"
 #include "protocol/to_json.hpp"
-#include "support/progress.hpp"
 #include "support/escape.hpp"
-#include "golden/coverage.hpp"
-#include "golden/sweep_digests.hpp"
-#include "golden/verify.hpp"
+#include "support/progress.hpp"
 
 namespace posewire::suite {
 namespace {

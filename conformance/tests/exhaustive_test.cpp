@@ -5,11 +5,11 @@
 #include "helpers.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/sweep.hpp"
-#include "support/progress.hpp"
 #include "report/reports.hpp"
 #include "results/merge.hpp"
 #include "results/verdict.hpp"
 #include "run/sweeper.hpp"
+#include "support/progress.hpp"
 #include "support/stopwatch.hpp"
 
 namespace posewire::suite {

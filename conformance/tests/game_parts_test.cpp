@@ -2,10 +2,10 @@
 // mutant cover the rest.
 #include <cstddef>
 
+#include "adapter/server.hpp"
 #include "helpers.hpp"
 #include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
-#include "adapter/server.hpp"
 #include "run/exhaustive.hpp"
 #include "subject/c_codec.hpp"
 #include "support/text.hpp"

@@ -1,6 +1,6 @@
+#include "adapter/adapter.hpp"
 #include "helpers.hpp"
 #include "run/sweeper.hpp"
-#include "adapter/adapter.hpp"
 
 namespace posewire::suite {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <cmath>
 
+#include "adapter/server.hpp"
 #include "cases/samples.hpp"
 #include "helpers.hpp"
 #include "inspect/typed_input.hpp"
 #include "judges/geometry.hpp"
 #include "posewire/narrowing.hpp"
 #include "protocol/reference_codec.hpp"
-#include "adapter/server.hpp"
 #include "run/exhaustive.hpp"
 
 namespace posewire::suite {

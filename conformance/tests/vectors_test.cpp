@@ -1,13 +1,13 @@
 #include <set>
 
+#include "golden/coverage.hpp"
+#include "golden/sweep_digests.hpp"
 #include "helpers.hpp"
 #include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/sweep.hpp"
 #include "protocol/to_json.hpp"
-#include "golden/coverage.hpp"
 #include "vectors/files.hpp"
-#include "golden/sweep_digests.hpp"
 #include "vectors/tolerance.hpp"
 
 namespace posewire::suite {

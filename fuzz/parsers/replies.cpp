@@ -1,7 +1,7 @@
+#include "adapter/reply_stream.hpp"
 #include "judges/judge.hpp"
 #include "parser_target.hpp"
 #include "protocol/to_json.hpp"
-#include "adapter/reply_stream.hpp"
 
 namespace posewire::suite {
 namespace {

@@ -1,6 +1,6 @@
+#include "adapter/server.hpp"
 #include "parser_target.hpp"
 #include "protocol/reference_codec.hpp"
-#include "adapter/server.hpp"
 #include "protocol/to_json.hpp"
 
 namespace posewire::suite {

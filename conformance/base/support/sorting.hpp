@@ -20,4 +20,8 @@ void sort_by(List& items, const auto& key_of) {
   items = std::move(sorted);
 }
 
+void sort_by_descending(auto& items, const auto& key_of) {
+  sort_by(items, [&](const auto& item) { return -static_cast<double>(key_of(item)); });
+}
+
 }  // namespace posewire::suite

@@ -7,6 +7,7 @@
 #include "diagnosis/ingredients.hpp"
 #include "mutants/variant_codec.hpp"
 #include "protocol/reference_codec.hpp"
+#include "support/sorting.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {
@@ -49,8 +50,7 @@ Causes::Causes(Evidence& evidence, Inquiry& inquiry, const Variant& hidden)
   for (const Op op : Op::all()) {
     // A hypothesis is then refuted by the cheapest answer that can.
     std::deque<Observation>& wrong = evidence.of(op).wrong;
-    std::stable_sort(wrong.begin(), wrong.end(),
-                     [](const Observation& a, const Observation& b) { return a.size < b.size; });
+    sort_by(wrong, [](const Observation& each) { return each.size; });
     const auto is_answered = [](const Observation& each) { return each.reply.answered(); };
     if (std::any_of(wrong.begin(), wrong.end(), is_answered) && part_of(op) &&
         evidence.level() >= Level::wire)

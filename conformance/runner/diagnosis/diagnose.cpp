@@ -8,6 +8,7 @@
 #include "diagnosis/ingredients.hpp"
 #include "judges/judge.hpp"
 #include "results/verdict.hpp"
+#include "support/sorting.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -111,13 +112,10 @@ class Diagnosis {
   std::vector<Failure*> in_order_of_operations() {
     std::vector<Failure*> failures;
     for (Failure& failure : results_.failures) failures.push_back(&failure);
-    std::stable_sort(failures.begin(), failures.end(), [&](const Failure* a, const Failure* b) {
-      const auto rank = [&](const Failure* each) {
-        const Exchange* wrong = wrong_exchange(each->rule);
-        return std::pair(exhibits_.at(each->rule).is_of_a_promise,
-                         wrong == nullptr ? kOps : wrong->request.op().index());
-      };
-      return rank(a) < rank(b);
+    sort_by(failures, [&](const Failure* each) {
+      const Exchange* wrong = wrong_exchange(each->rule);
+      return (exhibits_.at(each->rule).is_of_a_promise ? kOps + 1 : 0) +
+             (wrong == nullptr ? kOps : wrong->request.op().index());
     });
     return failures;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "mutants/variant_codec.hpp"
+#include "support/sorting.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -42,8 +43,7 @@ std::vector<Variant> layouts() {
     }
   }
   std::erase_if(variants, [](const Variant& variant) { return variant.size() < 2; });
-  std::stable_sort(variants.begin(), variants.end(),
-                   [](const Variant& a, const Variant& b) { return a.size() < b.size(); });
+  sort_by(variants, [](const Variant& each) { return each.size(); });
   return variants;
 }
 

@@ -8,6 +8,7 @@
 #include "judges/judge.hpp"
 #include "properties/property.hpp"
 #include "protocol/reference_codec.hpp"
+#include "support/sorting.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -39,8 +40,7 @@ std::vector<Request> Inquiry::candidates(const Evidence::Answers& answers) {
     const Request& request = each.broken.empty() ? each.request : each.broken.begin()->second;
     failing.emplace_back(size_of(request), request);
   }
-  std::stable_sort(failing.begin(), failing.end(),
-                   [](const auto& a, const auto& b) { return a.first < b.first; });
+  sort_by(failing, [](const auto& each) { return each.first; });
   const Op op = failing.front().second.op();
   std::vector<const Property*> properties;
   for (const Property& property : all_properties()) {

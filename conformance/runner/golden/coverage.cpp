@@ -7,8 +7,9 @@
 #include <map>
 #include <set>
 
-#include "properties/property.hpp"
 #include "adapter/from_json.hpp"
+#include "properties/property.hpp"
+#include "support/sorting.hpp"
 #include "support/text_file.hpp"
 #include "support/version.hpp"
 #include "vectors/shapes.hpp"
@@ -126,7 +127,7 @@ std::deque<VectorCase> read_vector_cases(const std::string& folder) {
   // A later release's cases come after all earlier ones, whatever their chapter.
   std::map<std::string_view, std::size_t> places;
   for (const VectorCase& each : golden_vectors().cases()) places.emplace(each.id, places.size());
-  std::ranges::stable_sort(cases, {}, [&](const VectorCase& each) {
+  sort_by(cases, [&](const VectorCase& each) {
     const auto found = places.find(each.id);
     return found == places.end() ? places.size() : found->second;
   });

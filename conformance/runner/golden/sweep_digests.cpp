@@ -3,9 +3,9 @@
 #include <map>
 #include <mutex>
 
+#include "adapter/from_json.hpp"
 #include "judges/judge.hpp"
 #include "platform/interrupts.hpp"
-#include "adapter/from_json.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/sweep.hpp"
 #include "support/embedded.hpp"

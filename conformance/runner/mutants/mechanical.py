@@ -18,12 +18,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator, Sequence
 
-ROOT = Path(__file__).resolve().parents[2]
+ROOT = Path(__file__).resolve().parents[3]
 SOURCES = sorted((ROOT / "reference/src").glob("*.cpp"))
 COMPILE = ["c++", "-std=c++20", "-w", "-D_GLIBCXX_ASSERTIONS", f"-I{ROOT}/reference/include", "-c"]
 SERVER = """
 #include "protocol/reference_codec.hpp"
-#include "protocol/server.hpp"
+#include "adapter/server.hpp"
 int main() {
   posewire::suite::ReferenceCodec codec;
   posewire::suite::serve_standard_input(codec, stdout);
@@ -76,7 +76,8 @@ class Lab:
         self.folder = folder
         (folder / "server.cpp").write_text(SERVER)
         for source in [*SOURCES, folder / "server.cpp"]:
-            subprocess.run([*COMPILE, "-O2", f"-I{ROOT}/conformance", source, "-o",
+            subprocess.run([*COMPILE, "-O2", f"-I{ROOT}/conformance/base",
+                            f"-I{ROOT}/conformance/suite", source, "-o",
                             folder / f"{source.stem}.o"], check=True)
         self.unit_tests = list((build / "reference").glob("CMakeFiles/reference_tests.dir/**/*.o"))
 
@@ -91,7 +92,8 @@ class Lab:
             rest = [self.folder / f"{each.stem}.o" for each in SOURCES if each != mutation.source]
             link = ["c++", "-o", work / "program", work / "mutant.o", *rest]
             subprocess.run([*map(str, link), self.folder / "server.o",
-                            self.build / "conformance/libposewire_suite.a", "-lfmt", "-lsimdjson"],
+                            self.build / "conformance/libposewire_suite.a",
+                            self.build / "conformance/libposewire_base.a", "-lfmt", "-lsimdjson"],
                            check=True)
             if not succeeds([self.build / "bin/posewire", "check", "--fail-fast", "--timeout", "2",
                              "--", work / "program"]):

@@ -6,13 +6,14 @@
 #include <map>
 #include <mutex>
 
+#include "golden/sweep_digests.hpp"
 #include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/sweep.hpp"
 #include "run/sweeper.hpp"
 #include "support/error.hpp"
 #include "support/jobs.hpp"
-#include "golden/sweep_digests.hpp"
+#include "support/sorting.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -66,8 +67,7 @@ class Exhaustive {
       total_weight_ += all[number].weight();
     }
     // With the short ones last, all jobs end at about the same time.
-    std::stable_sort(items_.begin(), items_.end(),
-                     [](const Item& a, const Item& b) { return a.weight() > b.weight(); });
+    sort_by_descending(items_, [](const Item& item) { return item.weight(); });
   }
 
   void run() {

@@ -6,13 +6,13 @@
 #include <map>
 #include <set>
 
+#include "adapter/from_json.hpp"
+#include "golden/sweep_digests.hpp"
 #include "judges/judge.hpp"
 #include "platform/interrupts.hpp"
-#include "adapter/from_json.hpp"
 #include "protocol/sweep.hpp"
 #include "run/check.hpp"
 #include "support/escape.hpp"
-#include "golden/sweep_digests.hpp"
 
 namespace posewire::suite {
 namespace {

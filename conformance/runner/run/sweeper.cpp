@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "golden/sweep_digests.hpp"
 #include "judges/describe.hpp"
 #include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
@@ -11,7 +12,6 @@
 #include "support/error.hpp"
 #include "support/stopwatch.hpp"
 #include "support/text.hpp"
-#include "golden/sweep_digests.hpp"
 
 namespace posewire::suite {
 namespace {

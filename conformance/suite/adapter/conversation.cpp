@@ -5,10 +5,10 @@
 #include <filesystem>
 #include <system_error>
 
+#include "adapter/error_output.hpp"
 #include "platform/interrupts.hpp"
 #include "platform/system.hpp"
 #include "protocol/to_json.hpp"
-#include "adapter/error_output.hpp"
 #include "support/escape.hpp"
 
 namespace posewire::suite {

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "platform/process.hpp"
 #include "adapter/reply_stream.hpp"
+#include "platform/process.hpp"
 #include "support/stopwatch.hpp"
 
 namespace posewire::suite {

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <utility>
 
-#include "platform/console.hpp"
 #include "adapter/from_json.hpp"
+#include "platform/console.hpp"
 
 namespace posewire::suite {
 

@@ -18,7 +18,8 @@ constexpr auto movers_of(TypeList<Each...> /*types*/) {
 }  // namespace
 
 template <>
-constinit const AnyRequest::Movers AnyRequest::kMovers = movers_of(Operations::Requests<TypeList>());
+constinit const AnyRequest::Movers AnyRequest::kMovers =
+    movers_of(Operations::Requests<TypeList>());
 template <>
 constinit const AnyResult::Movers AnyResult::kMovers = movers_of(Operations::Results<TypeList>());
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "fit/fit.hpp"
+#include "html/page.hpp"
 #include "inspect/typed_input.hpp"
 #include "motion/motion_report.hpp"
 #include "motion/plot.hpp"
-#include "html/page.hpp"
 
 namespace posewire::suite {
 namespace {

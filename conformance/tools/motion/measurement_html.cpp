@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
+#include "html/page.hpp"
 #include "motion/measurement.hpp"
 #include "motion/motion_report.hpp"
 #include "motion/plot.hpp"
-#include "html/page.hpp"
 
 namespace posewire::suite {
 namespace {

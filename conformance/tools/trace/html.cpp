@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "html/page.hpp"
+#include "support/sorting.hpp"
 #include "support/text.hpp"
 #include "trace/reports.hpp"
 #include "trace/wording.hpp"
@@ -93,8 +94,7 @@ std::string timeline_plot(const TracedConnection& connection, const GameTypes& t
     totals.resize(std::max(totals.size(), type.bits_by_interval.size()));
     for (std::size_t i = 0; i < totals.size(); ++i) totals[i] += rate(index, i);
   }
-  std::ranges::stable_sort(order, std::greater(),
-                           [&](Word index) { return connection.types.at(index).cost.bits(); });
+  sort_by_descending(order, [&](Word index) { return connection.types.at(index).cost.bits(); });
 
   const double seconds = static_cast<double>(totals.size()) * connection.interval;
   ColumnPlot plot("Bandwidth over time, by type", "seconds", seconds, std::ranges::max(totals));

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "support/escape.hpp"
+#include "support/sorting.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {
@@ -277,8 +278,7 @@ Figure types_figure(const TracedConnection& connection, const GameTypes& types) 
                 {{"type", "bit/s", "share", "whole", "bits each", "delta", "bits each"}}};
   std::vector<std::pair<Word, RecordCost>> costs;
   for (const auto& [index, type] : connection.types) costs.emplace_back(index, type.cost);
-  std::ranges::stable_sort(costs, std::greater(),
-                           [](const auto& each) { return each.second.bits(); });
+  sort_by_descending(costs, [](const auto& each) { return each.second.bits(); });
   for (const auto& [index, cost] : costs) {
     figure.rows.push_back({short_name(types.by_index[index]), rate_of(connection, cost.bits()),
                            share_of(cost.bits(), entry_bits(connection)), with_commas(cost.whole),
@@ -304,7 +304,7 @@ Figure entities_figure(const TracedConnection& connection, const GameTypes& type
     if (seen.cost.bits() > row.dearest_bits)
       row = {row.entity, row.cost, key.second, seen.cost.bits()};
   }
-  std::ranges::stable_sort(rows, std::greater(), [](const Row& row) { return row.cost.bits(); });
+  sort_by_descending(rows, [](const Row& row) { return row.cost.bits(); });
   Figure figure{rows.size() > limit ? fmt::format("Bits by entity: the {} dearest of {}", limit,
                                                   with_commas(rows.size()))
                                     : "Bits by entity",
@@ -323,8 +323,7 @@ Figure bones_figure(const TracedConnection& connection, const GameTypes& types, 
   const TypeCost& type = connection.types.at(wire_index);
   std::vector<std::size_t> lanes(kSlots);
   std::iota(lanes.begin(), lanes.end(), 1);
-  std::ranges::stable_sort(lanes, std::greater(),
-                           [&](std::size_t lane) { return type.lane_bits[lane]; });
+  sort_by_descending(lanes, [&](std::size_t lane) { return type.lane_bits[lane]; });
   lanes.resize(std::min(limit, lanes.size()));
   Figure figure{fmt::format("Bits by bone of {}{}", short_name(types.by_index[wire_index]),
                             limit < kSlots ? fmt::format(": the {} dearest", limit) : ""),
