@@ -6,7 +6,7 @@ posewire_add_library(base FOLDERS base/platform base/support base/html
     posewire_utf8_library posewire_xxhash_library)
 posewire_add_library(suite ON base
   FOLDERS suite/protocol suite/rules suite/subject suite/adapter suite/cases suite/judges
-    suite/properties suite/vectors)
+    suite/vectors suite/properties)
 posewire_add_library(runner ON suite
   FOLDERS runner/golden runner/mutants runner/results runner/diagnosis runner/score runner/run
     runner/report

@@ -1,7 +1,7 @@
-"""Compares the fuzzers with those of release 1.0.0, and with a bare libFuzzer target.
+"""Measures the fuzzers: the time to each planted bug, and their rate against a bare target.
 
-Both releases are built as a user's project builds them, around today's C example, by Clang at -O2.
-All times are processor time. The builds are kept in build/fuzz-bench.
+They are built as a user's project builds them, around the C example, by Clang at -O2. All times are
+processor time. The build is kept in build/fuzz-bench.
 """
 
 import argparse
@@ -9,24 +9,14 @@ import filecmp
 import shutil
 import statistics
 import subprocess
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Callable, TypeVar
 
 from downstream import KITS, ROOT, build_codecs, fresh, run_for
 from planted_bugs import BUGS, Bug, hunt, plant
 
-RELEASE = "aefa8e9"
 WORK = ROOT / "build/fuzz-bench"
-TIMES_AS_FAST = {"record": 3, "delta": 3, "snapshot": 10, "sender": 10}
-BUILDS = ("before", "after")
-T = TypeVar("T")
-
-
-def side_by_side(measure: Callable[[str], T]) -> list[T]:
-    """Both builds at once, so that both meet the machine in the same state."""
-    with ThreadPoolExecutor(len(BUILDS)) as pool:
-        return list(pool.map(measure, BUILDS))
+BUILD = WORK / "build"
+TARGETS = ("record", "delta", "snapshot", "sender")
 
 
 def copy_if_changed(source: str, copy: str) -> None:
@@ -34,46 +24,35 @@ def copy_if_changed(source: str, copy: str) -> None:
         shutil.copyfile(source, copy)
 
 
-def build_both(bugs: list[Bug]) -> None:
-    released = WORK / "released"
-    if not released.exists():
-        archive = subprocess.run(["git", "-C", ROOT, "archive", RELEASE], check=True,
-                                 stdout=subprocess.PIPE).stdout
-        subprocess.run(["tar", "-x", "-C", fresh(released)], input=archive, check=True)
+def build_all(bugs: list[Bug]) -> None:
     codecs = fresh(WORK / "planted")
     shutil.copytree(KITS / "c/example", codecs / "example")
     for bug in bugs:
         plant(bug, KITS / "c/example", codecs)
     shutil.copytree(codecs, WORK / "codecs", dirs_exist_ok=True, copy_function=copy_if_changed)
-    targets = [f"example_fuzz_{target}" for target in TIMES_AS_FAST]
-    targets += [f"{bug.name}_fuzz_{bug.target}" for bug in bugs]
-    flags = ["-DCMAKE_C_FLAGS=-O2", "-DCMAKE_CXX_FLAGS=-O2"]
-    build_codecs(WORK / "codecs", WORK / "before", [*flags, f"-DPOSEWIRE_SOURCE={released}"],
-                 targets)
-    build_codecs(WORK / "codecs", WORK / "after",
-                 [*flags, f"-DPOSEWIRE_SOURCE={ROOT}", "-DBARE=ON"],
-                 [*targets, "bare_codec", "bare_sender_codec"])
+    build_codecs(WORK / "codecs", BUILD,
+                 ["-DCMAKE_C_FLAGS=-O2", "-DCMAKE_CXX_FLAGS=-O2", f"-DPOSEWIRE_SOURCE={ROOT}",
+                  "-DBARE=ON"],
+                 [*(f"example_fuzz_{target}" for target in TARGETS), "bare_codec",
+                  "bare_sender_codec", *(f"{bug.name}_fuzz_{bug.target}" for bug in bugs)])
 
 
-def fuzzing_rate(build: str, target: str, seconds: float) -> tuple[float, float]:
-    """Runs a second from the seeds, and the mean size of the corpus that they leave."""
-    program = WORK / build / f"example_fuzz_{target}"
-    corpus = fresh(WORK / "corpora" / build / target)
+def fuzzing_rate(target: str, corpus: Path, seconds: float) -> float:
+    """Runs a second, from the seeds."""
+    program = BUILD / f"example_fuzz_{target}"
     subprocess.run([program, f"--write-seeds={corpus}"], check=True)
-    # When interrupted, 1.0.0 does not wait for its child, whose time would go uncounted.
-    flags = ["--no-fork", "-seed=1", "-len_control=0", "-print_final_stats=1"]
+    flags = ["-seed=1", "-len_control=0", "-print_final_stats=1"]
     run = run_for(seconds, [program, *flags, corpus], WORK)
     if not run.ran_out:
         raise SystemExit(run.log)
-    return run.runs() / run.seconds, statistics.mean(p.stat().st_size for p in corpus.iterdir())
+    return run.runs() / run.seconds
 
 
-def replay_rate(program: Path, target: str, repeats: int) -> float:
-    """Runs a second on the corpus that 1.0.0 grew, less the time to start and stop."""
-    files = sorted((WORK / "corpora/before" / target).iterdir())
+def replay_rate(program: str, target: str, files: list[Path], repeats: int) -> float:
+    """Runs a second on these inputs, less the time to start and stop."""
     seconds = []
     for runs in (1, 1 + repeats):
-        run = run_for(600, [program, f"-runs={runs}", "-detect_leaks=0", *files], WORK,
+        run = run_for(600, [BUILD / program, f"-runs={runs}", "-detect_leaks=0", *files], WORK,
                       {"BARE_TARGET": target})
         if run.log.count("\nExecuted ") != len(files):
             raise SystemExit(run.log)
@@ -82,36 +61,26 @@ def replay_rate(program: Path, target: str, repeats: int) -> float:
 
 
 def compare_speed(seconds: float) -> None:
-    print(f"Runs a second: fuzzing for {seconds:g} s from the seeds; then all on one corpus\n"
-          "target        1.0.0      now  ratio  (aim)  bytes an input |"
-          "    1.0.0      now  ratio     bare  now/bare")
-    for target, aim in TIMES_AS_FAST.items():
-        (old, old_size), (new, new_size) = side_by_side(lambda b: fuzzing_rate(b, target, seconds))
-        files = len(list((WORK / "corpora/before" / target).iterdir()))
-        name = f"example_fuzz_{target}"
-        yardstick = "bare_sender_codec" if target == "sender" else "bare_codec"
-        before, after, bare = (
-            replay_rate(WORK / program, target, max(1, round(rate * seconds / 10 / files)))
-            for program, rate in ((f"before/{name}", old), (f"after/{name}", new),
-                                  (f"after/{yardstick}", 3 * new)))
-        print(f"{target:<10}{old:>9,.0f}{new:>9,.0f}{new / old:>7.1f}{aim:>7}"
-              f"{old_size:>9.0f}{new_size:>7.0f} |{before:>9,.0f}{after:>9,.0f}"
-              f"{after / before:>7.1f}{bare:>9,.0f}{after / bare:>10.2f}", flush=True)
-    report = subprocess.run(
-        [ROOT / "scripts/coverage.sh", WORK / "after/posewire/fuzz/libposewire_fuzz_harness.a",
-         *(WORK / "corpora" / build for build in BUILDS)],
-        check=True, stdout=subprocess.PIPE, text=True).stdout
-    totals = [line for line in report.splitlines() if line.startswith("reached")]
-    for release, line in zip(("1.0.0", "1.0.0", "now", "now"), totals):
-        print(f"{release:<6}{line}")
+    print(f"Runs a second: fuzzing for {seconds:g} s from the seeds, then on the corpus it left\n"
+          "target      fuzzing |     ours     bare  ours/bare")
+    for target in TARGETS:
+        corpus = fresh(WORK / "corpora" / target)
+        rate = fuzzing_rate(target, corpus, seconds)
+        files = sorted(corpus.iterdir())
+        repeats = max(1, round(rate * seconds / 5 / len(files)))
+        ours = replay_rate(f"example_fuzz_{target}", target, files, repeats)
+        bare = replay_rate("bare_sender_codec" if target == "sender" else "bare_codec", target,
+                           files, 3 * repeats)
+        print(f"{target:<10}{rate:>9,.0f} |{ours:>9,.0f}{bare:>9,.0f}{ours / bare:>11.2f}",
+              flush=True)
 
 
-def median_time(bug: Bug, build: str, seconds: float, seeds: int) -> str:
+def median_time(bug: Bug, seconds: float, seeds: int) -> str:
     """Stops once more than half of the seeds have run out of time."""
     times: list[float] = []
     for seed in range(1, seeds + 1):
-        run = hunt(bug, WORK / build / f"{bug.name}_fuzz_{bug.target}",
-                   fresh(WORK / "hunts" / build), seconds, seed)
+        run = hunt(bug, BUILD / f"{bug.name}_fuzz_{bug.target}", fresh(WORK / "hunt"), seconds,
+                   seed)
         times.append(run.seconds if bug.report in run.log else float("inf"))
         if times.count(float("inf")) > seeds // 2:
             return f"over {seconds:g}"
@@ -125,15 +94,14 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, default=5, help="hunts for each bug; 0 skips them")
     options = parser.parse_args()
     bugs = BUGS if options.seeds > 0 else []
-    build_both(bugs)
+    build_all(bugs)
     if options.seconds > 0:
         compare_speed(options.seconds)
     if bugs:
-        print(f"\nMedian seconds to find and minimise each planted bug, of {options.seeds} seeds\n"
-              f"{'bug':<24}{'1.0.0':>10}{'now':>10}")
+        print(f"\nMedian seconds to find and minimise each planted bug, of {options.seeds} seeds")
     for bug in bugs:
-        old, new = side_by_side(lambda b: median_time(bug, b, options.bug_seconds, options.seeds))
-        print(f"{bug.name:<24}{old:>10}{new:>10}", flush=True)
+        print(f"{bug.name:<24}{median_time(bug, options.bug_seconds, options.seeds):>10}",
+              flush=True)
 
 
 if __name__ == "__main__":

@@ -27,6 +27,7 @@ class Bug(NamedTuple):
     new: str
     report: str
     from_seeds: bool = False  # or else from an empty corpus
+    cpp_source: str = ""  # added to the codec, and compiled as C++17
 
 
 BUGS = [
@@ -44,6 +45,21 @@ BUGS = [
         "FAIL BIT-7"),
     Bug("wrong_history_index", "snapshot", "snapshot.h", "history->newest + HISTORY_LENGTH - back",
         "history->newest + HISTORY_LENGTH - (back < 15 ? back : 0)", "FAIL RCV-"),
+    # Its object names no operator new: the string's block is allocated inside libstdc++.
+    Bug("string_over_read", "record", "plugin.c", "  record_to_pose(&table, &record, pose);",
+        "  extern uint32_t last_word(const uint8_t*, size_t);\n"
+        "  *bits = last_word(bytes.data, bytes.size);\n  record_to_pose(&table, &record, pose);",
+        "heap-buffer-overflow", cpp_source="""
+        #include <cstdint>
+        #include <cstring>
+        #include <string>
+        extern "C" std::uint32_t last_word(const char* bytes, std::size_t size) {
+          std::string copy;
+          copy.append(bytes, size);
+          std::uint32_t word;
+          std::memcpy(&word, copy.data() + size - 1, sizeof word);
+          return word;
+        }"""),
     # These need a long history or many entities.
     Bug("forgets_record_64", "snapshot", "receiver.c",
         "  history_add(&held->history, capture_tick, record);",
@@ -75,6 +91,8 @@ def plant(bug: Bug, kit: Path, codecs: Path) -> None:
     if bug.old not in text:
         sys.exit(f"{bug.name}: {bug.file} no longer holds the text to replace")
     path.write_text(text.replace(bug.old, bug.new, 1))
+    if bug.cpp_source:
+        (codecs / bug.name / "added.cpp").write_text(bug.cpp_source)
 
 
 def hunt(bug: Bug, program: Path, folder: Path, seconds: float = SECONDS, seed: int = 1,

@@ -13,7 +13,7 @@ tracked() { git ls-files -z --cached --others --exclude-standard "$@"; }
 say "clang-format, flake8, mypy, shellcheck"
 tracked '*.cpp' '*.hpp' '*.c' '*.h' | xargs -0 clang-format --dry-run --Werror
 tracked '*.py' | xargs -0 flake8 --max-line-length 100
-tracked '*.py' ':!conformance/tests' | xargs -0 mypy --strict --cache-dir build/mypy --ignore-missing-imports
+tracked '*.py' ':!conformance/tests' | MYPYPATH=conformance/tests/engine xargs -0 mypy --strict --cache-dir build/mypy --ignore-missing-imports
 tracked '*.sh' dev .ci/run | xargs -0 shellcheck -x
 
 say "clang-tidy"

@@ -4,9 +4,8 @@
 
 #include "cli/options.hpp"
 #include "inspect/pasted_hex.hpp"
-#include "inspect/typed_input.hpp"
 #include "platform/console.hpp"
-#include "trace/explain_snapshot.hpp"
+#include "protocol/table_text.hpp"
 
 namespace posewire::suite {
 namespace {

@@ -1,9 +1,9 @@
 #include "motion/measure.hpp"
 
 #include "cli/clip_options.hpp"
-#include "inspect/typed_input.hpp"
 #include "platform/interrupts.hpp"
 #include "protocol/reference_codec.hpp"
+#include "protocol/table_text.hpp"
 #include "report/reports.hpp"
 #include "results/verdict.hpp"
 #include "run/judged_codec.hpp"

@@ -2,9 +2,9 @@
 
 #include "cli/options.hpp"
 #include "inspect/table_facts.hpp"
-#include "inspect/typed_input.hpp"
 #include "motion/clip.hpp"
 #include "platform/console.hpp"
+#include "protocol/table_text.hpp"
 
 namespace posewire::suite {
 namespace {

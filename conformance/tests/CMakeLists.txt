@@ -25,5 +25,12 @@ target_compile_definitions(conformance_tests PRIVATE
   POSEWIRE_PLUGIN_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}"
   POSEWIRE_PYTHON="${Python3_EXECUTABLE}")
 
+if(NOT CMAKE_CROSSCOMPILING)
+  foreach(script answers traffic)
+    add_test(NAME SlowEngine.${script} COMMAND ${Python3_EXECUTABLE} -B
+      ${CMAKE_CURRENT_SOURCE_DIR}/engine/${script}.py $<TARGET_FILE:posewire> ${CMAKE_CURRENT_SOURCE_DIR}/data)
+  endforeach()
+endif()
+
 add_executable(posewire-evidence EXCLUDE_FROM_ALL evidence/main.cpp)
 target_link_libraries(posewire-evidence PRIVATE posewire_runner)

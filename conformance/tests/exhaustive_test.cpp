@@ -77,7 +77,7 @@ TEST(Exhaustive, NamesTheOneInputThatACodecGetsWrong) {
   const Results results = check_codec([] { return std::make_unique<WrongOnOneInput>(false); },
                                       just_the_block("sweep/narrow/w7/9e000000"));
   ASSERT_THAT(failed_rules(results), ElementsAre("NAR-1"));
-  EXPECT_EQ(results.failures[0].example.account.where, "width 7, packed word 0x9E3779B9");
+  EXPECT_EQ(results.failures[0].example.message.where, "width 7, packed word 0x9E3779B9");
   EXPECT_THAT(results.failures[0].example.again,
               ContainsRegex("--exhaustive --shard [0-9]+/[0-9]{4}$"));
 }
@@ -93,7 +93,7 @@ TEST(Exhaustive, BlamesTheSweepIfTheOperationIsRight) {
   const Results results = check_codec([] { return std::make_unique<WrongOnOneInput>(true); },
                                       just_the_block("sweep/narrow/w7/9e000000"));
   ASSERT_THAT(failed_rules(results), ElementsAre("PRO-3"));
-  EXPECT_THAT(results.failures[0].example.account.lines[0], HasSubstr("0x9E3779B9"));
+  EXPECT_THAT(results.failures[0].example.message.lines[0], HasSubstr("0x9E3779B9"));
 }
 
 TEST(SlowExhaustive, AtWireFloatsAreSampledAndSaidToBe) {

@@ -6,8 +6,8 @@
 #include "clip_helpers.hpp"
 #include "fit/branch_and_bound.hpp"
 #include "fit/search.hpp"
-#include "inspect/typed_input.hpp"
 #include "platform/system.hpp"
+#include "protocol/table_text.hpp"
 #include "support/json_reader.hpp"
 #include "support/random.hpp"
 

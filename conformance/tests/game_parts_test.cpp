@@ -70,7 +70,7 @@ TEST(SlowGameParts, ThePositionSweepNamesTheFloatThatIsWrong) {
   EXPECT_EQ(right.exhaustive.value_or(ExhaustiveTally()).swept, 1U << 24);
   const Results wrong = check_mutant("position-in-binary32", options);
   ASSERT_THAT(failed_rules(wrong), ElementsAre("TRF-3"));
-  EXPECT_THAT(wrong.failures[0].example.account.where, HasSubstr("x is 128."));
+  EXPECT_THAT(wrong.failures[0].example.message.where, HasSubstr("x is 128."));
 }
 
 }  // namespace posewire::suite

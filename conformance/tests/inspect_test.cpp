@@ -1,6 +1,6 @@
 #include "helpers.hpp"
 #include "inspect/pasted_hex.hpp"
-#include "inspect/typed_input.hpp"
+#include "protocol/table_text.hpp"
 #include "support/json_reader.hpp"
 
 namespace posewire::suite {

@@ -155,7 +155,7 @@ TEST(Properties, AFailureShrinksToASmallestTableAndPose) {
       check_mutant("flags-every-lane-at-width-7", scoped(Level::behaviour, {"DEL-7"}));
   ASSERT_EQ(results.failures.size(), 1U);
   const Example& example = results.failures[0].example;
-  EXPECT_THAT(example.account.where, HasSubstr("table 7,"));
+  EXPECT_THAT(example.message.where, HasSubstr("table 7,"));
   EXPECT_THAT(example.requests[0],
               HasSubstr(R"("quaternions":[[0,0,0,1065353216],[0,0,0,1065353216]])"));
 }

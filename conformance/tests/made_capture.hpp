@@ -5,8 +5,8 @@
 #include <map>
 #include <string>
 
+#include "protocol/game_types.hpp"
 #include "support/random.hpp"
-#include "trace/game_types.hpp"
 #include "trace/transport.hpp"
 
 namespace posewire::suite::made {

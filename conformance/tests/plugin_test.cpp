@@ -66,7 +66,7 @@ TEST(Plugin, TheHostsSweepFindsTheOneWrongInput) {
   Sweeper sweeper(adapter, 10);
   const JudgedCase trial =
       sweeper.bisect(sweeper.first_wrong_piece({Swept::narrow, 10, 0, Word{1} << 24}).value());
-  EXPECT_EQ(trial.judgement.findings().at(0).account.where, "width 10, packed word 0x00BADA55");
+  EXPECT_EQ(trial.judgement.findings().at(0).message.where, "width 10, packed word 0x00BADA55");
 }
 
 }  // namespace posewire::suite

@@ -61,7 +61,7 @@ TEST(Reports, FailFastStopsAtTheFirstFailure) {
 TEST(Reports, TextFromAnAdapterStaysText) {
   Results results = check_mutant("no-midpoint", scoped(Level::exact, {"NAR-3"}));
   const std::string hostile = "<script>\"&\x1b[2J\xff\xe2\x80\xae]]>";
-  results.codec_name = results.source = results.failures[0].example.account.lines[0] = hostile;
+  results.codec_name = results.source = results.failures[0].example.message.lines[0] = hostile;
   EXPECT_THAT(html_report(results),
               HasSubstr("&lt;script&gt;&quot;&amp;\\x1b[2J\\xff\\xe2\\x80\\xae]]&gt;"));
   EXPECT_THAT(html_report(results), Not(HasSubstr("<script")));

@@ -5,10 +5,10 @@
 #include "adapter/server.hpp"
 #include "cases/samples.hpp"
 #include "helpers.hpp"
-#include "inspect/typed_input.hpp"
 #include "judges/geometry.hpp"
 #include "posewire/narrowing.hpp"
 #include "protocol/reference_codec.hpp"
+#include "protocol/table_text.hpp"
 #include "run/exhaustive.hpp"
 
 namespace posewire::suite {

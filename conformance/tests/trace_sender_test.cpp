@@ -20,7 +20,7 @@ class TraceSender : public testing::Test {
     const TracedConnection found = followed(packets, options);
     std::vector<std::string> rules;
     for (const SenderFault& fault : found.faults)
-      rules.push_back(fault.rule + (fault.binding ? "" : ", advisory"));
+      rules.push_back(std::string(fault.rule.id()) + (fault.binding ? "" : ", advisory"));
     return rules;
   }
 
@@ -80,7 +80,7 @@ TEST_F(TraceSender, ABaselineThatWasNeverSentIsARefusal) {
   const TracedConnection found = followed(packets);
   EXPECT_TRUE(found.failed());
   EXPECT_EQ(found.refusals.at(0).packet, 9U);
-  EXPECT_EQ(found.refusals.at(0).rule, "RCV-11");
+  EXPECT_EQ(found.refusals.at(0).rule_id(), "RCV-11");
 }
 
 TEST_F(TraceSender, ABaselineThatTheClientLostIsARefusalOnceItsAcknowledgementsShowIt) {
@@ -125,7 +125,7 @@ TEST_F(TraceSender, ADamagedSnapshotIsRefusedAndThoseAfterItAreNot) {
   packets[8].payload.resize(40);
   const TracedConnection found = followed(packets);
   EXPECT_EQ(found.counts.refused, 1U);
-  EXPECT_EQ(found.refusals.at(0).rule, "RCV-9");
+  EXPECT_EQ(found.refusals.at(0).rule_id(), "RCV-9");
   EXPECT_THAT(broken(), ElementsAre("SND-1"));
 }
 

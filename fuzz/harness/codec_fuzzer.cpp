@@ -3,7 +3,6 @@
 
 #include <cstdlib>
 
-#include "harness/sanitised_heap.hpp"
 #include "harness/supervisor.hpp"
 #include "subject/c_codec.hpp"
 #include "support/error.hpp"
@@ -32,7 +31,8 @@ struct CodecFuzzer {
 
   CodecFuzzer(Arguments given, const char* target, const char* level, const posewire_codec* codec)
       : arguments(std::move(given)),
-        subject([codec] { return std::make_unique<CCodec>(codec, &sanitised_heap()); }),
+        subject(
+            [codec] { return std::make_unique<CCodec>(codec, GuardedMemory::Guard::sanitiser); }),
         differential(target, fuzzing_level(arguments, level), subject,
                      Differential::Guide::the_codec) {}
 };
@@ -51,17 +51,12 @@ void add_as_is(int& argc, char**& argv) {
 
 }  // namespace
 
-extern "C" {
-int posewire_profiles_values = 0;  // for comparison_filter.cpp
-}
-
 // `blind` names the parts of the codec that report no coverage. A service, such as OSS-Fuzz or
 // AFL++, owns the process, and minimises and keeps findings itself.
 extern "C" void posewire_start_fuzzing(int* argc, char*** argv, const posewire_codec* codec,
                                        const char* target, const char* level, const char* blind,
                                        int for_service, int (*has_leaked)()) {
   Arguments arguments(*argv, *argv + *argc);
-  posewire_profiles_values = is_on(arguments, "use_value_profile") ? 1 : 0;
   const bool sorts = sorts_inputs(arguments);
   // A merge whose copies cannot start keeps nothing, and calls that success.
   if (starts_copies(arguments) && shell_command({arguments[0]}) != arguments[0]) {

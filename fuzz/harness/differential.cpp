@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "harness/deep_seeds.hpp"
@@ -19,11 +18,6 @@ namespace posewire::suite {
 namespace {
 
 constexpr std::size_t kMaxSeedBytes = 2048;
-
-// People keep corpora, so the list that a first byte picks from must stay as it was released. A
-// property that joins an older target is listed here, and is picked by the byte after kLater.
-constexpr std::array<Rule, 4> kLaterPromises = {"REC-11", "DEL-9", "SEL-10", "SEL-11"};
-constexpr std::array<std::uint8_t, 2> kLater = {0xA7, 0x11};
 
 std::vector<Part> parts_of(std::string_view target) {
   static const std::map<std::string_view, std::vector<Part>> targets = {
@@ -78,9 +72,9 @@ FuzzFinding finding_of(Rule rule, const JudgedCase& trial) {
                                          [&](const Finding& each) { return each.rule == rule; });
   FuzzFinding found{std::string(rule.id()),
                     fmt::format("FAIL {} ({})  {}  {}\n  {}\n", rule.id(), name_of(rule.level()),
-                                rule.sentence(), rule.link(), printable(finding.account.where)),
+                                rule.sentence(), rule.link(), printable(finding.message.where)),
                     {}};
-  for (const std::string& line : finding.account.lines)
+  for (const std::string& line : finding.message.lines)
     found.explanation += "  " + printable(line) + '\n';
   std::int64_t id = 0;
   const std::span all(trial.exchanges);
@@ -104,12 +98,9 @@ Differential::Differential(std::string_view target, Level level, Subject& subjec
       if (property.part != part || !suits || !property.applies_at(level) ||
           !property.can_run(subject, level))
         continue;
-      const bool later =
-          std::count(kLaterPromises.begin(), kLaterPromises.end(), property.promise) > 0;
-      (later ? later_properties_ : properties_).push_back(&property);
+      properties_.push_back(&property);
     }
   }
-  if (!has_anything_to_run()) std::swap(properties_, later_properties_);
 }
 
 const Finding* Differential::first_fault(const JudgedCase& trial) const {
@@ -153,11 +144,6 @@ JudgedCase Differential::run_property(const Property& property, ByteDraw& draw) 
 }
 
 JudgedCase Differential::run_picked(FuzzInput input) const {
-  if (!later_properties_.empty() && input.size() > kLater.size() &&
-      std::equal(kLater.begin(), kLater.end(), input.begin())) {
-    ByteDraw draw(input.subspan(kLater.size() + 1));
-    return run_property(*later_properties_[input[kLater.size()] % later_properties_.size()], draw);
-  }
   const std::size_t choice = input[0] % (ops_.size() + properties_.size());
   ByteDraw draw(input.subspan(1));
   return choice < ops_.size() ? run_raw(ops_[choice], draw)
@@ -193,17 +179,11 @@ std::vector<Bytes> Differential::seeds() const {
   }
   for (const Request& request : deep_requests()) add(request, 2 * kMaxSeedBytes);
   Random random("fuzzing seeds");
-  const auto add_drawn = [&](Bytes start, std::size_t choice) {
-    start.push_back(static_cast<std::uint8_t>(choice));
-    for (int number = 0; number < 4; ++number) {
-      Bytes& seed = seeds.emplace_back(256);
-      for (std::uint8_t& byte : seed) byte = static_cast<std::uint8_t>(random.word());
-      std::ranges::copy(start, seed.begin());
-    }
-  };
-  for (std::size_t i = 0; i < properties_.size(); ++i) add_drawn({}, ops_.size() + i);
-  for (std::size_t i = 0; i < later_properties_.size(); ++i)
-    add_drawn({kLater.begin(), kLater.end()}, i);
+  for (std::size_t number = 0; number < 4 * properties_.size(); ++number) {
+    Bytes& seed = seeds.emplace_back(256);
+    for (std::uint8_t& byte : seed) byte = static_cast<std::uint8_t>(random.word());
+    seed[0] = static_cast<std::uint8_t>(ops_.size() + number / 4);
+  }
   return seeds;
 }
 

@@ -38,7 +38,6 @@ class Differential {
   Guide guide_;
   std::vector<Op> ops_;
   std::vector<const Property*> properties_;
-  std::vector<const Property*> later_properties_;
 };
 
 // Throws InputError.

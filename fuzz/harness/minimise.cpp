@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <chrono>
 
+#include "cases/shrink.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
@@ -35,18 +35,19 @@ void minimise(FuzzFinding& finding, Bytes& input, const Attempt& attempt,
     input = candidate;
     return true;
   };
-  for (auto size = static_cast<std::ptrdiff_t>(std::bit_floor(input.size())); size > 0; size /= 2) {
-    for (std::ptrdiff_t start = 1; start < std::ssize(input);) {
-      const std::ptrdiff_t end = std::min(start + size, std::ssize(input));
-      Bytes without = input;
-      without.erase(without.begin() + start, without.begin() + end);
-      if (try_instead(without)) continue;
-      Bytes zeroed = input;
-      std::fill(zeroed.begin() + start, zeroed.begin() + end, 0);
-      try_instead(zeroed);
-      start = end;
-    }
-  }
+  // The first byte picks what the input means, so it stays. A run that cannot go may become zeros.
+  ListShrinker{.size = [&] { return input.size() - 1; },
+               .drop =
+                   [&](std::size_t first, std::size_t count) {
+                     Bytes shorter = input;
+                     erase_run(shorter, 1 + first, count);
+                     if (try_instead(shorter)) return true;
+                     Bytes zeroed = input;
+                     std::fill_n(&zeroed[1 + first], count, 0);
+                     try_instead(zeroed);
+                     return false;
+                   }}
+      .run();
 }
 
 // This very program, since only it has the sanitisers, with the flags that bear on one input.

@@ -1,5 +1,5 @@
 #include "parser_target.hpp"
-#include "trace/game_types.hpp"
+#include "protocol/game_types.hpp"
 
 namespace posewire::suite {
 namespace {

@@ -1,4 +1,4 @@
-#include "inspect/typed_input.hpp"
+#include "protocol/table_text.hpp"
 #include "parser_target.hpp"
 
 namespace posewire::suite {

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "harness/byte_draw.hpp"
-#include "harness/sanitised_heap.hpp"
 #include "posewire/codec.h"
 #include "properties/property.hpp"
 #include "subject/c_codec.hpp"
@@ -51,7 +50,7 @@ void delta(Input& input) {
 
 // A drawn script is only a few seeds, so it has to be made as the real target makes it.
 void script(Part part, std::size_t number, FuzzInput input) {
-  static CCodec called(&codec, &sanitised_heap());
+  static CCodec called(&codec, GuardedMemory::Guard::sanitiser);
   std::vector<const Property*> properties;
   for (const Property& each : all_properties()) {
     if (each.part == part && each.rarity != 0) properties.push_back(&each);

@@ -3,33 +3,16 @@
 #include <string>
 
 namespace posewire {
-namespace {
 
-// A field and the bits before it in its first byte.
-using Window = std::uint64_t;
-
-Window low_bits(Window value, int bits) { return value & ((Window{1} << bits) - 1); }
-
-Error cut_short(std::string_view field, std::size_t offset, int wanted, std::size_t left) {
-  return {
-      "BIT-4", std::string(field), offset,
-      "cut short: " + std::to_string(wanted) + " bits wanted, " + std::to_string(left) + " left"};
-}
-
-}  // namespace
-
+// Bit n of the stream is bit n % 8 of byte n / 8, and a field goes lowest bit first (BIT-1).
 void BitWriter::write(Word value, int bits) {
-  const std::size_t place = bits_written_ % 8;
-  Window window = low_bits(value, bits) << place;  // BIT-1; BIT-2: all above it is zero
-  if (place > 0) {
-    window |= bytes_.back();
-    bytes_.pop_back();
+  for (int i = 0; i < bits; ++i, ++bits_written_) {
+    if (bits_written_ % 8 == 0) bytes_.push_back(0);  // BIT-2: what is not written stays zero
+    bytes_.back() |= ((value >> i) & 1) << (bits_written_ % 8);
   }
-  bits_written_ += bits;
-  for (; bytes_.size() * 8 < bits_written_; window >>= 8)
-    bytes_.push_back(static_cast<std::uint8_t>(window));
 }
 
+// A varint is 7 bits of the number at a time, lowest first. The eighth bit says that more follow.
 void BitWriter::write_varint(Word value) {
   while (value > 0x7F) {  // BIT-5
     write((value & 0x7F) | 0x80, 8);
@@ -38,16 +21,19 @@ void BitWriter::write_varint(Word value) {
   write(value, 8);
 }
 
+// It never looks past the field, so padding and trailing bytes cannot matter (BIT-3).
 Result<Word> BitReader::read(int bits, std::string_view field) {
   if (static_cast<std::size_t>(bits) > bits_left()) {
-    return cut_short(field, bits_read_, bits, bits_left());
+    return Error{"BIT-4", std::string(field), bits_read_,
+                 "cut short: " + std::to_string(bits) + " bits wanted, " +
+                     std::to_string(bits_left()) + " left"};
   }
-  const std::size_t start = bits_read_;
-  bits_read_ += bits;
-  Window window = 0;
-  for (std::size_t byte = (bits_read_ + 7) / 8; byte > start / 8; --byte)
-    window = window << 8 | bytes_[byte - 1];                      // BIT-1
-  return static_cast<Word>(low_bits(window >> start % 8, bits));  // BIT-3: only the field counts
+  Word value = 0;
+  for (int i = 0; i < bits; ++i, ++bits_read_) {
+    const Word bit = (bytes_[bits_read_ / 8] >> (bits_read_ % 8)) & 1;
+    value |= bit << i;
+  }
+  return value;
 }
 
 Result<Word> BitReader::read_varint(std::string_view field) {
@@ -56,6 +42,7 @@ Result<Word> BitReader::read_varint(std::string_view field) {
   for (int shift = 0;; shift += 7) {
     Result<Word> group = read(8, field);
     if (!group) return group;
+    // Four groups hold 28 bits, so the fifth has room for only four more.
     if (shift == 28 && *group > 0x0F) {
       return Error{"BIT-7", std::string(field), start, "the varint's fifth group is above 0x0F"};
     }

@@ -1,21 +1,13 @@
 #include "posewire/delta.hpp"
 
-#include "posewire/lanes.hpp"
-
 namespace posewire {
-namespace {
 
-// DEL-1: all of a pose's lanes are plain, so a change is just the new lane. lanes.cpp codes it.
-std::optional<Change> as_change(const std::optional<Word>& lane) {
-  return lane ? std::optional(Change{*lane}) : std::nullopt;
-}
-
-}  // namespace
-
+// Lanes are compared as they travel, after narrowing. A movement too small for the slot's width
+// therefore changes nothing, and costs nothing (DEL-7).
 Delta make_delta(const Record& baseline, const Record& current) {
   Delta delta;
   for (int lane = 0; lane < kLanes; ++lane) {  // DEL-3: the count is a lane like any other
-    if (current[lane] != baseline[lane]) delta[lane] = current[lane];  // DEL-7
+    if (current[lane] != baseline[lane]) delta[lane] = current[lane];
   }
   return delta;
 }
@@ -30,30 +22,33 @@ Record apply_delta(const Record& baseline, const Delta& delta) {
 
 int delta_bits(const Table& table, const Delta& delta) {  // DEL-6
   const auto lane_bits = table.lane_bits();
-  int bits = 0;
+  int bits = kLanes;  // the flags
   for (int lane = 0; lane < kLanes; ++lane) {
-    bits += change_bits(Lane{lane_bits[lane]}, as_change(delta[lane]));
+    if (delta[lane]) bits += lane_bits[lane];
   }
   return bits;
 }
 
-void write_delta(BitWriter& writer, const Table& table, const Delta& delta) {
+// Each flag stands right before its own lane. They are not gathered in a mask at the front.
+void write_delta(BitWriter& writer, const Table& table, const Delta& delta) {  // DEL-1
   const auto lane_bits = table.lane_bits();
   for (int lane = 0; lane < kLanes; ++lane) {
-    write_change(writer, Lane{lane_bits[lane]}, as_change(delta[lane]));
+    writer.write(delta[lane] ? 1 : 0, 1);
+    if (delta[lane]) writer.write(*delta[lane], lane_bits[lane]);
   }
 }
 
+// Reading needs no baseline, so a delta whose baseline is missing can still be stepped over.
 Result<Delta> read_delta(BitReader& reader, const Table& table) {
   const auto lane_bits = table.lane_bits();
   Delta delta;
   for (int lane = 0; lane < kLanes; ++lane) {
-    const char* const missing = reader.bits_left() == 0 ? " flag" : "";
-    const Result<std::optional<Change>> change = read_change(reader, Lane{lane_bits[lane]});
-    if (!change) {
-      return Error{"DEL-5", lane_name(lane) + missing, reader.bits_read(), change.error().reason};
-    }
-    if (*change) delta[lane] = (*change)->field;
+    const Result<Word> flag = reader.read(1, "flag");
+    if (!flag) return flag.error().under("DEL-5", lane_name(lane) + " flag");
+    if (*flag == 0) continue;
+    const Result<Word> value = reader.read(lane_bits[lane], "lane");
+    if (!value) return value.error().under("DEL-5", lane_name(lane));
+    delta[lane] = *value;
   }
   return delta;
 }

@@ -20,12 +20,14 @@ std::string table_suffix(const Table& table) {  // IDN-2
   return suffix;
 }
 
+// The full table has no suffix, so it keeps the name that the type had before there were tables.
 std::string type_name(const Table& table) {
   std::string name(kBareName);                                          // IDN-1
   if (table != Table::Full()) name += '[' + table_suffix(table) + ']';  // IDN-10, IDN-11
   return name;
 }
 
+// The engine is written in C#, so it hashes whole UTF-16 units, and not the bytes of UTF-8.
 TypeId type_id(std::u16string_view name) {
   Word hash = kFnvStart;
   for (const char16_t unit : name) hash = fnv1a(hash, unit);  // IDN-4
@@ -37,6 +39,7 @@ TypeId type_id(const Table& table) {
   return type_id(std::u16string(ascii.begin(), ascii.end()));
 }
 
+// Sorting makes a type's wire index the same on both ends, in whatever order they register.
 Result<Registry> Registry::Of(std::span<const TypeId> types) {
   Registry registry;
   std::vector<TypeId>& ids = registry.type_ids_;

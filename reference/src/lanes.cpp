@@ -21,6 +21,8 @@ std::optional<Change> make_change(Lane lane, Word old_value, Word new_value) {
   if (new_value == old_value) return std::nullopt;  // LAN-1
   if (!has_sizes(lane)) return Change{new_value};
 
+  // Zigzag turns 0, -1, 1, -2, 2 into 0, 1, 2, 3, 4, so that a small step either way is a small
+  // number. In a 32-bit lane the difference needs 33 bits.
   const std::int64_t d = std::int64_t{new_value} - old_value;  // LAN-4
   const std::int64_t z = d >= 0 ? 2 * d : -2 * d - 1;          // LAN-3
   for (Word size = 0; size != Change::kWhole; ++size) {        // LAN-5
@@ -30,6 +32,7 @@ std::optional<Change> make_change(Lane lane, Word old_value, Word new_value) {
   return Change{new_value};
 }
 
+// A decoder accepts more than an encoder writes: any size, and a sum that wraps.
 Word apply_change(Lane lane, Word old_value, const std::optional<Change>& change) {
   if (!change) return old_value;
   if (change->size == Change::kWhole) return change->field;  // LAN-7: even if it is the same
@@ -110,7 +113,7 @@ Result<Values> read_values(BitReader& reader, const Lanes& lanes) {
   Values values(lanes.size());
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     const Result<Word> value = reader.read(lanes[i].bits, "lane");
-    if (!value) return Error{"LAN-8", numbered_lane(i), reader.bits_read(), value.error().reason};
+    if (!value) return value.error().under("LAN-8", numbered_lane(i));
     values[i] = *value;
   }
   return values;
@@ -146,10 +149,8 @@ Result<Changes> read_changes(BitReader& reader, const Lanes& lanes) {
   Changes changes(lanes.size());
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     const Result<std::optional<Change>> change = read_change(reader, lanes[i]);
-    if (!change) {
-      const Error& error = change.error();
-      return Error{"LAN-8", numbered_lane(i) + ' ' + error.field, error.bit_offset, error.reason};
-    }
+    if (!change)
+      return change.error().under("LAN-8", numbered_lane(i) + ' ' + change.error().field);
     changes[i] = *change;
   }
   return changes;

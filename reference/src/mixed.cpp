@@ -1,7 +1,6 @@
 #include "posewire/mixed.hpp"
 
 #include <algorithm>
-#include <set>
 #include <string>
 
 #include "posewire/identity.hpp"
@@ -48,6 +47,12 @@ Lanes pose_lanes(const Table& table) {
   return lanes;
 }
 
+TypeLanes poses_alone(const Replicator& replicator) {
+  TypeLanes types(replicator.wire_index);
+  types.push_back(pose_lanes(replicator.table));
+  return types;
+}
+
 const std::vector<BuiltInType>& built_in_types() {  // MIX-6
   static const std::vector<BuiltInType> types = {
       {"Vixen.Net.Replication.NetworkSpawn", *parse_lanes("32 32 32"), 1000},
@@ -92,6 +97,8 @@ Result<MixedSnapshot> read_mixed_snapshot(BitReader& reader, const TypeLanes& ty
   }
 }
 
+// A snapshot is read whole, and applied to copies, before anything is kept. So a refusal leaves the
+// receiver as it was. MIX-7: these are the rules of spec/snapshot.md, for each entity and type.
 Result<Reception> MixedReceiver::receive(std::span<const std::uint8_t> bytes) {
   const Result<Word> tick = BitReader(bytes).read(kTickBits, "tick");
   if (!tick) return tick.error();
@@ -100,61 +107,72 @@ Result<Reception> MixedReceiver::receive(std::span<const std::uint8_t> bytes) {
   BitReader reader(bytes);
   const Result<MixedSnapshot> snapshot = read_mixed_snapshot(reader, types_);
   if (!snapshot) return snapshot.error();
-  Result<Histories> touched = histories_after(*snapshot);
-  if (!touched) return touched.error();
-
-  for (const Entity entity : snapshot->removals) {  // MIX-4
-    for (Word index = 0; index < types_.size(); ++index) histories_.erase({entity, index});
+  Result<Entities> changed = entities_changed_by(*snapshot);
+  if (!changed) return changed.error();
+  if (records_after(*changed) > max_records_) {
+    return Error{"", "entity", 0,
+                 "this receiver holds at most " + std::to_string(max_records_) + " records"};
   }
-  for (auto& [key, history] : *std::move(touched)) histories_[key] = std::move(history);
+
+  for (auto& [entity, histories] : *std::move(changed)) entities_[entity] = std::move(histories);
+  std::erase_if(entities_, [](const auto& each) { return each.second.empty(); });
   last_applied_ = *tick;
   return Reception::applied;
 }
 
-// Those that get a record. They are copies, so that a refusal changes nothing.
-Result<MixedReceiver::Histories> MixedReceiver::histories_after(
+// Removals come first, so a number can be removed and used for a new entity in one snapshot.
+Result<MixedReceiver::Entities> MixedReceiver::entities_changed_by(
     const MixedSnapshot& snapshot) const {
-  const std::set<Entity> removed(snapshot.removals.begin(), snapshot.removals.end());
-  std::size_t held = histories_.size();
-  for (const Entity entity : removed) {
-    for (Word index = 0; index < types_.size(); ++index) held -= histories_.count({entity, index});
-  }
+  Entities changed;
+  for (const Entity entity : snapshot.removals) changed[entity] = {};  // RCV-4, MIX-4
 
-  Histories histories;
   for (const MixedEntry& entry : snapshot.entries) {
-    const Key key = {entry.entity, entry.wire_index};
-    std::deque<Arrival>& history = histories[key];
-    const bool kept = histories_.contains(key) && !removed.contains(entry.entity);
-    if (history.empty() && kept) history = histories_.at(key);
-    if (history.empty() && ++held > max_records_) {
-      return Error{"", "entity", entry.bit_offset,
-                   "this receiver holds at most " + std::to_string(max_records_) + " records"};
-    }
+    if (!changed.contains(entry.entity) && entities_.contains(entry.entity))
+      changed[entry.entity] = entities_.at(entry.entity);
+    History& history = changed[entry.entity][entry.wire_index];
+
     const Tick captured = snapshot.tick - entry.age.value_or(0);  // RCV-6
-    if (const auto* against = std::get_if<BaselineChanges>(&entry.body)) {
-      const Tick wanted = captured - against->distance;
-      const auto baseline =  // RCV-8
-          std::find_if(history.begin(), history.end(),
-                       [&](const Arrival& arrival) { return arrival.captured == wanted; });
-      if (baseline == history.end()) {
-        return Error{"RCV-11", "baseline", entry.bit_offset,
-                     "entity " + std::to_string(entry.entity) + " has no record of type " +
-                         std::to_string(entry.wire_index) + " captured at tick " +
-                         std::to_string(wanted)};
-      }
-      history.push_back(
-          {captured, apply_changes(types_[entry.wire_index], baseline->values, against->changes)});
-    } else {
-      history.push_back({captured, std::get<Values>(entry.body)});
-    }
-    if (history.size() > kHistoryLength) history.pop_front();  // MIX-3
+    Result<Values> values = rebuild(entry, captured, history);
+    if (!values) return values.error();
+    // The history goes by order of arrival, and keeps repeats. The sender counts in the same way.
+    history.push_back({captured, *std::move(values)});
+    if (history.size() > kHistoryLength) history.erase(history.begin());  // RCV-7
   }
-  return histories;
+  return changed;
+}
+
+// A delta applies to the record that it names, which is often not the current one.
+Result<Values> MixedReceiver::rebuild(const MixedEntry& entry, Tick captured,
+                                      const History& history) const {
+  const auto* delta = std::get_if<BaselineChanges>(&entry.body);
+  if (delta == nullptr) return std::get<Values>(entry.body);
+
+  const Tick wanted = captured - delta->distance;  // RCV-6
+  for (const Arrival& baseline : history) {        // RCV-8: the oldest comes first
+    if (baseline.captured == wanted)
+      return apply_changes(types_[entry.wire_index], baseline.values, delta->changes);
+  }
+  return Error{"RCV-11", "baseline", entry.bit_offset,
+               "entity " + std::to_string(entry.entity) + " has no record of type " +
+                   std::to_string(entry.wire_index) + " captured at tick " +
+                   std::to_string(wanted)};
+}
+
+std::size_t MixedReceiver::records_after(const Entities& changed) const {
+  std::size_t records = 0;
+  for (const auto& [entity, histories] : changed) records += histories.size();
+  for (const auto& [entity, histories] : entities_) {
+    if (!changed.contains(entity)) records += histories.size();
+  }
+  return records;
 }
 
 std::map<MixedReceiver::Key, Values> MixedReceiver::records() const {
   std::map<Key, Values> records;
-  for (const auto& [key, history] : histories_) records[key] = history.back().values;  // MIX-2
+  for (const auto& [entity, histories] : entities_) {
+    for (const auto& [wire_index, history] : histories)
+      records[{entity, wire_index}] = history.back().values;  // RCV-5, MIX-2
+  }
   return records;
 }
 

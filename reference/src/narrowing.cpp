@@ -11,6 +11,8 @@ Word narrow(Word packed, Width width) {
   return join_fields(fields, width.bits());
 }
 
+// A narrow level stands for a run of full ones. Filling the lost bits with zeros would always err
+// downward; taking the middle of the run halves the worst error.
 Word widen(Word lane, Width width) {
   const int dropped = Width::MaxBits - width.bits();
   const Word midpoint = dropped == 0 ? 0 : Word{1} << (dropped - 1);  // NAR-5

@@ -14,6 +14,8 @@ Record to_record(const Table& table, const Pose& pose) {
   return record;
 }
 
+// The count comes from the network and is used as an index, so it is lowered to 24. The record
+// itself keeps what arrived, since later deltas are taken against those very bits.
 Pose to_pose(const Table& table, const Record& record) {
   Pose pose;
   pose.count = static_cast<std::uint8_t>(std::min<Word>(record[0], kSlots));  // REC-5
@@ -39,7 +41,7 @@ Result<Record> read_record(BitReader& reader, const Table& table) {
   Record record{};
   for (int lane = 0; lane < kLanes; ++lane) {
     const Result<Word> value = reader.read(lane_bits[lane], "lane");
-    if (!value) return Error{"REC-6", lane_name(lane), reader.bits_read(), value.error().reason};
+    if (!value) return value.error().under("REC-6", lane_name(lane));
     record[lane] = *value;
   }
   return record;

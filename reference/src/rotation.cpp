@@ -30,6 +30,7 @@ float square(float value) { return product(value, value); }
 
 }  // namespace
 
+// The one step that is done in binary64. It rounds to the nearest level, and clamps at both ends.
 Word Scale::quantise(float value) const {  // ROT-4
   const double unit = (static_cast<double>(value) + range) / (2.0 * range);
   if (unit > 1) return top;
@@ -37,6 +38,7 @@ Word Scale::quantise(float value) const {  // ROT-4
   return static_cast<Word>(std::floor(product<double>(unit, top) + 0.5));
 }
 
+// The number of levels is even, so none of them is exactly 0.
 float Scale::dequantise(Word level) const {  // ROT-10
   const double unit = static_cast<double>(level) / top;
   return static_cast<float>(-static_cast<double>(range) + product(unit, 2.0 * range));
@@ -55,6 +57,7 @@ Fields split_fields(Word word, int level_bits) {
   return {word & 3, {a, b, c}};
 }
 
+// Floating-point addition rounds, so the order of this sum is part of the format.
 Quaternion normalise(const Quaternion& rotation) {
   const auto [x, y, z, w] = rotation;
   const float squared_length = ((square(x) + square(y)) + square(z)) + square(w);  // ROT-9
@@ -70,6 +73,7 @@ Word pack(const Quaternion& rotation) {
   for (Word i = 1; i < 4; ++i) {  // ROT-2; ROT-6: a tie stays with the lower index
     if (std::abs(unit[i]) > std::abs(unit[fields.selector])) fields.selector = i;
   }
+  // The reader takes the missing component to be positive, so send whichever of q and -q has it so.
   const bool negate = unit[fields.selector] < 0;  // ROT-3
 
   std::size_t kept = 0;
@@ -91,6 +95,7 @@ Quaternion unpack(Word word) {
     rotation[i] = kComponent.dequantise(fields.levels[kept++]);
     sum += square(rotation[i]);  // ROT-13
   }
+  // A damaged word can hold three components that sum to more than 1. The clamp keeps NaN away.
   rotation[fields.selector] = std::sqrt(std::max(0.0F, 1 - sum));  // ROT-11, ROT-12
   return normalise(rotation);
 }

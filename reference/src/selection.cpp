@@ -11,6 +11,7 @@ bool has_joint(std::size_t joints, int joint) {
 
 }  // namespace
 
+// A joint that the rig lacks still takes up its slot, so that the later ones keep their places.
 Pose capture(std::span<const Quaternion> rig, std::span<const int> selection) {
   Pose pose;                                                                                // SEL-4
   pose.count = static_cast<std::uint8_t>(std::min<std::size_t>(selection.size(), kSlots));  // SEL-2
@@ -30,6 +31,7 @@ bool apply_pose(std::span<Quaternion> rig, std::span<const int> selection, const
   return pose.count != selection.size();  // SEL-7
 }
 
+// Breadth first: an error near the root moves the most, and tables give the first slots most bits.
 std::vector<int> default_selection(std::span<const int> parents) {  // SEL-9
   const auto joints = static_cast<int>(parents.size());
   std::vector<int> order;

@@ -27,6 +27,8 @@ void Sender::acknowledge(Tick tick) {
   }
 }
 
+// Removals go first, then records for as long as they fit. Whatever does not fit is still owed at
+// the next tick, so nothing needs a queue.
 std::optional<Bytes> Sender::send(Tick tick, const std::map<Entity, Pose>& world) {
   ++step_;
   note_departures(world);
@@ -91,6 +93,7 @@ std::vector<Entity> Sender::entities_owed(const std::map<Entity, Pose>& world) c
   return entities;
 }
 
+// A baseline must be one that the receiver is sure to hold: acknowledged, and still in its history.
 SnapshotRecord Sender::encode(Tick tick, Entity entity, const Record& record) const {
   SnapshotRecord encoded{entity, std::nullopt, record};
   const auto found = tracked_.find(entity);

@@ -40,12 +40,14 @@ Result<SnapshotRecord> read_snapshot_record(BitReader& reader, const Replicator&
 
 }  // namespace
 
+// Ticks wrap, so "after" means less than half the circle ahead.
 bool is_after(Tick a, Tick b) { return static_cast<std::int32_t>(a - b) > 0; }  // RCV-3
 
 Tick capture_tick(const Snapshot& snapshot, const SnapshotRecord& record) {
   return snapshot.tick - record.age.value_or(0);  // RCV-6
 }
 
+// Neither list has a count. A 1 bit comes before each item, and a 0 bit ends the list.
 void write_opening(BitWriter& writer, Tick tick, const std::vector<Entity>& removals) {
   writer.write(tick, kTickBits);  // RCV-1
   for (const Entity entity : removals) {
@@ -62,6 +64,7 @@ void write_entry_head(BitWriter& writer, Entity entity, Word wire_index, const T
   writer.write(timing.age ? 1 : 0, 1);
   if (timing.age) writer.write_varint(*timing.age);
   writer.write(timing.distance ? 1 : 0, 1);
+  // A distance of 0 would be useless, so four bits spell 1 to 16.
   if (timing.distance) writer.write(*timing.distance - 1, kDistanceBits);
 }
 

@@ -44,6 +44,7 @@ Values to_values(Axes axes, const Transform& transform) {
   return values;
 }
 
+// The parts that the mask leaves out keep what the entity held.
 Transform to_transform(Axes axes, const Values& values, const Transform& held) {
   Transform transform = held;  // TRF-11
   auto next = values.begin();

@@ -56,7 +56,7 @@ TEST_F(Mixed, ARefusalChangesNothing) {
   ASSERT_TRUE(feed({1, {}, {whole(7, 0, 3)}}));
   expect_error(feed({2, {7}, {whole(1, 2, 0)}}), "MIX-5", "wire index", 51);
   expect_error(feed({2, {}, {whole(1, 3, 0)}}), "RCV-10", "wire index", 42);
-  expect_error(feed({2, {}, {whole(1, 0, 0), whole(2, 0, 0), whole(3, 0, 0)}}), "", "entity", 82);
+  expect_error(feed({2, {}, {whole(1, 0, 0), whole(2, 0, 0), whole(3, 0, 0)}}), "", "entity", 0);
   EXPECT_EQ(receiver.last_applied(), 1U);
   EXPECT_EQ(receiver.records(), (Records{{{7, 0}, {3}}}));
   EXPECT_TRUE(feed({2, {7, 7}, {whole(1, 0, 0), whole(2, 0, 0), whole(7, 0, 0), whole(7, 0, 1)}}));

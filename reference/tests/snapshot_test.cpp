@@ -114,7 +114,7 @@ TEST(Receiver, ARefusalChangesNothingAndIsNotAcknowledged) {  // RCV-12
 TEST(Receiver, HoldsNoMoreEntitiesThanItWasToldTo) {
   Receiver receiver(kNarrow, 2);
   EXPECT_TRUE(receiver.receive(bytes_of({1, {}, {whole(1, 0), whole(2, 0)}})));
-  expect_error(receiver.receive(bytes_of({2, {}, {whole(3, 0)}})), "", "entity", 34);
+  expect_error(receiver.receive(bytes_of({2, {}, {whole(3, 0)}})), "", "entity", 0);
   EXPECT_TRUE(receiver.receive(bytes_of({3, {1}, {whole(3, 0)}})));
   EXPECT_EQ(receiver.poses().size(), 2U);
 }

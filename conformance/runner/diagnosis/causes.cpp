@@ -49,9 +49,9 @@ Causes::Causes(Evidence& evidence, Inquiry& inquiry, const Variant& hidden)
   });
   for (const Op op : Op::all()) {
     // A hypothesis is then refuted by the cheapest answer that can.
-    std::deque<Observation>& wrong = evidence.of(op).wrong;
-    sort_by(wrong, [](const Observation& each) { return each.size; });
-    const auto is_answered = [](const Observation& each) { return each.reply.answered(); };
+    std::deque<JudgedExchange>& wrong = evidence.of(op).wrong;
+    sort_by(wrong, [](const JudgedExchange& each) { return each.size; });
+    const auto is_answered = [](const JudgedExchange& each) { return each.reply.answered(); };
     if (std::any_of(wrong.begin(), wrong.end(), is_answered) && part_of(op) &&
         evidence.level() >= Level::wire)
       explain_operation(op);
@@ -67,7 +67,7 @@ std::optional<Cause> Causes::of(Op op) const {
 bool Causes::is_spoilt(Op op) const {
   for (const Op earlier : Op::all()) {
     if (earlier >= op || cause_of_op_.contains(earlier)) continue;
-    for (const Observation& each : evidence_.of(earlier).wrong) {
+    for (const JudgedExchange& each : evidence_.of(earlier).wrong) {
       for (const auto& [rule, request] : each.broken) {
         if (can_spoil(rule, part_of(op).value())) return true;
       }
@@ -79,7 +79,7 @@ bool Causes::is_spoilt(Op op) const {
 // An earlier operation that these mistakes would spoil, and that the codec has right.
 std::optional<Op> Causes::right_in_spite_of(const Variant& mistakes, Op op) const {
   VariantCodec codec(mistakes);
-  const auto is_spared = [&](const Observation& each) {
+  const auto is_spared = [&](const JudgedExchange& each) {
     return !same_answer(codec.answer(each.request), each.reply);
   };
   for (const Op earlier : Op::all()) {
@@ -126,12 +126,12 @@ bool Causes::predicts_fresh_answers(Explanation& explanation, Op op) {
                          return !same_answer(predicted, VariantCodec({rival}).answer(request));
                        });
   };
-  const std::vector<Observation> fresh = inquiry_.ask_around(evidence_.of(op), tells);
-  for (const Observation& each : fresh) evidence_.of(op).keep(each);
+  const std::vector<JudgedExchange> fresh = inquiry_.ask_around(evidence_.of(op), tells);
+  for (const JudgedExchange& each : fresh) evidence_.of(op).keep(each);
   if (explanation.is_near_match) return nearly_explains(evidence_, op, explanation.variant);
   const auto gives_them = [&](const Variant& variant) {
     VariantCodec predictor(variant);
-    return std::all_of(fresh.begin(), fresh.end(), [&](const Observation& each) {
+    return std::all_of(fresh.begin(), fresh.end(), [&](const JudgedExchange& each) {
       return same_answer(predictor.answer(each.request), each.reply);
     });
   };

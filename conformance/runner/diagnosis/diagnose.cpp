@@ -15,9 +15,12 @@ namespace {
 
 class Diagnosis {
  public:
-  Diagnosis(Results& results, const std::map<Rule, Exhibit>& exhibits, Evidence& evidence,
-            Inquiry& inquiry)
-      : results_(results), exhibits_(exhibits), evidence_(evidence), inquiry_(inquiry) {}
+  Diagnosis(Results& results, const std::map<Rule, Counterexample>& counterexamples,
+            Evidence& evidence, Inquiry& inquiry)
+      : results_(results),
+        counterexamples_(counterexamples),
+        evidence_(evidence),
+        inquiry_(inquiry) {}
 
   Pattern pattern_of(Rule rule) {
     const Exchange* wrong = wrong_exchange(rule);
@@ -35,7 +38,7 @@ class Diagnosis {
       patterns_[op] = find_pattern({fmt::format("`{}` is wrong", op.name()), op}, answers,
                                    evidence_.level(), ask);
     // Its wrong answers may be of several kinds, of which this rule has one.
-    const auto is_of = [&](const Observation& each) { return each.broken.contains(rule); };
+    const auto is_of = [&](const JudgedExchange& each) { return each.broken.contains(rule); };
     if (patterns_[op].says_something() || find(rule)->follows_from ||
         ++patterns_by_rule_ > kMostPatternsByRule ||
         std::none_of(answers.wrong.begin(), answers.wrong.end(), is_of) ||
@@ -47,13 +50,13 @@ class Diagnosis {
   }
 
   void trace_to_its_root(Failure& failure) {
-    const Exhibit& exhibit = exhibits_.at(failure.rule);
+    const Counterexample& counterexample = counterexamples_.at(failure.rule);
     const Exchange* wrong = wrong_exchange(failure.rule);
     if (wrong == nullptr || failure.example.depends_on_earlier_requests) return;
     // An adapter may refuse a whole script because it refuses the table.
     if (failure.rule.is_of_the_protocol() && wrong->reply.status != Status::refused) return;
     const Part part = part_of(wrong->request);
-    const auto follow = [&](const Observation& upstream) {
+    const auto follow = [&](const JudgedExchange& upstream) {
       for (const auto& [rule, request] : upstream.broken) {
         const Failure* other = find(rule);
         // A tolerated difference cannot break a rule of a lower level.
@@ -62,14 +65,15 @@ class Diagnosis {
           mark(failure, rule);
       }
     };
-    if (exhibit.is_of_a_promise) follow(Observation::of(*wrong, judge(*wrong), evidence_.level()));
+    if (counterexample.is_of_a_promise)
+      follow(JudgedExchange::of(*wrong, judge(*wrong), evidence_.level()));
     if (failure.follows_from || evidence_.level() == Level::behaviour) return;
     std::vector<Request> ingredients = ingredients_of(wrong->request);
     std::erase_if(ingredients, [&](const Request& each) {
       return evidence_.of(each.op()).wrong.empty() || !inquiry_.can_ask(each.op());
     });
-    for (const Observation& each : inquiry_.ask(ingredients)) follow(each);
-    if (exhibit.shrinks_to) mark(failure, *exhibit.shrinks_to);
+    for (const JudgedExchange& each : inquiry_.ask(ingredients)) follow(each);
+    if (counterexample.shrinks_to) mark(failure, *counterexample.shrinks_to);
   }
 
   void add_causes(const Variant& hidden) {
@@ -114,7 +118,7 @@ class Diagnosis {
     for (Failure& failure : results_.failures) failures.push_back(&failure);
     sort_by(failures, [&](const Failure* each) {
       const Exchange* wrong = wrong_exchange(each->rule);
-      return (exhibits_.at(each->rule).is_of_a_promise ? kOps + 1 : 0) +
+      return (counterexamples_.at(each->rule).is_of_a_promise ? kOps + 1 : 0) +
              (wrong == nullptr ? kOps : wrong->request.op().index());
     });
     return failures;
@@ -129,18 +133,20 @@ class Diagnosis {
     return found == results_.failures.end() ? nullptr : &*found;
   }
 
-  // The first of the exhibit that is wrong by itself. Null for a promise with nothing to compare.
+  // The first of the counterexample that is wrong by itself. Null for a promise with nothing to
+  // compare.
   const Exchange* wrong_exchange(Rule rule) const {
-    const Exhibit& exhibit = exhibits_.at(rule);
-    if (!exhibit.is_of_a_promise)
-      return exhibit.exchanges.empty() ? nullptr : &exhibit.exchanges.back();
+    const Counterexample& counterexample = counterexamples_.at(rule);
+    if (!counterexample.is_of_a_promise)
+      return counterexample.exchanges.empty() ? nullptr : &counterexample.exchanges.back();
     if (evidence_.level() == Level::behaviour) return nullptr;
-    const auto found =
-        std::find_if(exhibit.exchanges.begin(), exhibit.exchanges.end(), [&](const Exchange& each) {
+    const auto found = std::find_if(
+        counterexample.exchanges.begin(), counterexample.exchanges.end(),
+        [&](const Exchange& each) {
           return each.differs() &&
-                 !Observation::of(each, judge(each), evidence_.level()).broken.empty();
+                 !JudgedExchange::of(each, judge(each), evidence_.level()).broken.empty();
         });
-    return found == exhibit.exchanges.end() ? nullptr : &*found;
+    return found == counterexample.exchanges.end() ? nullptr : &*found;
   }
 
   // A new failure is never put behind one that is known or advisory.
@@ -165,7 +171,7 @@ class Diagnosis {
   }
 
   Results& results_;
-  const std::map<Rule, Exhibit>& exhibits_;
+  const std::map<Rule, Counterexample>& counterexamples_;
   Evidence& evidence_;
   Inquiry& inquiry_;
   std::map<Op, Pattern> patterns_;
@@ -174,11 +180,12 @@ class Diagnosis {
 
 }  // namespace
 
-std::map<Rule, Pattern> diagnose(Results& results, const std::map<Rule, Exhibit>& exhibits,
+std::map<Rule, Pattern> diagnose(Results& results,
+                                 const std::map<Rule, Counterexample>& counterexamples,
                                  Evidence& evidence, Inquiry& inquiry, const Variant& hidden) {
   std::map<Rule, Pattern> patterns;
   if (results.failures.empty()) return patterns;
-  Diagnosis diagnosis(results, exhibits, evidence, inquiry);
+  Diagnosis diagnosis(results, counterexamples, evidence, inquiry);
   const std::vector<Failure*> failures = diagnosis.in_order_of_operations();
   for (Failure* failure : failures) diagnosis.trace_to_its_root(*failure);
   for (Failure* failure : failures) {

@@ -11,7 +11,7 @@
 namespace posewire::suite {
 
 // The smallest case that broke a rule.
-struct Exhibit {
+struct Counterexample {
   std::vector<Exchange> exchanges;
   bool is_of_a_promise = false;
   // A smaller form of it that is still wrong, but only by this other rule.
@@ -20,7 +20,8 @@ struct Exhibit {
 
 // Fills in each failure's pattern, its cause and the rule that it follows from, and puts the
 // failures in order. The quirks of `hidden` are left out of the catalogue.
-std::map<Rule, Pattern> diagnose(Results& results, const std::map<Rule, Exhibit>& exhibits,
+std::map<Rule, Pattern> diagnose(Results& results,
+                                 const std::map<Rule, Counterexample>& counterexamples,
                                  Evidence& evidence, Inquiry& inquiry, const Variant& hidden = {});
 
 }  // namespace posewire::suite

@@ -7,27 +7,28 @@
 
 namespace posewire::suite {
 
-Observation Observation::of(const Exchange& exchange, const Judgement& judgement, Level level) {
-  Observation observation{exchange};
+JudgedExchange JudgedExchange::of(const Exchange& exchange, const Judgement& judgement,
+                                  Level level) {
+  JudgedExchange seen{exchange};
   for (const Finding& finding : judgement.findings()) {
     if (finding.rule.applies_at(level))
-      observation.broken.emplace(finding.rule, finding.smaller.value_or(exchange.request));
+      seen.broken.emplace(finding.rule, finding.smaller.value_or(exchange.request));
   }
   // A right reply is the reference's, which may be in memory anyway.
-  if (exchange.expected.answered() && !exchange.differs()) observation.reply = exchange.expected;
-  observation.size = 2 * sizeof observation + size_of(exchange.request) + size_of(exchange.reply);
-  return observation;
+  if (exchange.expected.answered() && !exchange.differs()) seen.reply = exchange.expected;
+  seen.size = 2 * sizeof seen + size_of(exchange.request) + size_of(exchange.reply);
+  return seen;
 }
 
-std::optional<Observation> Evidence::of_trial(const JudgedCase& trial, Rule promise) {
+std::optional<JudgedExchange> Evidence::of_trial(const JudgedCase& trial, Rule promise) {
   const auto own =
       std::find_if(trial.exchanges.begin(), trial.exchanges.end(),
                    [&](const Exchange& each) { return serves(part_of(each.request), trial.part); });
   if (own == trial.exchanges.end()) return std::nullopt;
-  Observation observation{{own->request}};
-  if (trial.judgement.broke(promise)) observation.broken.emplace(promise, own->request);
-  observation.size = sizeof observation + size_of(own->request);
-  return observation;
+  JudgedExchange seen{{own->request}};
+  if (trial.judgement.broke(promise)) seen.broken.emplace(promise, own->request);
+  seen.size = sizeof seen + size_of(own->request);
+  return seen;
 }
 
 void Evidence::add(const JudgedCase& judged) {
@@ -44,32 +45,32 @@ void Evidence::add(const JudgedCase& judged) {
     const bool is_judged = !judged.promise && judged.exchanges.size() == 1;
     const bool may_be_wrong = exchange.differs() || exchange.request.op() == Op("send");
     keep_if_there_is_room(of(exchange.request.op()),
-                          Observation::of(exchange,
-                                          is_judged      ? judged.judgement
-                                          : may_be_wrong ? judge(exchange)
-                                                         : Judgement(),
-                                          level_));
+                          JudgedExchange::of(exchange,
+                                             is_judged      ? judged.judgement
+                                             : may_be_wrong ? judge(exchange)
+                                                            : Judgement(),
+                                             level_));
   }
 }
 
-void Evidence::keep_if_there_is_room(Answers& answers, Observation observation) {
+void Evidence::keep_if_there_is_room(Answers& answers, JudgedExchange seen) {
   // Once the total is reached, only lists that are still very short may grow.
   constexpr std::size_t kMaxBytesPerList = std::size_t{4} << 20;
   constexpr std::size_t kMaxBytesInAll = std::size_t{20} << 20;
   constexpr std::size_t kAssuredBytesPerList = std::size_t{1} << 18;
-  const bool wrong = observation.is_wrong();
+  const bool wrong = seen.is_wrong();
   std::size_t& bytes = answers.bytes[wrong ? 1 : 0];
   const std::size_t room = bytes_in_all_ < kMaxBytesInAll ? kMaxBytesPerList : kAssuredBytesPerList;
   const auto is_of_a_new_rule = [&](const auto& entry) {
     return !rules_kept_.test(entry.first.index());
   };
-  if (bytes + observation.size > room &&
-      std::none_of(observation.broken.begin(), observation.broken.end(), is_of_a_new_rule))
+  if (bytes + seen.size > room &&
+      std::none_of(seen.broken.begin(), seen.broken.end(), is_of_a_new_rule))
     return;
-  for (const auto& [rule, request] : observation.broken) rules_kept_.set(rule.index());
-  bytes += observation.size;
-  bytes_in_all_ += observation.size;
-  answers.keep(std::move(observation));
+  for (const auto& [rule, request] : seen.broken) rules_kept_.set(rule.index());
+  bytes += seen.size;
+  bytes_in_all_ += seen.size;
+  answers.keep(std::move(seen));
 }
 
 }  // namespace posewire::suite

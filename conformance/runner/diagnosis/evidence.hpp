@@ -8,12 +8,12 @@
 
 namespace posewire::suite {
 
-struct Observation : Exchange {
+struct JudgedExchange : Exchange {
   // The rules that the reply broke at the run's level, each with the request as far as it takes.
   std::map<Rule, Request> broken;
   std::size_t size = 0;
 
-  static Observation of(const Exchange& exchange, const Judgement& judgement, Level level);
+  static JudgedExchange of(const Exchange& exchange, const Judgement& judgement, Level level);
   // A sender's bytes are its own choice.
   bool is_wrong() const {
     return request.op() == Op("send") ? !broken.empty() : !broken.empty() || differs();
@@ -25,13 +25,11 @@ struct Observation : Exchange {
 class Evidence {
  public:
   struct Answers {
-    std::deque<Observation> wrong;
-    std::deque<Observation> right;
+    std::deque<JudgedExchange> wrong;
+    std::deque<JudgedExchange> right;
     std::array<std::size_t, 2> bytes{};  // roughly, of each list
 
-    void keep(Observation observation) {
-      (observation.is_wrong() ? wrong : right).push_back(std::move(observation));
-    }
+    void keep(JudgedExchange seen) { (seen.is_wrong() ? wrong : right).push_back(std::move(seen)); }
   };
 
   explicit Evidence(Level level) : level_(level) {}
@@ -44,10 +42,10 @@ class Evidence {
   // The trials of a promise, each seen through one request, where there is no reference to compare
   // that with.
   Answers& of(Rule promise) { return promises_[promise]; }
-  static std::optional<Observation> of_trial(const JudgedCase& trial, Rule promise);
+  static std::optional<JudgedExchange> of_trial(const JudgedCase& trial, Rule promise);
 
  private:
-  void keep_if_there_is_room(Answers& answers, Observation observation);
+  void keep_if_there_is_room(Answers& answers, JudgedExchange seen);
 
   Level level_;
   std::array<Answers, kOps> operations_;

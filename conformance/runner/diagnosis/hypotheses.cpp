@@ -119,7 +119,7 @@ class Search {
   std::vector<Mistake> relevant_mistakes() const {
     constexpr std::size_t kSamples = 24;
     constexpr std::size_t kLarge = 20'000;
-    const std::deque<Observation>& wrong = evidence_.of(op_).wrong;
+    const std::deque<JudgedExchange>& wrong = evidence_.of(op_).wrong;
     std::deque<Exchange> without_mistakes;
     VariantCodec base(known_);
     for (std::size_t i = 0; i < wrong.size() && (i == 0 || wrong[i].size < kLarge);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cases/receiver_script.hpp"
 #include "protocol/reference_codec.hpp"
 
 namespace posewire::suite {
@@ -61,24 +62,9 @@ class Ingredients {
   }
   void of(const op::Receive& request) {
     add_connection(request);
-    const Replicator replicator = replicator_of(request.widths, request.names);
-    const Table& table = replicator.table;
-    Bytes last = record_bytes(table, {});
-    for (auto bytes = request.snapshots.rbegin(); bytes != request.snapshots.rend(); ++bytes) {
-      BitReader reader(*bytes);
-      const Result<Snapshot> snapshot = read_snapshot(reader, replicator);
-      for (std::size_t i = 0; snapshot && i < snapshot->records.size() && all.size() < kMostRecords;
-           ++i) {
-        if (const auto* against = std::get_if<BaselineDelta>(&snapshot->records[i].body)) {
-          all.emplace_back(
-              op::DeltaDecode{request.widths, last, delta_bytes(table, against->delta)});
-        } else {
-          last = record_bytes(table, std::get<Record>(snapshot->records[i].body));
-          all.emplace_back(op::Decode{request.widths, last});
-        }
-      }
-    }
+    add_entries(request);
   }
+  void of(const op::MixedReceive& request) { add_entries(request); }
   void of(const op::Send& request) {
     add_connection(request);
     const Table table = table_of(request.widths);
@@ -101,6 +87,32 @@ class Ingredients {
     if (!request.names.empty())
       all.emplace_back(op::Manifest{connection_types(request.widths, request.names)});
   }
+  // The last ones, which are those that went wrong. A delta is put against any record.
+  void add_entries(const Request& request) {
+    ReceiverScript script = ReceiverScript::of(request).value();
+    std::vector<Request> all_entries;
+    for (const MixedSnapshot* snapshot : script.snapshots()) {
+      std::map<Word, Bytes> last;
+      for (const MixedEntry& entry : snapshot->entries) {
+        const Lanes& lanes = script.types[entry.wire_index].lanes;
+        const auto* delta = std::get_if<BaselineChanges>(&entry.body);
+        Bytes& whole = last.try_emplace(entry.wire_index,
+                                        values_bytes(lanes, Values(lanes.size(), 0x55555555)))
+                           .first->second;
+        if (delta == nullptr) whole = values_bytes(lanes, std::get<Values>(entry.body));
+        const Bytes changes =
+            changes_bytes(lanes, delta != nullptr ? delta->changes : Changes(lanes.size()));
+        const std::optional<Widths>& widths = script.poses_alone;
+        all_entries.push_back(!widths ? Request(op::LanesDecode{lanes, whole, changes})
+                              : delta == nullptr
+                                  ? Request(op::Decode{*widths, whole})
+                                  : Request(op::DeltaDecode{*widths, whole, changes}));
+      }
+    }
+    all.insert(all.end(),
+               all_entries.end() - std::min(std::ssize(all_entries), std::ptrdiff_t{kMostRecords}),
+               all_entries.end());
+  }
   void add_records(const Widths& widths, const std::vector<Bytes>& records) {
     all.emplace_back(op::Table{widths});
     for (const Bytes& record : records) {
@@ -120,11 +132,29 @@ std::vector<Request> ingredients_of(const Request& request) {
 }
 
 bool can_spoil(Rule root, Part part) {
+  struct BuiltOn {
+    Part part;
+    std::vector<Part> beneath;
+  };
+  static const std::vector<BuiltOn> table_of_parts = {
+      {.part = Part::record, .beneath = {Part::table, Part::narrowing}},
+      {.part = Part::delta, .beneath = {Part::table, Part::record}},
+      {.part = Part::identity, .beneath = {Part::table}},
+      {.part = Part::selection, .beneath = {Part::rotation}},
+      {.part = Part::receiver,
+       .beneath = {Part::table, Part::narrowing, Part::record, Part::delta, Part::identity}},
+      {.part = Part::sender,
+       .beneath = {Part::table, Part::narrowing, Part::record, Part::delta, Part::identity}},
+      {.part = Part::lanes, .beneath = {Part::record}},
+      {.part = Part::transform, .beneath = {Part::rotation, Part::record, Part::identity}},
+      {.part = Part::mixed,
+       .beneath = {Part::record, Part::identity, Part::receiver, Part::lanes}}};
   if (root.is_of_the_protocol()) return false;
-  if (root.chapter_file() == "spec/selection.md" || root.chapter_file() == "spec/snapshot.md")
-    return root.shows_in(part) || (part == Part::mixed && root.shows_in(Part::receiver));
-  if (root.shows_in(Part::identity)) return part == Part::identity || part > Part::selection;
-  return part != Part::delta || !root.shows_in(Part::narrowing);
+  return root.shows_in(part) ||
+         std::any_of(table_of_parts.begin(), table_of_parts.end(), [&](const BuiltOn& row) {
+           return row.part == part && std::any_of(row.beneath.begin(), row.beneath.end(),
+                                                  [&](Part each) { return root.shows_in(each); });
+         });
 }
 
 }  // namespace posewire::suite

@@ -11,7 +11,8 @@ namespace posewire::suite {
 // of these wrong, it cannot be expected to get the whole right.
 std::vector<Request> ingredients_of(const Request& request);
 
-// A delta is taken between records as they are, so nothing about their slots reaches it.
+// Whether that part builds on the rule's. A delta is taken between records as they are, so it does
+// not build on narrowing.
 bool can_spoil(Rule root, Part part);
 
 }  // namespace posewire::suite

@@ -19,23 +19,23 @@ constexpr std::size_t kBytesOfCandidates = std::size_t{2} << 20;
 
 }  // namespace
 
-std::vector<Observation> Inquiry::ask(std::span<const Request> requests) {
-  std::vector<Observation> observations;
-  if (requests.empty() || !can_ask(requests[0].op())) return observations;
+std::vector<JudgedExchange> Inquiry::ask(std::span<const Request> requests) {
+  std::vector<JudgedExchange> exchanges_seen;
+  if (requests.empty() || !can_ask(requests[0].op())) return exchanges_seen;
   subject_->ask_each(requests, [&](std::size_t index, const Reply& reply) {
     const Exchange exchange{requests[index], reply, reference_answer(requests[index])};
     if (reply.status != Status::skipped && exchange.expected.answered())
-      observations.push_back(Observation::of(exchange, judge(exchange), level_));
+      exchanges_seen.push_back(JudgedExchange::of(exchange, judge(exchange), level_));
     // Each costs a restart, and a hang the whole timeout.
     if (reply.status == Status::broken) breakages_ += reply.timed_out ? kMaxBreakages : 1;
     return breakages_ < kMaxBreakages;
   });
-  return observations;
+  return exchanges_seen;
 }
 
 std::vector<Request> Inquiry::candidates(const Evidence::Answers& answers) {
   std::vector<std::pair<std::size_t, Request>> failing;
-  for (const Observation& each : answers.wrong) {
+  for (const JudgedExchange& each : answers.wrong) {
     if (each.reply.timed_out) return {};
     const Request& request = each.broken.empty() ? each.request : each.broken.begin()->second;
     failing.emplace_back(size_of(request), request);
@@ -66,8 +66,8 @@ std::vector<Request> Inquiry::candidates(const Evidence::Answers& answers) {
   return requests;
 }
 
-std::vector<Observation> Inquiry::ask_around(const Evidence::Answers& answers,
-                                             const Wanted& wanted) {
+std::vector<JudgedExchange> Inquiry::ask_around(const Evidence::Answers& answers,
+                                                const Wanted& wanted) {
   if (answers.wrong.empty()) return {};
   const Op op = answers.wrong[0].request.op();
   // In a layout of the codec's own, only its tables can be compared.
@@ -80,9 +80,9 @@ std::vector<Observation> Inquiry::ask_around(const Evidence::Answers& answers,
   return ask(requests);
 }
 
-std::vector<Observation> Inquiry::try_again(Rule promise) {
+std::vector<JudgedExchange> Inquiry::try_again(Rule promise) {
   constexpr int kTrials = 40;
-  std::vector<Observation> observations;
+  std::vector<JudgedExchange> exchanges_seen;
   for (const Property& property : all_properties()) {
     if (!can_ask() || property.promise != promise || property.rarity != 1 ||
         !property.can_run(*subject_, level_))
@@ -92,12 +92,12 @@ std::vector<Observation> Inquiry::try_again(Rule promise) {
       const JudgedCase trial = run_trial(property, draw, subject_, level_, budget_);
       if (trial.skipped || trial.judgement.broke("PRO-1")) {
         breakages_ = kMaxBreakages;
-      } else if (std::optional<Observation> seen = Evidence::of_trial(trial, promise)) {
-        observations.push_back(std::move(*seen));
+      } else if (std::optional<JudgedExchange> seen = Evidence::of_trial(trial, promise)) {
+        exchanges_seen.push_back(std::move(*seen));
       }
     }
   }
-  return observations;
+  return exchanges_seen;
 }
 
 }  // namespace posewire::suite

@@ -23,12 +23,13 @@ class Inquiry {
   bool can_ask(Op op) const {
     return can_ask() && subject_->offers(op) && breakages_ < kMaxBreakages;
   }
-  std::vector<Observation> ask(std::span<const Request> requests);
+  std::vector<JudgedExchange> ask(std::span<const Request> requests);
 
   // Variations of the requests that were answered wrongly, and new ones from the properties. Most
   // are those that are `wanted`.
-  std::vector<Observation> ask_around(const Evidence::Answers& answers, const Wanted& wanted = {});
-  std::vector<Observation> try_again(Rule promise);
+  std::vector<JudgedExchange> ask_around(const Evidence::Answers& answers,
+                                         const Wanted& wanted = {});
+  std::vector<JudgedExchange> try_again(Rule promise);
 
  private:
   static constexpr int kMaxBreakages = 12;

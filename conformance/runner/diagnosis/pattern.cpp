@@ -25,15 +25,15 @@ struct Sample {
   bool fails_to_refuse = false;
   std::optional<Difference> difference;
 
-  void add(const Observation& observation, const std::optional<Rule>& rule, Level level) {
-    if (observation.broken.empty()) {
-      std::vector<Traits>& list = observation.reply.ok() ? passing : rightly_refused;
-      for (const Exchange& item : items_of(observation)) list.push_back(traits_of(item.request));
+  void add(const JudgedExchange& seen, const std::optional<Rule>& rule, Level level) {
+    if (seen.broken.empty()) {
+      std::vector<Traits>& list = seen.reply.ok() ? passing : rightly_refused;
+      for (const Exchange& item : items_of(seen)) list.push_back(traits_of(item.request));
       return;
     }
-    const auto found = rule ? observation.broken.find(*rule) : observation.broken.begin();
-    if (found == observation.broken.end()) return;
-    const std::vector<Exchange> items = items_of(observation);
+    const auto found = rule ? seen.broken.find(*rule) : seen.broken.begin();
+    if (found == seen.broken.end()) return;
+    const std::vector<Exchange> items = items_of(seen);
     if (items.size() == 1) {
       add_failure(found->second, items[0]);
       return;
@@ -41,8 +41,8 @@ struct Sample {
     for (const Exchange& item : items) {
       // At `exact`, whatever differs breaks some rule.
       const bool is_plain = !item.differs() || (!rule && level == Level::exact);
-      const auto broken =
-          is_plain ? std::map<Rule, Request>() : Observation::of(item, judge(item), level).broken;
+      const auto broken = is_plain ? std::map<Rule, Request>()
+                                   : JudgedExchange::of(item, judge(item), level).broken;
       if (is_plain ? item.differs() : rule ? broken.contains(*rule) : !broken.empty()) {
         add_failure(item.request, item);
       } else if (broken.empty()) {
@@ -214,9 +214,9 @@ bool Condition::is_met_by(const Traits& traits) const {
   return any_of ? (value & *any_of) != 0 : value >= least && value <= most;
 }
 
-bool Pattern::test_on(const std::vector<Observation>& observations, Level level) {
+bool Pattern::test_on(const std::vector<JudgedExchange>& exchanges_seen, Level level) {
   Sample sample{.difference = difference};
-  for (const Observation& each : observations) {
+  for (const JudgedExchange& each : exchanges_seen) {
     if (!each.broken.empty()) sample.add(each, rule, level);
   }
   const std::vector<std::string> still = sample.difference.value_or(Difference()).clauses();
@@ -248,14 +248,14 @@ Pattern find_pattern(Pattern pattern, Evidence::Answers& answers, Level level,
   constexpr int kMostRounds = 3;
   constexpr std::size_t kMostClauses = 3;
   Sample sample;
-  const auto take_in = [&](const std::vector<Observation>& fresh) {
-    for (const Observation& each : fresh) {
+  const auto take_in = [&](const std::vector<JudgedExchange>& fresh) {
+    for (const JudgedExchange& each : fresh) {
       sample.add(each, pattern.rule, level);
       answers.keep(each);
     }
   };
   for (const auto* list : {&answers.wrong, &answers.right}) {
-    for (const Observation& each : *list) sample.add(each, pattern.rule, level);
+    for (const JudgedExchange& each : *list) sample.add(each, pattern.rule, level);
   }
   take_in(ask({}));
   for (int round = 0; round < kMostRounds; ++round) {
@@ -266,7 +266,7 @@ Pattern find_pattern(Pattern pattern, Evidence::Answers& answers, Level level,
     pattern.clauses.resize(std::min(pattern.clauses.size(), kMostClauses));
     if (!pattern.says_something()) break;
     // Those that miss just one condition are the likeliest to show it untrue.
-    const std::vector<Observation> fresh = ask([&](const Request& request) {
+    const std::vector<JudgedExchange> fresh = ask([&](const Request& request) {
       const Traits traits = traits_of(request);
       return std::count_if(pattern.conditions.begin(), pattern.conditions.end(),
                            [&](const Condition& each) { return !each.is_met_by(traits); }) == 1;

@@ -31,12 +31,12 @@ struct Pattern {
 
   bool says_something() const { return !conditions.empty() || !clauses.empty(); }
   // Drops what these answers show to be untrue, and returns whether there was none.
-  bool test_on(const std::vector<Observation>& observations, Level level);
+  bool test_on(const std::vector<JudgedExchange>& exchanges_seen, Level level);
   std::string text() const;
 };
 
 // `ask` gives fresh answers, mostly to the requests that are wanted; they join the others.
-using AskAround = std::function<std::vector<Observation>(const Inquiry::Wanted&)>;
+using AskAround = std::function<std::vector<JudgedExchange>(const Inquiry::Wanted&)>;
 Pattern find_pattern(Pattern pattern, Evidence::Answers& answers, Level level,
                      const AskAround& ask);
 

@@ -1,17 +1,16 @@
 // A script's traits are about all of it so far. A failing one ends at the step that failed.
 #include <algorithm>
-#include <unordered_map>
 
 #include "cases/script_edits.hpp"
 #include "diagnosis/traits.hpp"
 #include "judges/layout.hpp"
+#include "judges/receiver_blame.hpp"
 #include "judges/sender_log.hpp"
 
 namespace posewire::suite {
 namespace {
 
-template <class T>
-void add_connection_traits(Traits& traits, const T& script) {
+void add_script_traits(Traits& traits, const Request& script) {
   const std::vector<Entity> entities = entities_in(script);
   const std::vector<Tick> ticks = ticks_in(script);
   std::set<Entity> low_halves;
@@ -21,120 +20,67 @@ void add_connection_traits(Traits& traits, const T& script) {
               std::any_of(entities.begin(), entities.end(), [](Entity entity) {
                 return entity > 0 && varint_bits(entity) > varint_bits(entity - 1);
               }));
-  traits.number("the wire index", replicator_of(script.widths, script.names).wire_index);
-  traits.number("the number of other types", script.names.size());
   traits.number("the highest tick",
                 ticks.empty() ? 0 : *std::max_element(ticks.begin(), ticks.end()));
   traits.number("the highest entity", entities.empty() ? 0 : entities.back());
   traits.number("the number of entities seen", entities.size());
   traits.number("the number of steps", ticks.size());
+}
+
+void add_connection_traits(Traits& traits, const auto& script) {
+  traits.number("the wire index", replicator_of(script.widths, script.names).wire_index);
+  traits.number("the number of other types", script.names.size());
   traits.table(script.widths);
 }
 
-// Follows a receiver's script as the reference would.
-struct Received {
-  struct Held {
-    std::vector<Tick> captured;
-    std::size_t last_mentioned = 0;
+// The rules that any of its snapshots leans on, and its sizes.
+void add_receiver_traits(Traits& traits, const Request& request, TypeLanes types,
+                         const std::vector<Bytes>& snapshots) {
+  struct Said {
+    Rule rule;
+    std::string_view text;
   };
-  std::unordered_map<Entity, Held> held;
-  std::set<Entity> removed;
+  constexpr auto kSaid = std::to_array<Said>(
+      {{"BIT-3", "something follows a snapshot's last field"},
+       {"BIT-6", "a varint is longer than it need be"},
+       {"BIT-7", "a varint overflows"},
+       {"RCV-3", "the tick wraps or leaps"},
+       {"RCV-4", "an entity is removed"},
+       {"RCV-5", "a record is for entity 0, or no newer than the one before it"},
+       {"RCV-6", "there is a delta"},
+       {"RCV-7", "a baseline lies far back"},
+       {"RCV-8", "a baseline's tick arrives twice"},
+       {"RCV-9", "a snapshot is cut short"},
+       {"RCV-10", "a wire index cannot be read"},
+       {"RCV-11", "a delta's baseline is not in the history"}});
+  ReceiverBlame blame(std::move(types));
+  RuleSet leaned_on;
   std::optional<Tick> last_tick;
-  std::size_t applied = 0;
-  std::size_t most_held = 0;
-  std::size_t deepest_baseline = 0;
-  std::size_t longest_rest = 0;
-  Word highest_age = 0;
-  std::map<std::string_view, bool> seen = {{"a snapshot does not parse", false},
-                                           {"a snapshot is stale", false},
-                                           {"a tick is repeated", false},
-                                           {"the tick wraps or leaps by 2^31", false},
-                                           {"a varint is longer than it need be", false},
-                                           {"something follows a snapshot's last field", false},
-                                           {"an entity is removed", false},
-                                           {"an unknown entity is removed", false},
-                                           {"an entity that was removed gets a record", false},
-                                           {"entity 0 gets a record", false},
-                                           {"there is a delta", false},
-                                           {"a delta's baseline is not in the history", false},
-                                           {"a capture tick arrives twice", false},
-                                           {"a record is older than the one before it", false}};
-
-  void note(std::string_view what, bool happens) { seen.at(what) = seen.at(what) || happens; }
-
-  void take(const Bytes& bytes, const Replicator& replicator) {
+  bool any_stale = false;
+  for (const Bytes& bytes : snapshots) {
     const Tick tick = bits_at(bytes, 0, kTickBits);
     const bool stale = last_tick && !is_after(tick, *last_tick);
-    note("a snapshot is stale", stale);
-    note("a tick is repeated", tick == last_tick);
-    note("the tick wraps or leaps by 2^31", last_tick && stale == (tick > *last_tick));
-    BitReader reader(bytes);
-    const Result<Snapshot> snapshot = read_snapshot(reader, replicator);
-    note("a snapshot does not parse", !snapshot);
-    if (!snapshot) return;
-    BitWriter shortest;
-    write_snapshot(shortest, replicator, *snapshot);
-    note("a varint is longer than it need be", shortest.bits_written() != reader.bits_read());
-    note("something follows a snapshot's last field", has_trailing_data(bytes, reader.bits_read()));
-    if (stale) return;
-    last_tick = tick;
-    ++applied;
-    for (const Entity entity : snapshot->removals) {
-      note("an entity is removed", true);
-      note("an unknown entity is removed", !forget(entity));
-      removed.insert(entity);
-    }
-    for (const SnapshotRecord& record : snapshot->records)
-      take(record, capture_tick(*snapshot, record));
-    most_held = std::max(most_held, held.size());
+    blame.next(bytes, stale ? StepOutcome::stale : StepOutcome::applied, false);
+    for (const auto& [rule, clause] : blame.clauses()) leaned_on.set(rule.index());
+    any_stale = any_stale || stale;
+    if (!stale) last_tick = tick;
   }
-
-  bool forget(Entity entity) {
-    const auto node = held.extract(entity);
-    if (node) longest_rest = std::max(longest_rest, applied - 1 - node.mapped().last_mentioned);
-    return !node.empty();
-  }
-
-  void take(const SnapshotRecord& record, Tick captured) {
-    Held& entity = held[record.entity];
-    std::vector<Tick>& history = entity.captured;
-    const auto depth_of = [&](Tick wanted) {
-      const auto found = std::find(history.rbegin(), history.rend(), wanted);
-      return found == history.rend() ? 0 : static_cast<std::size_t>(found - history.rbegin()) + 1;
-    };
-    note("an entity that was removed gets a record", removed.contains(record.entity));
-    note("entity 0 gets a record", record.entity == 0);
-    note("a capture tick arrives twice", depth_of(captured) > 0);
-    note("a record is older than the one before it",
-         !history.empty() && is_after(history.back(), captured));
-    highest_age = std::max(highest_age, record.age.value_or(0));
-    if (const auto* against = std::get_if<BaselineDelta>(&record.body)) {
-      const std::size_t depth = depth_of(captured - against->distance);
-      note("there is a delta", true);
-      note("a delta's baseline is not in the history", depth == 0 || depth > kHistoryLength);
-      deepest_baseline = std::max(deepest_baseline, depth);
-    }
-    if (!history.empty() && applied > entity.last_mentioned)
-      longest_rest = std::max(longest_rest, applied - 1 - entity.last_mentioned);
-    entity.last_mentioned = applied;
-    history.push_back(captured);
-  }
-};
+  traits.flag("a snapshot is stale", any_stale);
+  for (const auto& [rule, text] : kSaid) traits.flag(text, leaned_on.test(rule.index()));
+  add_script_traits(traits, request);
+}
 
 }  // namespace
 
 void add_traits(Traits& traits, const op::Receive& script) {
-  const Replicator replicator = replicator_of(script.widths, script.names);
-  Received received;
-  for (const Bytes& snapshot : script.snapshots) received.take(snapshot, replicator);
-  for (const auto& [entity, held] : received.held)
-    received.longest_rest = std::max(received.longest_rest, received.applied - held.last_mentioned);
-  for (const auto& [what, happened] : received.seen) traits.flag(what, happened);
-  traits.number("the number of entities held at once", received.most_held);
-  traits.number("the most records back that a baseline lies", received.deepest_baseline);
-  traits.number("the most snapshots in a row that leave an entity out", received.longest_rest);
-  traits.number("the highest age", received.highest_age);
+  add_receiver_traits(traits, script, poses_alone(replicator_of(script.widths, script.names)),
+                      script.snapshots);
   add_connection_traits(traits, script);
+}
+
+void add_traits(Traits& traits, const op::MixedReceive& script) {
+  add_receiver_traits(traits, script, lanes_by_index(script.types), script.snapshots);
+  traits.number("the number of types", script.types.size());
 }
 
 void add_traits(Traits& traits, const op::Send& script) {
@@ -176,6 +122,7 @@ void add_traits(Traits& traits, const op::Send& script) {
   traits.number("the number of entities that go at once", most_going);
   traits.number("the most steps in a row without a prompt acknowledgement", longest_silence);
   traits.number("the most steps for which a record stays the same", longest_rest);
+  add_script_traits(traits, script);
   add_connection_traits(traits, script);
 }
 

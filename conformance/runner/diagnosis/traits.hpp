@@ -38,6 +38,7 @@ class Traits : public std::vector<Trait> {
 Traits traits_of(const Request& request);
 void add_traits(Traits& traits, const op::Send& script);
 void add_traits(Traits& traits, const op::Receive& script);
+void add_traits(Traits& traits, const op::MixedReceive& script);
 
 // What holds of one wrong answer, or of all that were added.
 struct Difference {

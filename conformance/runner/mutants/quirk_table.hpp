@@ -392,6 +392,8 @@ inline constexpr auto kQuirkTable = std::to_array<QuirkInfo>({
     {"types-must-be-grouped", "MIX-1",
      "a snapshot is refused unless each type's entries stand together"},
     {"one-type-an-entity", "MIX-2", "a record replaces the entity's records of all other types"},
+    {"mixed-1000-records", "MIX-2", "at most 1,000 records are held"},
+    {"mixed-forgets-at-500", "MIX-2", "everything is forgotten at the 500th snapshot"},
     {"history-shared-by-types", "MIX-3", "an entity's types share one history of 16 records"},
     {"baseline-of-any-type", "MIX-3",
      "an entity has one history, in which any record of the same lanes will do as a baseline"},

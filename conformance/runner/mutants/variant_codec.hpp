@@ -31,7 +31,6 @@ class VariantCodec : public Codec {
   class Reader;
   class Receiver;
   class Sender;
-  class TypesReceiver;
   using SlotWidths = std::array<int, kSlots>;
   using Wide = std::array<double, 4>;
 

@@ -109,4 +109,13 @@ Reply VariantCodec::mistaken(const op::LanesDecode& request) {
   return op::LanesDecode::Result{bytes_of_values(request.lanes, *values), delta.bits_read()};
 }
 
+Reply VariantCodec::mistaken(const op::Type& request) {
+  const auto type = std::ranges::find(built_in_types(), request.name, &BuiltInType::name);
+  if (type == built_in_types().end()) return Status::refused;
+  Lanes lanes = type->lanes;
+  for (Lane& lane : lanes)
+    lane.offset = lane.offset && (lane.bits > 8 || !has("narrow-lanes-declared-plain"));
+  return op::Type::Result{id_of(request.name), type->priority, lanes};
+}
+
 }  // namespace posewire::suite

@@ -2,111 +2,183 @@
 #include <deque>
 
 #include "mutants/variant_bits.hpp"
+#include "support/sorting.hpp"
 
 namespace posewire::suite {
 
+// For `receive` it reads poses alone, with the mistakes of the record and delta chapters.
 class VariantCodec::Receiver {
  public:
-  Receiver(VariantCodec& codec, Word wire_index)
-      : codec_(codec), wire_index_(has("receiver-index-byte") ? wire_index % 256 : wire_index) {
-    if (has("starts-at-tick-0")) last_tick_ = 0;
-  }
-
-  ReceiveStep receive(const Bytes& bytes) {
-    Reader reader(codec_, bytes);
-    const Tick tick = reader.read(kTickBits);
-    if (reader.failed()) return {StepOutcome::refused};
-    const bool stale = is_stale(tick);
-    if (stale && has("stale-parsed") && !Receiver(*this).apply(reader, tick))
-      return {StepOutcome::refused};
-    if (!stale && !apply(reader, tick)) return {StepOutcome::refused};
-
-    applied_ += stale ? 0 : 1;
-    if (has("receiver-idle-timeout"))
-      std::erase_if(shown_, [&](const auto& each) { return applied_ - each.second.snapshot > 64; });
-
-    ReceiveStep step{stale ? StepOutcome::stale : StepOutcome::applied};
-    for (const auto& [entity, shown] : shown_)
-      step.poses.push_back({entity, codec_.pose_of(shown.record)});
-    return step;
-  }
-
- private:
   struct Arrival {
+    Word wire_index = 0;
     Tick captured = 0;
-    Record record{};
+    Values values;
     std::size_t snapshot = 0;
   };
 
-  bool has(Quirk quirk) const { return codec_.has(quirk); }
+  Receiver(VariantCodec& codec, TypeLanes types, std::optional<Word> poses_alone)
+      : codec_(codec), types_(std::move(types)), poses_alone_(poses_alone) {
+    if (has("starts-at-tick-0")) last_tick_ = 0;
+  }
 
-  Entity key_of(Entity entity) const {
-    return has("receiver-entity-16-bit") ? entity & 0xFFFF : entity;
+  // `list` adds each record that is held to a step.
+  template <class Results>
+  Results feed(const std::vector<Bytes>& snapshots, auto list) {
+    Results result;
+    for (const Bytes& snapshot : snapshots) {
+      auto& step = result.steps.emplace_back();
+      step.outcome = receive(snapshot);
+      if (step.outcome == StepOutcome::refused) break;
+      for (const auto& [key, shown] : shown_) list(step, key, shown.values);
+    }
+    return result;
+  }
+
+ private:
+  bool has(Quirk quirk) const { return codec_.has(quirk); }
+  bool has_in_mixed(Quirk quirk) const { return !poses_alone_ && has(quirk); }
+
+  StepOutcome receive(const Bytes& bytes) {
+    Reader reader(codec_, bytes);
+    const Tick tick = reader.read(kTickBits);
+    if (reader.failed()) return StepOutcome::refused;
+    if (is_stale(tick)) {
+      const bool trips = has("stale-parsed") && !Receiver(*this).apply(reader, tick);
+      return trips ? StepOutcome::refused : StepOutcome::stale;
+    }
+    if (!apply(reader, tick)) return StepOutcome::refused;
+    ++applied_;
+    if (has("receiver-idle-timeout"))
+      std::erase_if(shown_, [&](const auto& each) { return applied_ - each.second.snapshot > 64; });
+    if (has_in_mixed("mixed-forgets-at-500") && applied_ == 500) {
+      shown_.clear();
+      histories_.clear();
+    }
+    return StepOutcome::applied;
+  }
+
+  Entity read_entity(Reader& reader) const {
+    return reader.read_varint() & (has("receiver-entity-16-bit") ? 0xFFFF : ~Word{0});
   }
 
   bool is_stale(Tick tick) const {
-    if (!last_tick_ || (has("last-word-means-no-tick") && last_tick_ == ~Tick{0})) return false;
+    if (!last_tick_ || has_in_mixed("mixed-never-stale") ||
+        (has("last-word-means-no-tick") && last_tick_ == ~Tick{0}))
+      return false;
     if (has("same-tick-applied") && tick == *last_tick_) return false;
     if (has("half-range-is-after") && tick - *last_tick_ == 0x80000000) return false;
     return has("unsigned-ticks") ? tick <= *last_tick_ : !is_after(tick, *last_tick_);
   }
 
+  // Gives how many there were.
+  static std::size_t erase_entity(auto& records, Entity entity, bool only_the_first) {
+    const auto first = records.lower_bound({entity, 0});
+    auto end = records.upper_bound({entity, ~Word{0}});
+    if (only_the_first && first != end) end = std::next(first);
+    const auto count = static_cast<std::size_t>(std::distance(first, end));
+    records.erase(first, end);
+    return count;
+  }
+
   bool remove(const std::vector<Entity>& removals) {
     return std::all_of(removals.begin(), removals.end(), [&](Entity entity) {
-      if (!has("removal-keeps-history")) histories_.erase(entity);
-      return shown_.erase(entity) != 0 || !has("unknown-removal-refused");
+      const bool one_type = has("removal-of-one-type");
+      if (!has("removal-keeps-history")) erase_entity(histories_, entity, one_type);
+      return erase_entity(shown_, entity, one_type) != 0 || !has("unknown-removal-refused");
     });
   }
 
   bool apply(Reader& reader, Tick tick) {
     last_tick_ = tick;
     std::vector<Entity> removals;
-    while (reader.read(1) == 1 && !reader.failed())
-      removals.push_back(key_of(reader.read_varint()));
+    while (reader.read(1) == 1 && !reader.failed()) removals.push_back(read_entity(reader));
     if (!has("removals-last") && !remove(removals)) return false;
+    std::vector<Word> groups;
     while (!(has("end-bit-optional") && reader.at_end()) && reader.read(1) == 1) {
-      if (!apply_entry(reader, tick) || reader.failed()) return false;
+      const Entity entity = read_entity(reader);
+      Word index = reader.read_varint();
+      if (entity == 0 && has("entity-zero-refused")) return false;
+      if (poses_alone_) {
+        const Word own = has("receiver-index-byte") ? *poses_alone_ % 256 : *poses_alone_;
+        if (index != own && !has("wire-index-unchecked")) return false;
+        index = 0;
+      }
+      if (reader.failed() || index >= types_.size()) return false;
+      if (types_[index].empty() && !has("unknown-type-is-empty"))
+        return has("unknown-type-ends-snapshot");
+      if (has("types-must-be-grouped") && (groups.empty() || groups.back() != index)) {
+        if (std::count(groups.begin(), groups.end(), index) > 0) return false;
+        groups.push_back(index);
+      }
+      if (!apply_entry(reader, tick, {entity, index}) || reader.failed()) return false;
     }
     if (has("removals-last") && !remove(removals)) return false;
     return !reader.failed() && reader.accepts_what_follows();
   }
 
-  bool apply_entry(Reader& reader, Tick tick) {
-    const Entity entity = key_of(reader.read_varint());
-    if (entity == 0 && has("entity-zero-refused")) return false;
-    if (reader.read_varint() != wire_index_ && !has("wire-index-unchecked")) return false;
+  std::deque<Arrival>& history_of(RecordKey key) {
+    const bool shared = has("history-shared-by-types") || has("baseline-of-any-type");
+    return histories_[{key.first, shared ? 0 : key.second}];
+  }
+
+  const Arrival* baseline_of(RecordKey key, Tick wanted) {
+    const Arrival* found = nullptr;
+    for (const Arrival& arrival : history_of(key)) {
+      const bool fits =
+          arrival.wire_index == key.second ||
+          (has("baseline-of-any-type") && types_[arrival.wire_index] == types_[key.second]);
+      const Tick apart =
+          (arrival.captured ^ wanted) & (has("receiver-tick-16-bit") ? 0xFFFF : ~Tick{0});
+      if (fits && apart == 0 && (found == nullptr || has("newest-repeat"))) found = &arrival;
+    }
+    return found != nullptr && has("baseline-is-latest") ? &history_of(key).back() : found;
+  }
+
+  Values read_whole(Reader& reader, Word index) {
+    if (!poses_alone_) return get_values(reader, types_[index]);
+    const Record record = codec_.get_record(reader);
+    return {record.begin(), record.end()};
+  }
+  std::optional<Values> read_delta(Reader& reader, Word index, const Values& baseline) {
+    if (!poses_alone_) return codec_.get_changes(reader, types_[index], baseline);
+    const std::optional<Record> record =
+        codec_.rebuilt(record_of(baseline), codec_.get_delta(reader));
+    return record ? std::optional(Values(record->begin(), record->end())) : std::nullopt;
+  }
+
+  bool apply_entry(Reader& reader, Tick tick, RecordKey key) {
+    const Word index = key.second;
     const Word age = reader.read(1) == 1 ? reader.read_varint() : 0;
     const Tick captured = has("age-ignored") ? tick : tick - age;
     if (reader.read(1) == 0) {
-      keep(entity, {captured, codec_.get_record(reader)});
+      keep(key, {index, captured, read_whole(reader, index)});
       return true;
     }
-    const Tick wanted =
-        (has("distance-from-tick") ? tick : captured) - (reader.read(kDistanceBits) + 1);
-    const Delta delta = codec_.get_delta(reader);
-    std::optional<Record> baseline;
-    for (const Arrival& arrival : histories_[entity]) {
-      const Tick apart =
-          (arrival.captured ^ wanted) & (has("receiver-tick-16-bit") ? 0xFFFF : ~Tick{0});
-      if (apart == 0 && (!baseline || has("newest-repeat"))) baseline = arrival.record;
-    }
-    if (baseline && has("baseline-is-latest")) baseline = histories_[entity].back().record;
-    if (!baseline && !has("missing-baseline-zero")) return has("missing-baseline-skipped");
-    const std::optional<Record> record = codec_.rebuilt(baseline.value_or(Record()), delta);
-    if (record) keep(entity, {captured, *record});
-    return record.has_value();
+    const Word distance = reader.read(kDistanceBits) + 1;
+    const Arrival* baseline =
+        baseline_of(key, (has("distance-from-tick") ? tick : captured) - distance);
+    const std::optional<Values> values = read_delta(
+        reader, index, baseline != nullptr ? baseline->values : Values(types_[index].size()));
+    if (baseline == nullptr && !has("missing-baseline-zero"))
+      return has("missing-baseline-skipped");
+    if (values) keep(key, {index, captured, *values});
+    return values.has_value();
   }
 
-  void keep(Entity entity, Arrival arrival) {
-    if (!shown_.contains(entity) && ((has("receiver-1024-entities") && shown_.size() == 1024) ||
-                                     (has("receiver-never-reuses-room") && ++admitted_ > 16'384)))
-      return;
-    arrival.snapshot = applied_;
-    const bool older =
-        shown_.contains(entity) && is_after(shown_[entity].captured, arrival.captured);
-    if (!older || !has("newest-capture-wins")) shown_[entity] = arrival;
+  bool has_room() {
+    return !(has("receiver-1024-entities") && shown_.size() == 1024) &&
+           !(has_in_mixed("mixed-1000-records") && shown_.size() == 1000) &&
+           !(has("receiver-never-reuses-room") && ++admitted_ > 16'384);
+  }
 
-    std::deque<Arrival>& history = histories_[entity];
+  void keep(RecordKey key, Arrival arrival) {
+    if (!shown_.contains(key) && !has_room()) return;
+    if (has("one-type-an-entity")) erase_entity(shown_, key.first, false);
+    arrival.snapshot = applied_;
+    const bool older = shown_.contains(key) && is_after(shown_[key].captured, arrival.captured);
+    if (!older || !has("newest-capture-wins")) shown_[key] = arrival;
+
+    std::deque<Arrival>& history = history_of(key);
     const auto same_tick = [&](const Arrival& old) { return old.captured == arrival.captured; };
     if (has("history-skips-repeats") && std::any_of(history.begin(), history.end(), same_tick))
       return;
@@ -124,24 +196,36 @@ class VariantCodec::Receiver {
   }
 
   VariantCodec& codec_;
-  Word wire_index_;
+  TypeLanes types_;
+  std::optional<Word> poses_alone_;  // their wire index
   std::optional<Tick> last_tick_;
   std::size_t applied_ = 0;
   std::size_t admitted_ = 0;
-  std::map<Entity, Arrival> shown_;
-  std::map<Entity, std::deque<Arrival>> histories_;
+  std::map<RecordKey, Arrival> shown_;
+  std::map<RecordKey, std::deque<Arrival>> histories_;
 };
 
 Reply VariantCodec::mistaken(const op::Receive& request) {
   const std::optional<Word> wire_index = use_connection(request.widths, request.names);
   if (!wire_index) return op::Receive::Result{{{StepOutcome::refused}}};
-  Receiver receiver(*this, *wire_index);
-  op::Receive::Result reply;
-  for (const Bytes& snapshot : request.snapshots) {
-    reply.steps.push_back(receiver.receive(snapshot));
-    if (reply.steps.back().outcome == StepOutcome::refused) break;
-  }
-  return reply;
+  return Receiver(*this, {Lanes(kLanes)}, wire_index)
+      .feed<op::Receive::Result>(request.snapshots,
+                                 [&](ReceiveStep& step, RecordKey key, const Values& values) {
+                                   step.poses.push_back({key.first, pose_of(record_of(values))});
+                                 });
+}
+
+Reply VariantCodec::mistaken(const op::MixedReceive& request) {
+  std::vector<MixedType> listed = request.types;
+  if (!has("index-by-registration"))
+    sort_by(listed, [&](const MixedType& type) { return id_of(type.name); });
+  TypeLanes types;
+  for (const MixedType& type : listed) types.push_back(type.lanes);
+  return Receiver(*this, types, std::nullopt)
+      .feed<op::MixedReceive::Result>(request.snapshots, [&](MixedStep& step, RecordKey key,
+                                                             const Values& values) {
+        step.records.push_back({key.first, key.second, bytes_of_values(types[key.second], values)});
+      });
 }
 
 }  // namespace posewire::suite

@@ -102,7 +102,7 @@ std::string failure_html(const Results& results, const FailureGroup& group) {
                         markup_escaped(results.causes[*failure.cause].text));
   }
   return html + fmt::format("<pre>{}</pre>\n", markup_escaped(join(lines, "\n"))) +
-         picture_of(failure.example.account.picture);
+         picture_of(failure.example.message.picture);
 }
 
 std::string failures_html(const Results& results) {

@@ -73,9 +73,9 @@ void put_parts(JsonWriter& json, const Results& results) {
 }
 
 void put(JsonWriter& json, const Example& example) {
-  json.begin_object().member("case", example.case_id).member("where", example.account.where);
-  json.key("lines").array(example.account.lines).key("fields").begin_array();
-  for (const FieldPicture& field : example.account.picture) {
+  json.begin_object().member("case", example.case_id).member("where", example.message.where);
+  json.key("lines").array(example.message.lines).key("fields").begin_array();
+  for (const FieldPicture& field : example.message.picture) {
     json.begin_object().member("name", field.name).member("bits", field.bits);
     json.member("expected", field.expected).member("got", field.got).end_object();
   }

@@ -60,7 +60,7 @@ void read_parts(const JsonValue& json, Results& results) {
 Example example_in(const JsonValue& json) {
   Example example{json["case"].text(), {json["where"].text(), json["lines"].texts()}};
   for (const JsonValue& field : json["fields"].items()) {
-    example.account.picture.push_back({field["name"].text(),
+    example.message.picture.push_back({field["name"].text(),
                                        static_cast<int>(field["bits"].integer(1, 32)),
                                        field["expected"].word(), field["got"].word()});
   }

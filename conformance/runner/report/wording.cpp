@@ -76,8 +76,8 @@ std::vector<std::string> failure_lines(const Results& results, const FailureGrou
   const Tally tally = results.tally_of(failure.rule);
   std::vector<std::string> lines = {
       fmt::format("{} of {}; smallest: {}", with_commas(tally.failed + tally.known),
-                  counted(tally.cases, "case"), example.account.where)};
-  lines.insert(lines.end(), example.account.lines.begin(), example.account.lines.end());
+                  counted(tally.cases, "case"), example.message.where)};
+  lines.insert(lines.end(), example.message.lines.begin(), example.message.lines.end());
   if (example.depends_on_earlier_requests) {
     lines.emplace_back("this depends on earlier requests: the codec keeps state between them");
   }

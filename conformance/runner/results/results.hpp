@@ -36,7 +36,7 @@ struct PartResult {
 
 struct Example {
   std::string case_id;
-  Account account;
+  Message message;
   std::vector<std::string> requests;  // as JSON
   std::string reply;                  // to the last of them
   bool depends_on_earlier_requests = false;

@@ -32,10 +32,10 @@ class PropertyRun {
  private:
   Level level() const { return scorer_.scope().level(); }
 
-  RuleSet charged_in(const JudgedCase& trial) const {
+  RuleSet broken_in_scope(const JudgedCase& trial) const {
     RuleSet rules;
-    for (const Charge& charge : charges_in(trial, scorer_.scope()))
-      rules.set(charge.finding->rule.index());
+    for (const FindingInScope& scoped_finding : findings_in_scope(trial, scorer_.scope()))
+      rules.set(scoped_finding.finding->rule.index());
     return rules;
   }
 
@@ -43,7 +43,7 @@ class PropertyRun {
   JudgedCase live_trial(std::uint64_t seed) {
     SeededDraw draw(seed);
     JudgedCase trial = run_trial(property_, draw, &subject_, level(), scorer_.budget());
-    const RuleSet broken = charged_in(trial);
+    const RuleSet broken = broken_in_scope(trial);
     if (property_.rarity == 0 || (broken & ~shrunk_).none() ||
         trial.exchanges.back().reply.timed_out)
       return trial;
@@ -55,7 +55,7 @@ class PropertyRun {
       spent_ += smaller.judgement.broke("PRO-1") || smaller.skipped
                     ? kCostOfACrash
                     : (smaller.exchanges.size() + 1) * property_.rarity;
-      if ((broken & ~charged_in(smaller)).any()) return std::nullopt;
+      if ((broken & ~broken_in_scope(smaller)).any()) return std::nullopt;
       trial = std::move(smaller);
       return again.choices();
     });
@@ -97,7 +97,7 @@ class PropertyRun {
       // A wrong answer counts even if it does not come again.
       const JudgedCase again = live_trial(seeds[trial]);
       const JudgedCase alone = judge_case(property_.id(), differing->second);
-      scorer_.add(charged_in(again).none() && charged_in(alone).any() ? alone : again);
+      scorer_.add(broken_in_scope(again).none() && broken_in_scope(alone).any() ? alone : again);
     }
   }
 

@@ -34,13 +34,13 @@ void Scorer::add(const JudgedCase& judged) {
     return;
   }
   known().note_run(judged.id, judged.judgement);
-  std::vector<Charge> charges = charges_in(judged, scope());
+  std::vector<FindingInScope> in_scope = findings_in_scope(judged, scope());
   evidence_.add(judged);
-  for (Charge& charge : charges) {
-    charge.known = known().excuses(judged.id, charge.finding->rule);
-    examples_.add(judged, charge);
+  for (FindingInScope& scoped_finding : in_scope) {
+    scoped_finding.known = known().excuses(judged.id, scoped_finding.finding->rule);
+    examples_.add(judged, scoped_finding);
   }
-  tally(judged, charges, scope(), results_);
+  tally(judged, in_scope, scope(), results_);
   results_.stopped_early = options_.fail_fast && results_.total.failed > 0;
 }
 
@@ -49,7 +49,7 @@ void Scorer::explain_failures(Subject* subject, const Variant& hidden) {
   results_.failures = examples_.failures();
   results_.causes.clear();
   Inquiry inquiry(subject, scope().level(), budget(), results_.seed);
-  patterns_ = diagnose(results_, examples_.exhibits(), evidence_, inquiry, hidden);
+  patterns_ = diagnose(results_, examples_.counterexamples(), evidence_, inquiry, hidden);
   is_explained_ = true;
 }
 

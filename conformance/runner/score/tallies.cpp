@@ -11,9 +11,9 @@ struct Outcome {
   bool failed = false;
   bool known = false;
 
-  void add(const Charge& charge) {
+  void add(const FindingInScope& scoped_finding) {
     ran = true;
-    (charge.known ? known : failed) = true;
+    (scoped_finding.known ? known : failed) = true;
   }
   void add_to(Tally& tally) const {
     tally += {ran ? 1U : 0U, failed ? 1U : 0U, known && !failed ? 1U : 0U};
@@ -30,7 +30,7 @@ void for_each_selected(const RuleSet& rules, Part asked, const Scope& scope, aut
 
 }  // namespace
 
-std::vector<Charge> charges_in(const JudgedCase& judged, const Scope& scope) {
+std::vector<FindingInScope> findings_in_scope(const JudgedCase& judged, const Scope& scope) {
   const Judgement& judgement = judged.judgement;
   if (judgement.findings().empty()) return {};
   PartSet tested;
@@ -41,7 +41,7 @@ std::vector<Charge> charges_in(const JudgedCase& judged, const Scope& scope) {
                         tested.set(index_of(part));
                       if (!judgement.covered().test(rule.index())) cut_short = part;
                     });
-  std::vector<Charge> charges;
+  std::vector<FindingInScope> in_scope;
   for (const Finding& finding : judgement.findings()) {
     const Rule rule = finding.rule;
     const Part part = scope.part_for(judged.part, rule);
@@ -49,27 +49,28 @@ std::vector<Charge> charges_in(const JudgedCase& judged, const Scope& scope) {
       continue;
     // An adapter that breaks has kept no rule.
     if (tested.test(index_of(part)) || (rule.is_about_the_adapter() && scope.runs(part))) {
-      charges.push_back({&finding, part});
+      in_scope.push_back({&finding, part});
     } else if (cut_short) {
-      charges.push_back({&finding, *cut_short});
+      in_scope.push_back({&finding, *cut_short});
     }
   }
-  return charges;
+  return in_scope;
 }
 
-void tally(const JudgedCase& judged, const std::vector<Charge>& charges, const Scope& scope,
-           Results& results) {
+void tally(const JudgedCase& judged, const std::vector<FindingInScope>& in_scope,
+           const Scope& scope, Results& results) {
   std::array<std::array<Outcome, kLevels.size()>, kParts.size()> by_level{};
   std::array<std::optional<Level>, kParts.size()> wrong_from{};
   Outcome whole;
-  for (const Charge& charge : charges) {
-    const Rule rule = charge.finding->rule;
-    const std::size_t part = index_of(charge.part);
-    results.parts[part].rules[rule.index()] += {1, charge.known ? 0U : 1U, charge.known ? 1U : 0U};
-    by_level[part][index_of(rule.level())].add(charge);
+  for (const FindingInScope& scoped_finding : in_scope) {
+    const Rule rule = scoped_finding.finding->rule;
+    const std::size_t part = index_of(scoped_finding.part);
+    results.parts[part].rules[rule.index()] +=
+        {1, scoped_finding.known ? 0U : 1U, scoped_finding.known ? 1U : 0U};
+    by_level[part][index_of(rule.level())].add(scoped_finding);
     whole.ran = true;
     if (rule.is_advisory()) continue;
-    whole.add(charge);
+    whole.add(scoped_finding);
     wrong_from[part] = std::min(rule.level(), wrong_from[part].value_or(Level::exact));
   }
   const RuleSet kept = judged.judgement.covered() & ~judged.judgement.broken();

@@ -10,17 +10,17 @@
 namespace posewire::suite {
 
 // A finding that the scope holds against the codec.
-struct Charge {
+struct FindingInScope {
   const Finding* finding;
   Part part;
   bool known = false;
 };
 
-std::vector<Charge> charges_in(const JudgedCase& judged, const Scope& scope);
+std::vector<FindingInScope> findings_in_scope(const JudgedCase& judged, const Scope& scope);
 
 // Counts a case under each rule, level and shape. One that was answered wrongly is counted under
 // the rules that it broke, and passes no other.
-void tally(const JudgedCase& judged, const std::vector<Charge>& charges, const Scope& scope,
-           Results& results);
+void tally(const JudgedCase& judged, const std::vector<FindingInScope>& in_scope,
+           const Scope& scope, Results& results);
 
 }  // namespace posewire::suite

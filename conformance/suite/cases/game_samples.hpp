@@ -1,4 +1,4 @@
-// Lanes, transforms and mixed snapshots, for vectors and properties.
+// Lanes, transforms and registries, for vectors and properties.
 #pragma once
 
 #include "protocol/message.hpp"
@@ -22,13 +22,7 @@ TransformBits random_transform(Random& random);
 // The least position that has this level, from 1 up.
 float least_position_of(Word level);
 
-struct MixedPlan {
-  Word seed = 0;
-  int types = 3;
-  int entities = 2;
-  int snapshots = 20;
-  bool ends_badly = false;
-};
-op::MixedReceive mixed_script(const MixedPlan& plan);
+// Up to 8 with known lanes, of which some are the engine's and some alike, and one list.
+std::vector<MixedType> random_types(Random& random, int count);
 
 }  // namespace posewire::suite

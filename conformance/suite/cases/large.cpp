@@ -5,14 +5,59 @@
 #include "cases/sender_script.hpp"
 #include "cases/snapshot_writer.hpp"
 #include "posewire/sender.hpp"
+#include "protocol/reference_codec.hpp"
 
 namespace posewire::suite {
 namespace {
 
-// 64 kB, which is under the most that the engine's fragments can carry.
-constexpr Entity kEntitiesInASnapshot = 625;
+// Gives each entity a record of every type whose lanes are known. The first tick is 1.
+class LargeScript {
+ public:
+  explicit LargeScript(const TypeLanes& types) : types_(types) {}
 
-Record record_of(Entity entity) { return {kSlots, entity % 1000}; }
+  Tick next_snapshot() {
+    bits_ = 0;
+    return snapshots_.emplace_back(MixedSnapshot{static_cast<Tick>(snapshots_.size() + 1)}).tick;
+  }
+  bool has_room() const { return bits_ < 8 * kLargestSnapshotBytes; }
+
+  void remove(Entity entity) { snapshots_.back().removals.push_back(entity); }
+  LargeScript& whole(Entity entity) {
+    for (Word index = 0; index < types_.size(); ++index) {
+      if (types_[index].empty()) continue;
+      Values values(types_[index].size());
+      values[0] = kSlots;
+      values[values.size() > 1 ? 1 : 0] = entity % 1000;
+      snapshots_.back().entries.push_back({entity, index, std::nullopt, values});
+      bits_ += 3 + varint_bits(entity) + varint_bits(index) + values_bits(types_[index]);
+    }
+    return *this;
+  }
+  // Against the record that was captured so many ticks ago.
+  LargeScript& delta(Entity entity, Word ago) {
+    const std::optional<Word> age = ago > kMaxDistance ? std::optional(ago - 1) : std::nullopt;
+    for (Word index = 0; index < types_.size(); ++index) {
+      if (types_[index].empty()) continue;
+      BaselineChanges delta{age ? 1 : ago, Changes(types_[index].size())};
+      delta.changes[snapshots_.size() % delta.changes.size()] = Change{snapshots_.back().tick};
+      snapshots_.back().entries.push_back({entity, index, age, delta});
+    }
+    return *this;
+  }
+
+  std::vector<Bytes> snapshots() const {
+    std::vector<Bytes> all;
+    all.reserve(snapshots_.size());
+    for (const MixedSnapshot& each : snapshots_) all.push_back(snapshot_bytes(types_, each));
+    return all;
+  }
+
+ private:
+  const TypeLanes& types_;
+  std::vector<MixedSnapshot> snapshots_;
+  std::size_t bits_ = 0;
+};
+
 Pose pose_of(Entity entity) { return {static_cast<std::uint8_t>(entity % 10), {entity / 10 % 4}}; }
 
 // How many new entities a snapshot holds at the narrowest table, each beside one removal or none.
@@ -23,56 +68,49 @@ Entity newcomers_that_fit(std::size_t budget_bits, int bits_beside) {
 
 }  // namespace
 
-op::Receive receive_crowd() {
-  op::Receive request;
-  Tick tick = 0;
+std::vector<Bytes> crowd_snapshots(const TypeLanes& types) {
+  LargeScript script(types);
   for (Entity next = kMostLiveEntities; next > 0;) {
-    SnapshotWriter snapshot({}, ++tick);
-    for (Entity i = 0; i < kEntitiesInASnapshot && next > 0; ++i, --next)
-      snapshot.whole(next, record_of(next));
-    request.snapshots.push_back(snapshot.bytes());
+    for (script.next_snapshot(); next > 0 && script.has_room(); --next) script.whole(next);
   }
   // All but three go, and those are still known, with their histories.
-  SnapshotWriter last({}, ++tick);
-  for (Entity entity = 2; entity < kMostLiveEntities - 1; ++entity) last.remove(entity);
-  last.delta(1, 1, {7})
-      .delta(kMostLiveEntities - 1, tick - 1, {8})
-      .delta(kMostLiveEntities, tick - 1, {9});
-  request.snapshots.push_back(last.bytes());
-  return request;
+  const Tick since_first = script.next_snapshot() - 1;
+  for (Entity entity = 2; entity < kMostLiveEntities - 1; ++entity) script.remove(entity);
+  script.delta(1, 1)
+      .delta(kMostLiveEntities - 1, since_first)
+      .delta(kMostLiveEntities, since_first);
+  return script.snapshots();
 }
 
-op::Receive receive_churn() {
+std::vector<Bytes> churn_snapshots(const TypeLanes& types) {
   constexpr Entity kWave = 100;
-  op::Receive request{{}, {}, {SnapshotWriter({}, 0).whole(1, record_of(1)).bytes()}};
+  LargeScript script(types);
+  script.next_snapshot();
+  script.whole(1);
   for (Entity first = 2; first <= kMostEntitiesSeen; first += kWave) {
-    SnapshotWriter snapshot({}, static_cast<Tick>(request.snapshots.size()));
-    for (Entity i = 0; i < kWave && first > kWave; ++i) snapshot.remove(first - kWave + i);
-    for (Entity i = 0; i < kWave; ++i) snapshot.whole(first + i, record_of(first + i));
-    request.snapshots.push_back(snapshot.bytes());
+    script.next_snapshot();
+    for (Entity i = 0; i < kWave && first > kWave; ++i) script.remove(first - kWave + i);
+    for (Entity i = 0; i < kWave; ++i) script.whole(first + i);
   }
-  const auto tick = static_cast<Tick>(request.snapshots.size());
-  request.snapshots.push_back(SnapshotWriter({}, tick).delta(1, 1, {7}, tick - 1).bytes());
-  return request;
+  return script.delta(1, script.next_snapshot() - 1).snapshots();
 }
 
 // One entity always moves, and the other rests from the first snapshot to the last.
-op::Receive receive_long_history() {
-  op::Receive request{
-      {}, {}, {SnapshotWriter({}, 0).whole(1, record_of(1)).whole(2, record_of(2)).bytes()}};
-  for (Tick tick = 1; tick < kMostSteps; ++tick) {
-    SnapshotWriter snapshot({}, tick);
-    snapshot.delta(1, std::min(tick, 1 + tick % kMaxDistance), {std::nullopt, tick});
-    if (tick == kMostSteps - 1) snapshot.delta(2, 1, {7}, tick - 1);
-    request.snapshots.push_back(snapshot.bytes());
+std::vector<Bytes> long_history_snapshots(const TypeLanes& types) {
+  LargeScript script(types);
+  script.next_snapshot();
+  script.whole(1).whole(2);
+  for (Word step = 1; step < kMostSteps; ++step) {
+    script.next_snapshot();
+    script.delta(1, std::min(step, 1 + step % kMaxDistance));
   }
-  return request;
+  return script.delta(2, kMostSteps - 1).snapshots();
 }
 
 op::Receive receive_among_types(Word other_types) {
   return {{},
           names_before({}, other_types),
-          {SnapshotWriter({{}, other_types}, 1).whole(1, record_of(1)).bytes()}};
+          {SnapshotWriter({{}, other_types}, 1).whole(1, {kSlots, 1}).bytes()}};
 }
 
 // The world grows by a snapshot's worth a step, so each of those entities must be sent. Then it

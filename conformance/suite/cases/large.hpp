@@ -11,11 +11,14 @@ inline constexpr Entity kMostEntitiesSeen = 20'000;
 inline constexpr int kMostSteps = 2100;
 inline constexpr Entity kMostEntitiesDelivered = 1540;
 inline constexpr Word kMostOtherTypes = 16'384;
+// Under the most that the engine's fragments can carry.
+inline constexpr std::size_t kLargestSnapshotBytes = 64'000;
 inline constexpr int kMostJoints = 4200;
 
-op::Receive receive_crowd();
-op::Receive receive_churn();
-op::Receive receive_long_history();
+// Each entity has a record of every type whose lanes are known.
+std::vector<Bytes> crowd_snapshots(const TypeLanes& types);
+std::vector<Bytes> churn_snapshots(const TypeLanes& types);
+std::vector<Bytes> long_history_snapshots(const TypeLanes& types);
 op::Receive receive_among_types(Word other_types);
 
 op::Send send_crowd(std::size_t budget_bits);

@@ -16,12 +16,6 @@ Widths random_widths(Random& random) {
   return widths;
 }
 
-Widths widths_from_suffix(std::string_view suffix) {
-  Widths widths;
-  for (const char c : suffix) widths.push_back(c == 'A' || c == 'a' ? 10 : c - '0');
-  return widths;
-}
-
 std::vector<std::string> names_before(const Widths& widths, std::size_t count) {
   const TypeId limit = type_id(table_of(widths));
   std::vector<std::string> names;

@@ -4,14 +4,12 @@
 
 #include <string_view>
 
-#include "protocol/message.hpp"
+#include "protocol/table_text.hpp"
 #include "support/random.hpp"
 
 namespace posewire::suite {
 
 Widths random_widths(Random& random);
-// The widths that a suffix such as "AAAA88886666666666666666" spells.
-Widths widths_from_suffix(std::string_view suffix);
 // Types that all come before this table's, so that `count` is its wire index.
 std::vector<std::string> names_before(const Widths& widths, std::size_t count);
 

@@ -4,16 +4,13 @@
 #include <set>
 #include <type_traits>
 
+#include "cases/receiver_script.hpp"
+#include "cases/shrink.hpp"
 #include "protocol/valid_request.hpp"
 #include "support/error.hpp"
 
 namespace posewire::suite {
 namespace {
-
-Result<Snapshot> parsed(const Bytes& bytes, const Replicator& replicator) {
-  BitReader reader(bytes);
-  return read_snapshot(reader, replicator);
-}
 
 template <class T>
 std::size_t bytes_in(const T& value) {
@@ -30,9 +27,7 @@ std::size_t bytes_in(const T& value) {
   return size;
 }
 
-}  // namespace
-
-op::Send edited(op::Send script, const ScriptEdit& edit) {
+op::Send sender_edited(op::Send script, const ScriptEdit& edit) {
   script.widths = edit.widths.value_or(script.widths);
   script.names = edit.names.value_or(script.names);
   for (SendStep& step : script.steps) {
@@ -44,32 +39,7 @@ op::Send edited(op::Send script, const ScriptEdit& edit) {
   return script;
 }
 
-op::Receive edited(op::Receive script, const ScriptEdit& edit) {
-  const Replicator before = replicator_of(script.widths, script.names);
-  script.widths = edit.widths.value_or(script.widths);
-  script.names = edit.names.value_or(script.names);
-  if (!is_lawful(op::Receive{script.widths, script.names})) return script;
-  const Replicator after = replicator_of(script.widths, script.names);
-  for (Bytes& bytes : script.snapshots) {
-    const Result<Snapshot> old = parsed(bytes, before);
-    if (!old) continue;
-    Snapshot snapshot{old->tick + edit.tick_shift};
-    for (const Entity entity : old->removals) {
-      if (const std::optional<Entity> kept = edit.renumber(entity))
-        snapshot.removals.push_back(*kept);
-    }
-    for (const SnapshotRecord& record : old->records) {
-      if (const std::optional<Entity> kept = edit.renumber(record.entity))
-        snapshot.records.emplace_back(record).entity = *kept;
-    }
-    BitWriter writer;
-    write_snapshot(writer, after, snapshot);
-    bytes = writer.bytes();
-  }
-  return script;
-}
-
-op::Send without_steps(op::Send script, std::size_t first, std::size_t count) {
+op::Send sender_without_steps(op::Send script, std::size_t first, std::size_t count) {
   std::vector<SendStep>& steps = script.steps;
   const Tick start = steps[0].tick;
   const auto move_up = [&](Tick& tick) {
@@ -90,44 +60,68 @@ op::Send without_steps(op::Send script, std::size_t first, std::size_t count) {
   return script;
 }
 
-op::Receive without_steps(op::Receive script, std::size_t first, std::size_t count) {
-  const auto cut = script.snapshots.begin() + static_cast<std::ptrdiff_t>(first);
-  script.snapshots.erase(cut, cut + static_cast<std::ptrdiff_t>(count));
-  return script;
+}  // namespace
+
+bool is_script(const Request& request) {
+  const Op op = request.op();
+  return op == Op("send") || op == Op("receive") || op == Op("mixed_receive");
 }
 
-std::vector<Entity> entities_in(const op::Send& script) {
+Request edited(const Request& request, const ScriptEdit& edit) {
+  std::optional<ReceiverScript> script = ReceiverScript::of(request);
+  if (!script) return sender_edited(*request.as<op::Send>(), edit);
+  if (const auto* poses = request.as<op::Receive>()) {
+    script->poses_alone = edit.widths.value_or(poses->widths);
+    script->types = as_mixed({*script->poses_alone, edit.names.value_or(poses->names)}).types;
+  }
+  for (MixedSnapshot* snapshot : script->snapshots()) {
+    snapshot->tick += edit.tick_shift;
+    std::erase_if(snapshot->removals, [&](Entity entity) { return !edit.renumber(entity); });
+    for (Entity& entity : snapshot->removals) entity = edit.renumber(entity).value();
+    std::erase_if(snapshot->entries,
+                  [&](const MixedEntry& entry) { return !edit.renumber(entry.entity); });
+    for (MixedEntry& entry : snapshot->entries) entry.entity = edit.renumber(entry.entity).value();
+  }
+  return script->request();
+}
+
+Request without_steps(const Request& script, std::size_t first, std::size_t count) {
+  if (const auto* send = script.as<op::Send>()) return sender_without_steps(*send, first, count);
+  return script.visit([&]<class T>(const T& fields) -> Request {
+    if constexpr (requires { fields.snapshots; }) {
+      T fewer = fields;
+      erase_run(fewer.snapshots, first, count);
+      return fewer;
+    }
+    return script;
+  });
+}
+
+std::vector<Entity> entities_in(const Request& request) {
   std::set<Entity> entities;
-  for (const SendStep& step : script.steps) {
-    for (const EntityPose& each : step.poses) entities.insert(each.entity);
+  if (std::optional<ReceiverScript> script = ReceiverScript::of(request)) {
+    for (const MixedSnapshot* snapshot : script->snapshots()) {
+      entities.insert(snapshot->removals.begin(), snapshot->removals.end());
+      for (const MixedEntry& entry : snapshot->entries) entities.insert(entry.entity);
+    }
+  } else {
+    for (const SendStep& step : request.as<op::Send>()->steps) {
+      for (const EntityPose& each : step.poses) entities.insert(each.entity);
+    }
   }
   return {entities.begin(), entities.end()};
 }
 
-std::vector<Entity> entities_in(const op::Receive& script) {
-  const Replicator replicator = replicator_of(script.widths, script.names);
-  std::set<Entity> entities;
-  for (const Bytes& bytes : script.snapshots) {
-    const Result<Snapshot> snapshot = parsed(bytes, replicator);
-    if (!snapshot) continue;
-    entities.insert(snapshot->removals.begin(), snapshot->removals.end());
-    for (const SnapshotRecord& record : snapshot->records) entities.insert(record.entity);
-  }
-  return {entities.begin(), entities.end()};
-}
-
-std::vector<Tick> ticks_in(const op::Send& script) {
+std::vector<Tick> ticks_in(const Request& script) {
   std::vector<Tick> ticks;
-  ticks.reserve(script.steps.size());
-  for (const SendStep& step : script.steps) ticks.push_back(step.tick);
-  return ticks;
-}
-
-std::vector<Tick> ticks_in(const op::Receive& script) {
-  std::vector<Tick> ticks;
-  for (const Bytes& bytes : script.snapshots) {
-    if (const Result<Word> tick = BitReader(bytes).read(kTickBits, "tick")) ticks.push_back(*tick);
-  }
+  script.visit([&](const auto& fields) {
+    if constexpr (requires { fields.snapshots; }) {
+      for (const Bytes& bytes : fields.snapshots)
+        ticks.push_back(bytes.size() < 4 ? 0 : *BitReader(bytes).read(kTickBits, "tick"));
+    } else if constexpr (requires { fields.steps; }) {
+      for (const SendStep& step : fields.steps) ticks.push_back(step.tick);
+    }
+  });
   return ticks;
 }
 

@@ -16,19 +16,16 @@ struct ScriptEdit {
   std::optional<std::vector<std::string>> names;
 };
 
-op::Send edited(op::Send script, const ScriptEdit& edit);
-// Each snapshot that parses is written afresh, in its shortest spelling; the others stay.
-op::Receive edited(op::Receive script, const ScriptEdit& edit);
-
+bool is_script(const Request& request);
+// A mixed receiver's script keeps its types.
+Request edited(const Request& script, const ScriptEdit& edit);
 // The later steps move up, and acknowledgements with them.
-op::Send without_steps(op::Send script, std::size_t first, std::size_t count);
-op::Receive without_steps(op::Receive script, std::size_t first, std::size_t count);
+Request without_steps(const Request& script, std::size_t first, std::size_t count);
 
 // In ascending order.
-std::vector<Entity> entities_in(const op::Send& script);
-std::vector<Entity> entities_in(const op::Receive& script);
-std::vector<Tick> ticks_in(const op::Send& script);
-std::vector<Tick> ticks_in(const op::Receive& script);
+std::vector<Entity> entities_in(const Request& script);
+// One for each step; 0 for a snapshot that is too short to hold one.
+std::vector<Tick> ticks_in(const Request& script);
 
 // Whether the protocol allows it to be sent.
 bool is_lawful(const Request& request);

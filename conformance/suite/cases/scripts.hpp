@@ -27,7 +27,7 @@ struct ScriptPlan {
 // whole world to arrive.
 op::Send send_script(const ScriptPlan& plan, Network network, Word seed, bool comes_to_rest);
 
-// All snapshots are valid or stale; with a `damage` seed other than 0, the last has one fault.
-op::Receive receive_script(const ScriptPlan& plan, Word damage);
+// All are valid or stale; with a `damage` seed other than 0, the last has one fault.
+std::vector<Bytes> random_snapshots(const TypeLanes& types, const ScriptPlan& plan, Word damage);
 
 }  // namespace posewire::suite

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "cases/shrink.hpp"
+
 namespace posewire::suite {
 
 const std::vector<Word>& SeededDraw::choose(std::size_t least_items, std::size_t most_items,
@@ -50,14 +52,13 @@ void shrink_choices(Choices choices,
   };
   for (int round = 0; round < 8 && std::exchange(shrank, false); ++round) {
     for (std::size_t call = 0; call < choices.size(); ++call) {
-      for (std::ptrdiff_t run = std::ssize(choices[call]); run > 0; run /= 2) {
-        for (std::ptrdiff_t at = 0; at + run <= std::ssize(choices[call]);) {
-          const auto drop = [&](auto& list) {
-            list.erase(list.begin() + at, list.begin() + at + run);
-          };
-          if (!try_instead(call, drop)) at += run;
-        }
-      }
+      ListShrinker{.size = [&] { return choices[call].size(); },
+                   .drop =
+                       [&](std::size_t first, std::size_t count) {
+                         return try_instead(call,
+                                            [&](auto& list) { erase_run(list, first, count); });
+                       }}
+          .run();
     }
     for (std::size_t call = 0; call < choices.size(); ++call) {
       for (std::size_t at = 0; at < choices[call].size(); ++at) {

@@ -4,133 +4,178 @@
 #include <bit>
 #include <type_traits>
 
+#include "cases/receiver_script.hpp"
 #include "cases/script_edits.hpp"
 
 namespace posewire::suite {
 namespace {
 
-template <class T>
+// Bytes are left alone: with fewer, they would be another case. So are widths and lanes, which say
+// what the bytes mean.
+void for_each_list(auto& request, auto use) {
+  request.fields(request, [&]<class Field>(std::string_view key, Field& field) {
+    if constexpr (requires { field.resize(0); } && !std::is_same_v<Field, Bytes> &&
+                  !std::is_same_v<Field, std::string> && !std::is_same_v<Field, Lanes>) {
+      if (key != "widths") use(key, field);
+    }
+  });
+}
+
 class Shrinker {
  public:
-  Shrinker(T request, const std::function<bool(const Request&)>& still_fails,
+  Shrinker(Request request, const std::function<bool(const Request&)>& still_fails,
            std::size_t& allowance)
-      : best_(std::move(request)), still_fails_(still_fails), allowance_(allowance) {}
+      : still_fails_(still_fails), allowance_(allowance) {
+    accept(std::move(request));
+  }
 
-  T run() {
-    if constexpr (requires { entities_in(best_); }) {
-      shrink_script();
-    } else {
-      shrink_lists();
+  Request run() {
+    if (script_) {
+      ReceiverScript respelt = *script_;
+      for (ReceiverScript::Step& step : respelt.steps) step.shortest.clear();
+      try_if_different(respelt);
     }
-    return std::move(best_);
+    if (!is_script(best_)) {
+      drop_items();
+    } else if (drop_from_script(); script_ && script_->steps.size() > 2) {
+      ReceiverScript independent = *script_;
+      independent.make_earlier_records_whole();
+      if (try_if_different(independent)) drop_from_script();
+    }
+    return best_;
   }
 
  private:
-  bool try_instead(T candidate) {
+  void accept(Request request) {
+    best_ = std::move(request);
+    script_ = ReceiverScript::of(best_);
+    if (is_script(best_)) entities_ = entities_in(best_);
+  }
+
+  bool try_instead(const Request& candidate) {
     constexpr std::size_t kCostOfAsking = 2000;
-    const Request request = candidate;
-    allowance_ -= std::min(allowance_, size_of(request) + kCostOfAsking);
-    if (!is_lawful(request) || !still_fails_(request)) return false;
-    best_ = std::move(candidate);
+    allowance_ -= std::min(allowance_, size_of(candidate) + kCostOfAsking);
+    if (!is_lawful(candidate) || !still_fails_(candidate)) return false;
+    accept(candidate);
     return true;
   }
-
-  // Tries to do without each run of the items, from the longest runs down. Among many items it
-  // stops when two sizes of run in a row have brought nothing.
-  bool drop_runs(const std::function<std::size_t()>& items,
-                 const std::function<T(std::size_t, std::size_t)>& without) {
-    bool dropped = false;
-    int barren = 0;
-    for (std::size_t run = std::bit_ceil(items()); run > 0; run /= 2) {
-      ++barren;
-      for (std::size_t end = items(); end > 0 && allowance_ > 0;
-           end = std::min(end - std::min(end, run), items())) {
-        if (!try_instead(without(end - std::min(end, run), std::min(end, run)))) continue;
-        dropped = true;
-        barren = 0;
-      }
-      if (barren >= 2 && items() / run >= 16) break;
-    }
-    return dropped;
+  bool try_if_different(const ReceiverScript& script) {
+    const Request candidate = script.request();
+    return allowance_ > 0 && size_of(candidate) != size_of(best_) && try_instead(candidate);
   }
 
-  void shrink_script() {
-    if constexpr (std::is_same_v<T, op::Receive>) {
-      if (T respelt = edited(best_, {}); respelt.snapshots != best_.snapshots)
-        try_instead(std::move(respelt));
-    }
+  bool drop_runs(std::function<std::size_t()> size,
+                 const std::function<Request(std::size_t, std::size_t)>& without) {
+    return ListShrinker{
+        .size = std::move(size),
+        .drop = [&](std::size_t first,
+                    std::size_t count) { return try_instead(without(first, count)); },
+        .may_go_on = [&] { return allowance_ > 0; },
+        .gives_up_early = true}
+        .run();
+  }
+
+  void drop_from_script() {
     for (bool again = true; again && allowance_ > 0;) {
-      again = drop_runs([&] { return best_.names.size(); },
-                        [&](std::size_t first, std::size_t count) {
-                          ScriptEdit edit{.names = best_.names};
-                          edit.names->erase(edit.names->begin() + first,
-                                            edit.names->begin() + first + count);
-                          return edited(best_, edit);
-                        });
+      again = script_ ? drop_types() : drop_list("names");
       again |= drop_runs(
-          [&] { return steps_in(best_); },
+          [&] { return ticks_in(best_).size(); },
           [&](std::size_t first, std::size_t count) { return without_steps(best_, first, count); });
-      again |= drop_runs([&] { return entities_in(best_).size(); },
+      again |= drop_runs([&] { return entities_.size(); },
                          [&](std::size_t first, std::size_t count) {
-                           const std::vector<Entity> all = entities_in(best_);
                            return edited(best_, {.renumber = [&](Entity entity) {
-                                           return entity >= all[first] &&
-                                                          entity <= all[first + count - 1]
-                                                      ? std::nullopt
-                                                      : std::optional(entity);
+                                           const bool goes = entity >= entities_[first] &&
+                                                             entity <= entities_[first + count - 1];
+                                           return goes ? std::nullopt : std::optional(entity);
                                          }});
                          });
+      if (script_ && !again) again = drop_entries();
     }
   }
-  static std::size_t steps_in(const op::Send& script) { return script.steps.size(); }
-  static std::size_t steps_in(const op::Receive& script) { return script.snapshots.size(); }
 
-  // Bytes are left alone: with fewer, they would be another case.
-  static void with_list(T& request, std::string_view key, auto use) {
-    T::fields(request, [&]<class Field>(std::string_view each, Field& field) {
-      if constexpr (requires { field.resize(0); } && !std::is_same_v<Field, Bytes> &&
-                    !std::is_same_v<Field, std::string>) {
-        if (each == key) use(field);
+  bool drop_types() {
+    const std::size_t kept = script_->poses_alone ? 1 : 0;
+    return drop_runs([&] { return script_->types.size() - kept; },
+                     [&](std::size_t first, std::size_t count) {
+                       ReceiverScript fewer = *script_;
+                       fewer.drop_types(kept + first, count);
+                       return fewer.request();
+                     });
+  }
+
+  // All the snapshots' removals and entries count as one list.
+  bool drop_entries() {
+    const auto drop = [](ReceiverScript& script, std::size_t first, std::size_t count) {
+      std::size_t number = 0;
+      const auto goes = [&](const auto& /*item*/) { return number++ - first < count; };
+      for (MixedSnapshot* snapshot : script.snapshots()) {
+        std::erase_if(snapshot->removals, goes);
+        std::erase_if(snapshot->entries, goes);
       }
-    });
+      return number;
+    };
+    return drop_runs([&] { return drop(*script_, 0, 0); },
+                     [&](std::size_t first, std::size_t count) {
+                       ReceiverScript fewer = *script_;
+                       drop(fewer, first, count);
+                       return fewer.request();
+                     });
   }
 
-  void shrink_lists() {
+  void drop_items() {
     std::vector<std::string_view> keys;
-    T::fields(best_, [&](std::string_view key, auto& /*field*/) { keys.push_back(key); });
-    for (const std::string_view key : keys) {
-      if (key == "widths" || key == "lanes") continue;  // they say what the bytes mean
-      const auto items = [&] {
-        std::size_t size = 0;
-        with_list(best_, key, [&](auto& list) { size = list.size(); });
-        return size;
-      };
-      drop_runs(items, [&](std::size_t first, std::size_t count) {
-        T smaller = best_;
-        with_list(smaller, key, [&](auto& list) {
-          list.erase(list.begin() + first, list.begin() + first + count);
-        });
-        return smaller;
-      });
-    }
+    best_.visit([&](auto fields) {
+      for_each_list(fields, [&](std::string_view key, auto& /*list*/) { keys.push_back(key); });
+    });
+    for (const std::string_view key : keys) drop_list(key);
   }
 
-  T best_;
+  bool drop_list(std::string_view wanted) {
+    std::size_t size = 0;
+    const auto without = [&](std::size_t first, std::size_t count) {
+      return best_.visit([&](auto fields) -> Request {
+        for_each_list(fields, [&](std::string_view key, auto& list) {
+          if (key != wanted) return;
+          size = list.size();
+          erase_run(list, first, count);
+        });
+        return fields;
+      });
+    };
+    return drop_runs([&] { return without(0, 0), size; }, without);
+  }
+
+  Request best_;
+  std::optional<ReceiverScript> script_;  // the best, if it is for a receiver
+  std::vector<Entity> entities_;
   const std::function<bool(const Request&)>& still_fails_;
   std::size_t& allowance_;
 };
 
 }  // namespace
 
+bool ListShrinker::run() const {
+  bool dropped = false;
+  int barren = 0;
+  for (std::size_t length = std::bit_ceil(size()); length > 0; length /= 2) {
+    ++barren;
+    for (std::size_t end = size(); end > 0 && may_go_on();) {
+      const std::size_t count = std::min(end, length);
+      end -= count;
+      if (!drop(end, count)) continue;
+      dropped = true;
+      barren = 0;
+      end = std::min(end, size());
+    }
+    if (gives_up_early && barren >= 2 && size() / length >= 16) break;
+  }
+  return dropped;
+}
+
 Request shrunk(const Request& request, const std::function<bool(const Request&)>& still_fails,
                std::size_t& allowance) {
-  return request.visit([&]<class T>(const T& fields) -> Request {
-    if constexpr (!T::kAbout.part.empty()) {
-      return Shrinker<T>(fields, still_fails, allowance).run();
-    } else {
-      return request;
-    }
-  });
+  return request.op().part_name().empty() ? request
+                                          : Shrinker(request, still_fails, allowance).run();
 }
 
 }  // namespace posewire::suite

@@ -19,29 +19,37 @@ SnapshotWriter& SnapshotWriter::remove(Entity entity) {
   return *this;
 }
 
-void SnapshotWriter::start_entry(Entity entity, std::optional<Word> age, bool is_delta) {
+SnapshotWriter& SnapshotWriter::entry(const Lanes& lanes, const MixedEntry& entry) {
+  const auto* delta = std::get_if<BaselineChanges>(&entry.body);
   if (!std::exchange(in_entries_, true)) bits_.write(0, 1);
   bits_.write(1, 1);
-  varint(entity);
-  varint(replicator_.wire_index);
-  bits_.write(age ? 1 : 0, 1);
-  if (age) varint(*age);
-  bits_.write(is_delta ? 1 : 0, 1);
+  varint(entry.entity);
+  varint(entry.wire_index);
+  bits_.write(entry.age ? 1 : 0, 1);
+  if (entry.age) varint(*entry.age);
+  bits_.write(delta != nullptr ? 1 : 0, 1);
+  if (delta == nullptr) {
+    write_values(bits_, lanes, std::get<Values>(entry.body));
+  } else {
+    bits_.write(delta->distance - 1, kDistanceBits);
+    write_changes(bits_, lanes, delta->changes);
+  }
+  return *this;
 }
 
 SnapshotWriter& SnapshotWriter::whole(Entity entity, const Record& record,
                                       std::optional<Word> age) {
-  start_entry(entity, age, false);
-  write_record(bits_, replicator_.table, record);
-  return *this;
+  return entry(pose_lanes(replicator_.table),
+               {entity, replicator_.wire_index, age, Values(record.begin(), record.end())});
 }
 
 SnapshotWriter& SnapshotWriter::delta(Entity entity, Word distance, const Delta& delta,
                                       std::optional<Word> age) {
-  start_entry(entity, age, true);
-  bits_.write(distance - 1, kDistanceBits);
-  write_delta(bits_, replicator_.table, delta);
-  return *this;
+  Changes changes;
+  for (const std::optional<Word>& lane : delta)
+    changes.push_back(lane ? std::optional(Change{*lane}) : std::nullopt);
+  return entry(pose_lanes(replicator_.table),
+               {entity, replicator_.wire_index, age, BaselineChanges{distance, changes}});
 }
 
 BitWriter SnapshotWriter::finished() const {

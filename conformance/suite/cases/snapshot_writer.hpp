@@ -32,6 +32,8 @@ class SnapshotWriter {
   }
 
   SnapshotWriter& remove(Entity entity);
+  SnapshotWriter& entry(const Lanes& lanes, const MixedEntry& entry);
+  // These two write a pose.
   SnapshotWriter& whole(Entity entity, const Record& record,
                         std::optional<Word> age = std::nullopt);
   SnapshotWriter& delta(Entity entity, Word distance, const Delta& delta,
@@ -42,7 +44,6 @@ class SnapshotWriter {
 
  private:
   void varint(Word value);
-  void start_entry(Entity entity, std::optional<Word> age, bool is_delta);
 
   Replicator replicator_;
   BitWriter bits_;

@@ -98,7 +98,7 @@ class Varier {
 };
 
 template <class T>
-T varied_script(T script, Random& random) {
+Request varied_script(T script, Random& random) {
   const std::vector<Entity> entities = entities_in(script);
   const std::vector<Tick> ticks = ticks_in(script);
   const int style = random.below(8);
@@ -117,13 +117,18 @@ T varied_script(T script, Random& random) {
     edit.renumber = [=](Entity entity) {
       return entity == from ? std::nullopt : std::optional(entity);
     };
-  } else if (style == 4) {
-    edit.widths = widths_near(script.widths, random);
-  } else if (style == 5) {
-    edit.names = script.names;
-    edit.names->resize(number_near(static_cast<Word>(script.names.size()), random) % 600);
-    for (std::size_t i = script.names.size(); i < edit.names->size(); ++i)
-      (*edit.names)[i] = fmt::format("Game.Other{}", random.word());
+  } else if (style == 4 || style == 5) {
+    if constexpr (!requires { script.names; }) {
+      Varier(random).vary(script.types);
+      return script;
+    } else if (style == 4) {
+      edit.widths = widths_near(script.widths, random);
+    } else {
+      edit.names = script.names;
+      edit.names->resize(number_near(static_cast<Word>(script.names.size()), random) % 600);
+      for (std::size_t i = script.names.size(); i < edit.names->size(); ++i)
+        (*edit.names)[i] = fmt::format("Game.Other{}", random.word());
+    }
   } else if (style == 6 && !ticks.empty()) {
     const std::size_t first = random.below(ticks.size());
     return without_steps(script, first,
@@ -141,7 +146,8 @@ Request varied(const Request& request, Random& random) {
   Request result = request;
   for (int changes = random.between(1, 3); changes > 0 && is_lawful(result); --changes) {
     result = result.visit([&](auto fields) -> Request {
-      if constexpr (requires { entities_in(fields); }) {
+      if constexpr (
+          requires { fields.snapshots; } || requires { fields.steps; }) {
         return varied_script(fields, random);
       } else {
         Varier(random).vary(fields);

@@ -48,15 +48,15 @@ void judge_answer(const Answered<op::MixedReceive>& answered, Judgement& judgeme
 // The half of a `table` reply that belongs to identity.
 void judge_name_and_id(const Answered<op::Table>& answered, Judgement& judgement);
 
-Account account_of_refusal(const Request& request, const Reply& expected, const Reply& got);
-Account account_of_miscount(const Request& request, std::size_t expected, std::size_t got);
+Message message_for_refusal(const Request& request, const Reply& expected, const Reply& got);
+Message message_for_miscount(const Request& request, std::size_t expected, std::size_t got);
 
 // True if both sides gave a result. If just one refused, it blames `rule`.
 template <class T>
 bool both_accept(const Answered<T>& answered, Rule rule, Judgement& judgement) {
   const auto& [request, expected, got] = answered;
   if (expected.ok() != got.ok())
-    judgement.fail(rule, account_of_refusal(request, expected.reply, got.reply));
+    judgement.fail(rule, message_for_refusal(request, expected.reply, got.reply));
   return expected.ok() && got.ok();
 }
 

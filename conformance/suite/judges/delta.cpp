@@ -11,29 +11,30 @@ namespace posewire::suite {
 namespace {
 
 // Lines up to the first wrong flag: from there on the fields no longer line up.
-Account compare_deltas(const Answered<op::DeltaEncode>& answered, const Table& table) {
+Message compare_deltas(const Answered<op::DeltaEncode>& answered, const Table& table) {
   const auto& [request, expected, got] = answered;
-  Account account{describe(request)};
+  Message message{describe(request)};
   bool aligned = true;
-  for (const BitField& field : delta_layout(table, expected->bytes).fields) {
+  const GameType poses = pose_type(table);
+  for (const BitField& field : delta_layout(poses, expected->bytes).fields) {
     const Word found = bits_at(got->bytes, field.offset, field.bits);
-    account.picture.push_back({field.name, field.bits, field.value, found});
+    message.picture.push_back({field.name(), field.bits, field.value, found});
     if (!aligned || found == field.value) continue;
-    const std::string name = fmt::format("{} (bit {})", field.name, field.offset);
-    if (field.lane.value_or(0) == 0) {
-      account.lines.push_back(difference(name, field.value, found));
-      aligned = field.lane.has_value();
+    const std::string name = fmt::format("{} (bit {})", field.name(), field.offset);
+    if (field.kind == BitField::Kind::flag || field.lane == 0) {
+      message.lines.push_back(difference(name, field.value, found));
+      aligned = field.kind != BitField::Kind::flag;
     } else {
-      Account lane;
-      compare_fields(lane, name + ", ", table.widths()[*field.lane - 1].bits(), field.value, found);
-      account.lines.insert(account.lines.end(), lane.lines.begin(), lane.lines.end());
+      Message lane;
+      compare_fields(lane, name + ", ", table.widths()[field.lane - 1].bits(), field.value, found);
+      message.lines.insert(message.lines.end(), lane.lines.begin(), lane.lines.end());
     }
   }
-  trim_lines(account);
+  trim_lines(message);
   if (got->bits != expected->bits) {
-    account.lines.push_back(difference("bits written", expected->bits, got->bits));
+    message.lines.push_back(difference("bits written", expected->bits, got->bits));
   }
-  return account;
+  return message;
 }
 
 bool judge_cut_short(const auto& answered, Judgement& judgement) {
@@ -59,9 +60,9 @@ void judge_answer(const Answered<op::DeltaEncode>& answered, Judgement& judgemen
   const Rule refused = trailing ? Rule("BIT-3") : high_count ? Rule("DEL-3") : Rule("DEL-1");
   if (!both_accept(answered, refused, judgement) || *got == *expected) return;
 
-  Account account = compare_deltas(answered, table);
-  if (account.lines.empty()) {
-    judgement.fail("BIT-2", {account.where, padding_faults(got->bytes, got->bits)});
+  Message message = compare_deltas(answered, table);
+  if (message.lines.empty()) {
+    judgement.fail("BIT-2", {message.where, padding_faults(got->bytes, got->bits)});
     return;
   }
   BitReader right_reader(expected->bytes);
@@ -70,7 +71,7 @@ void judge_answer(const Answered<op::DeltaEncode>& answered, Judgement& judgemen
   const Result<Delta> wrong = read_delta(wrong_reader, table);
   const bool count_alone = wrong && (*wrong)[0] != right[0] &&
                            std::equal(right.begin() + 1, right.end(), wrong->begin() + 1);
-  judgement.fail(high_count && count_alone ? Rule("DEL-3") : Rule("DEL-1"), account);
+  judgement.fail(high_count && count_alone ? Rule("DEL-3") : Rule("DEL-1"), message);
 }
 
 void judge_answer(const Answered<op::DeltaDecode>& answered, Judgement& judgement) {
@@ -94,21 +95,21 @@ void judge_answer(const Answered<op::DeltaDecode>& answered, Judgement& judgemen
                                     : Rule("DEL-2");
   if (!both_accept(answered, refused, judgement) || *got == *expected) return;
 
-  Account account{describe(request)};
+  Message message{describe(request)};
   const Result<Record> wrong = parse_record(table, got->bytes);
   if (!wrong) {
-    account.lines = {"the rebuilt record does not parse: " + describe(wrong.error())};
-    judgement.fail("DEL-2", account);
+    message.lines = {"the rebuilt record does not parse: " + describe(wrong.error())};
+    judgement.fail("DEL-2", message);
   } else if (*wrong != right) {
-    compare_records(account, table, right, *wrong);
+    compare_records(message, table, right, *wrong);
     const bool count_alone = std::equal(right.begin() + 1, right.end(), wrong->begin() + 1);
-    judgement.fail(high_count && count_alone ? Rule("DEL-3") : Rule("DEL-2"), account);
+    judgement.fail(high_count && count_alone ? Rule("DEL-3") : Rule("DEL-2"), message);
   } else if (got->bits != expected->bits) {
-    account.lines = {difference("bits read", expected->bits, got->bits)};
-    judgement.fail("DEL-2", account);
+    message.lines = {difference("bits read", expected->bits, got->bits)};
+    judgement.fail("DEL-2", message);
   } else {
-    account.lines = padding_faults(got->bytes, size);
-    judgement.fail("BIT-2", account);
+    message.lines = padding_faults(got->bytes, size);
+    judgement.fail("BIT-2", message);
   }
 }
 

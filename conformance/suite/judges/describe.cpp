@@ -12,19 +12,19 @@ namespace {
 
 constexpr std::array<const char*, 3> kLevelNames = {"level a", "level b", "level c"};
 
-void list_field_differences(Account& account, const std::string& prefix, int level_bits,
+void list_field_differences(Message& message, const std::string& prefix, int level_bits,
                             Word expected, Word got) {
   const Fields right = split_fields(expected, level_bits);
   const Fields wrong = split_fields(got, level_bits);
   if (right.selector != wrong.selector) {
-    account.lines.push_back(difference(prefix + "selector", right.selector, wrong.selector));
+    message.lines.push_back(difference(prefix + "selector", right.selector, wrong.selector));
   }
   for (std::size_t i = 0; i < 3; ++i) {
     if (right.levels[i] == wrong.levels[i]) continue;
-    account.lines.push_back(difference(prefix + kLevelNames[i], right.levels[i], wrong.levels[i]));
+    message.lines.push_back(difference(prefix + kLevelNames[i], right.levels[i], wrong.levels[i]));
   }
   if (const Word stray = got ^ join_fields(wrong, level_bits); stray != 0) {
-    account.lines.push_back(difference(prefix + "bits above the lane", "none", hex_word(stray)));
+    message.lines.push_back(difference(prefix + "bits above the lane", "none", hex_word(stray)));
   }
 }
 
@@ -84,17 +84,6 @@ std::string describe_input(const op::Sweep& sweep) {
 
 }  // namespace
 
-std::string describe(const Widths& widths) {
-  std::vector<std::string> runs;
-  for (auto start = widths.begin(); start != widths.end();) {
-    const auto end = std::find_if(start, widths.end(), [&](int width) { return width != *start; });
-    runs.push_back(end - start == 1 ? std::to_string(*start)
-                                    : fmt::format("{}x{}", *start, end - start));
-    start = end;
-  }
-  return widths.empty() ? "full" : excerpt(join(runs, ","));
-}
-
 std::string describe(const QuaternionBits& rotation) {
   const auto [x, y, z, w] = to_floats(rotation);
   return fmt::format("({}, {}, {}, {})", x, y, z, w);
@@ -121,42 +110,42 @@ std::string first_difference(const Bytes& expected, const Bytes& got) {
                     fmt::format("{:08b}", *wrong));
 }
 
-void compare_fields(Account& account, const std::string& prefix, int level_bits, Word expected,
+void compare_fields(Message& message, const std::string& prefix, int level_bits, Word expected,
                     Word got) {
-  list_field_differences(account, prefix, level_bits, expected, got);
+  list_field_differences(message, prefix, level_bits, expected, got);
   const Fields right = split_fields(expected, level_bits);
   const Fields wrong = split_fields(got, level_bits);
-  account.picture.push_back({prefix + "selector", 2, right.selector, wrong.selector});
+  message.picture.push_back({prefix + "selector", 2, right.selector, wrong.selector});
   for (std::size_t i = 0; i < 3; ++i) {
-    account.picture.push_back(
+    message.picture.push_back(
         {prefix + kLevelNames[i], level_bits, right.levels[i], wrong.levels[i]});
   }
 }
 
-void compare_poses(Account& account, const Pose& expected, const Pose& got) {
+void compare_poses(Message& message, const Pose& expected, const Pose& got) {
   const Table full = Table::Full();
-  compare_records(account, full, to_record(full, expected), to_record(full, got));
+  compare_records(message, full, to_record(full, expected), to_record(full, got));
 }
 
-void compare_records(Account& account, const Table& table, const Record& expected,
+void compare_records(Message& message, const Table& table, const Record& expected,
                      const Record& got) {
-  if (expected[0] != got[0]) account.lines.push_back(difference("count", expected[0], got[0]));
+  if (expected[0] != got[0]) message.lines.push_back(difference("count", expected[0], got[0]));
   const auto lane_bits = table.lane_bits();
   for (int lane = 0; lane < kLanes; ++lane) {
-    account.picture.push_back({lane_name(lane), lane_bits[lane], expected[lane], got[lane]});
+    message.picture.push_back({lane_name(lane), lane_bits[lane], expected[lane], got[lane]});
     if (lane == 0 || expected[lane] == got[lane]) continue;
-    list_field_differences(account, lane_name(lane) + ", ", table.widths()[lane - 1].bits(),
+    list_field_differences(message, lane_name(lane) + ", ", table.widths()[lane - 1].bits(),
                            expected[lane], got[lane]);
   }
-  trim_lines(account);
+  trim_lines(message);
 }
 
-void trim_lines(Account& account) {
+void trim_lines(Message& message) {
   constexpr std::size_t kShown = 5;
-  const std::size_t lines = account.lines.size();
+  const std::size_t lines = message.lines.size();
   if (lines <= kShown + 1) return;
-  account.lines.resize(kShown);
-  account.lines.push_back(fmt::format("and {} more differences", lines - kShown));
+  message.lines.resize(kShown);
+  message.lines.push_back(fmt::format("and {} more differences", lines - kShown));
 }
 
 }  // namespace posewire::suite

@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "judges/judgement.hpp"
+#include "protocol/table_text.hpp"
 
 namespace posewire::suite {
 
 inline constexpr std::array<std::string_view, 4> kComponentNames = {"x", "y", "z", "w"};
 
-std::string describe(const Widths& widths);  // "10x4,8x4,6x16", as the command line takes it
 std::string describe(const QuaternionBits& rotation);
 std::string describe(const Request& request);
 
@@ -21,13 +21,13 @@ std::string difference(std::string_view field, std::uint64_t expected, std::uint
 std::string first_difference(const Bytes& expected, const Bytes& got);
 
 // Each adds lines for the fields that differ, and pictures of them all.
-void compare_fields(Account& account, const std::string& prefix, int level_bits, Word expected,
+void compare_fields(Message& message, const std::string& prefix, int level_bits, Word expected,
                     Word got);
-void compare_poses(Account& account, const Pose& expected, const Pose& got);
-void compare_records(Account& account, const Table& table, const Record& expected,
+void compare_poses(Message& message, const Pose& expected, const Pose& got);
+void compare_records(Message& message, const Table& table, const Record& expected,
                      const Record& got);
 
-// Keeps an account short.
-void trim_lines(Account& account);
+// Keeps a message short.
+void trim_lines(Message& message);
 
 }  // namespace posewire::suite

@@ -18,7 +18,7 @@ Rule rule_for_id(std::string_view name, TypeId expected, TypeId got) {
   return ascii ? Rule("IDN-3") : Rule("IDN-4");
 }
 
-Account wrong_hash(const Request& request, const std::string& what, Word expected, Word got) {
+Message wrong_hash(const Request& request, const std::string& what, Word expected, Word got) {
   return {describe(request),
           {difference(what, hex_word(expected), hex_word(got))},
           {{what, 32, expected, got}}};
@@ -90,7 +90,7 @@ void judge_answer(const Answered<op::Manifest>& answered, Judgement& judgement) 
   if (!both_accept(answered, refused, judgement)) return;
   if (got->type_ids.size() != request.types.size()) {
     judgement.fail("PRO-1",
-                   account_of_miscount(request, request.types.size(), got->type_ids.size()));
+                   message_for_miscount(request, request.types.size(), got->type_ids.size()));
     return;
   }
   if (!has_every_id(answered, judgement)) return;

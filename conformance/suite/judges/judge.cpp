@@ -28,16 +28,16 @@ void judge_answer(const Answered<op::Sweep>& answered, Judgement& judgement) {
                  {describe(sweep), {difference("digest", hex(expected->xxh3), hex(got->xxh3))}});
 }
 
-Account account_of_fault(const Request& request, const Reply& got) {
-  Account account{describe(request)};
+Message message_for_fault(const Request& request, const Reply& got) {
+  Message message{describe(request)};
   const std::string why = excerpt(got.why, 400);
-  account.lines.push_back(got.status == Status::error ? "the adapter reported an error: " + why
+  message.lines.push_back(got.status == Status::error ? "the adapter reported an error: " + why
                                                       : why);
-  if (!got.error_output.empty()) account.lines.emplace_back("the end of its standard error:");
+  if (!got.error_output.empty()) message.lines.emplace_back("the end of its standard error:");
   for (const std::string_view line : split(got.error_output, "\r\n")) {
-    account.lines.push_back("| " + excerpt(line, 200));
+    message.lines.push_back("| " + excerpt(line, 200));
   }
-  return account;
+  return message;
 }
 
 Judgement judgement_of(const Request& request, const Reply& expected, const Reply& got) {
@@ -48,9 +48,9 @@ Judgement judgement_of(const Request& request, const Reply& expected, const Repl
                              {fmt::format("it offers `{}`, but called this request unsupported",
                                           request.op().name())}});
   } else if (!got.answered()) {
-    judgement.fail("PRO-1", account_of_fault(request, got));
+    judgement.fail("PRO-1", message_for_fault(request, got));
   } else if (const auto counts = miscount(request, got)) {
-    judgement.fail("PRO-1", account_of_miscount(request, counts->first, counts->second));
+    judgement.fail("PRO-1", message_for_miscount(request, counts->first, counts->second));
   } else if (!expected.answered()) {
     throw InputError("the request cannot be judged: " + expected.why);
   } else {
@@ -105,13 +105,13 @@ Rule rule_of(const op::Sweep& sweep) {
   return sweep.of == Swept::narrow ? Rule("NAR-1") : Rule("NAR-3");
 }
 
-Account account_of_refusal(const Request& request, const Reply& expected, const Reply& got) {
+Message message_for_refusal(const Request& request, const Reply& expected, const Reply& got) {
   return {describe(request),
           {got.ok() ? "expected a refusal (" + expected.why + "), got a result"
                     : "expected a result, got a refusal: " + in_quotes(got.why)}};
 }
 
-Account account_of_miscount(const Request& request, std::size_t expected, std::size_t got) {
+Message message_for_miscount(const Request& request, std::size_t expected, std::size_t got) {
   return {describe(request), {difference("malformed reply: number of results", expected, got)}};
 }
 

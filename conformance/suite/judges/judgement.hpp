@@ -19,7 +19,7 @@ struct FieldPicture {
 };
 
 // What went wrong, in words.
-struct Account {
+struct Message {
   std::string where;  // the input, in short: "width 9, lane value 0x00000000"
   std::vector<std::string> lines;
   std::vector<FieldPicture> picture;
@@ -27,7 +27,7 @@ struct Account {
 
 struct Finding {
   Rule rule;
-  Account account;
+  Message message;
   // A part of the request that should fail on its own, such as one word of many.
   std::optional<Request> smaller;
   // Which of its case's exchanges shows it, if one does alone.
@@ -55,7 +55,7 @@ class Judgement {
     broken_.set(finding.rule.index());
     findings_.push_back(std::move(finding));
   }
-  void fail(Rule rule, Account account) { add({rule, std::move(account), std::nullopt}); }
+  void fail(Rule rule, Message message) { add({rule, std::move(message), std::nullopt}); }
 
   bool broke(Rule rule) const { return broken_.test(rule.index()); }
   const RuleSet& covered() const { return covered_; }

@@ -5,7 +5,6 @@
 #include "judges/bits.hpp"
 #include "judges/chapters.hpp"
 #include "judges/layout.hpp"
-#include "protocol/game_reference.hpp"
 #include "protocol/reference_codec.hpp"
 
 namespace posewire::suite {
@@ -108,8 +107,8 @@ void judge_answer(const Answered<op::LanesEncode>& answered, Judgement& judgemen
     };
     if (!agrees(offset, bits / 2) || !agrees(offset + bits / 2, bits - bits / 2)) {
       Finding finding = wrong_change(lanes[i], before[i], after[i], got->bytes, offset);
-      finding.account.where = describe(request);
-      finding.account.lines.push_back(lane_and_values(i, lanes[i], before[i], after[i]));
+      finding.message.where = describe(request);
+      finding.message.lines.push_back(lane_and_values(i, lanes[i], before[i], after[i]));
       finding.smaller = op::LanesEncode{
           {lanes[i]}, values_bytes({lanes[i]}, {before[i]}), values_bytes({lanes[i]}, {after[i]})};
       judgement.add(std::move(finding));
@@ -154,24 +153,24 @@ void judge_answer(const Answered<op::LanesDecode>& answered, Judgement& judgemen
   Finding finding{most_demanding, {describe(request)}};
   if (!wrong) {
     finding.rule = "LAN-1";
-    finding.account.lines = {"the rebuilt record does not parse: " + describe(wrong.error())};
+    finding.message.lines = {"the rebuilt record does not parse: " + describe(wrong.error())};
   } else if (*wrong != right) {
     const auto i =
         static_cast<std::size_t>(std::ranges::mismatch(right, *wrong).in1 - right.begin());
     const bool spilt_into = i > 0 && rules[i - 1] == Rule("LAN-6");
     finding.rule = spilt_into ? rules[i - 1] : rules[i];
-    finding.account.lines = {difference(fmt::format("lane {}", i), right[i], (*wrong)[i]),
+    finding.message.lines = {difference(fmt::format("lane {}", i), right[i], (*wrong)[i]),
                              lane_and_values(i, lanes[i], before[i], right[i])};
     if (changes[i] && has_sizes(lanes[i]))
-      finding.account.lines.back() +=
+      finding.message.lines.back() +=
           fmt::format(", by size {} and field {}", changes[i]->size, changes[i]->field);
     finding.smaller = op::LanesDecode{
         {lanes[i]}, values_bytes({lanes[i]}, {before[i]}), changes_bytes({lanes[i]}, {changes[i]})};
   } else if (got->bits != expected->bits) {
-    finding.account.lines = {difference("bits read", expected->bits, got->bits)};
+    finding.message.lines = {difference("bits read", expected->bits, got->bits)};
   } else {
     finding.rule = !rules.empty() && rules.back() == Rule("LAN-6") ? rules.back() : Rule("BIT-2");
-    finding.account.lines = padding_faults(got->bytes, size);
+    finding.message.lines = padding_faults(got->bytes, size);
   }
   judgement.add(std::move(finding));
 }

@@ -1,32 +1,48 @@
 #include "judges/layout.hpp"
 
-#include <fmt/format.h>
-
 namespace posewire::suite {
 namespace {
+
+using FieldKind = BitField::Kind;
 
 // After the first error every read gives 0, which ends each list.
 class Walker {
  public:
-  Walker(const Table& table, const Bytes& bytes) : lane_bits_(table.lane_bits()), reader_(bytes) {}
+  explicit Walker(const Bytes& bytes) : reader_(bytes) {}
 
-  Word field(const std::string& name, int bits, std::optional<int> lane = std::nullopt) {
-    return layout_.stop ? 0 : note(name, reader_.read(bits, name), lane);
+  const GameType* type = nullptr;
+
+  Word field(FieldKind kind, int bits, std::size_t lane = 0) {
+    return layout_.stop ? 0 : note({kind, layout_.bits, 0, 0, type, lane}, reader_.read(bits, ""));
   }
-  Word varint(const std::string& name) {
-    return layout_.stop ? 0 : note(name, reader_.read_varint(name), std::nullopt);
+  Word varint(FieldKind kind) {
+    return layout_.stop ? 0 : note({kind, layout_.bits, 0, 0, type}, reader_.read_varint(""));
   }
   void record() {
-    for (int lane = 0; lane < kLanes; ++lane) field(lane_name(lane), lane_bits_[lane], lane);
+    for (std::size_t lane = 0; lane < type->lanes.size(); ++lane)
+      field(FieldKind::value, type->lanes[lane].bits, lane);
   }
   void delta() {
-    for (int lane = 0; lane < kLanes; ++lane) {
-      if (field(lane_name(lane) + " flag", 1) == 1) field(lane_name(lane), lane_bits_[lane], lane);
+    for (std::size_t i = 0; i < type->lanes.size(); ++i) {
+      if (field(FieldKind::flag, 1, i) == 0) continue;
+      const Word size = has_sizes(type->lanes[i]) ? field(FieldKind::size, 2, i) : Change::kWhole;
+      field(size == Change::kWhole ? FieldKind::value : FieldKind::difference,
+            field_bits(type->lanes[i], size), i);
     }
   }
-  void refuse_last_field(const std::string& rule, const std::string& reason) {
-    if (layout_.stop) return;
-    layout_.stop = Error{rule, layout_.fields.back().name, layout_.fields.back().offset, reason};
+  // False if nothing more can be read.
+  bool wire_index(const TypeAt& type_at) {
+    const Word index = varint(FieldKind::wire_index);
+    if (layout_.stop) return false;
+    BitField& last = layout_.fields.back();
+    last.type = type = type_at(index);
+    if (type == nullptr) {
+      layout_.stop = Error{"RCV-10", last.name(), last.offset, "no type has that index"};
+    } else if (type->lanes.empty()) {
+      layout_.stop = Error{"MIX-5", last.name(), last.offset,
+                           "the registry does not give the lanes of " + type->name};
+    }
+    return !layout_.stop;
   }
   // `cut_short` is the rule under which this kind of stream applies BIT-4.
   Layout finish(const char* cut_short) {
@@ -35,53 +51,60 @@ class Walker {
   }
 
  private:
-  Word note(const std::string& name, const Result<Word>& value, std::optional<int> lane) {
+  Word note(BitField field, const Result<Word>& value) {
     if (!value) {
-      layout_.stop = value.error();
+      layout_.stop = value.error().under(value.error().rule, field.name());
       return 0;
     }
-    const auto bits = static_cast<int>(reader_.bits_read() - layout_.bits);
-    layout_.fields.push_back({name, layout_.bits, bits, *value, lane});
+    field.bits = static_cast<int>(reader_.bits_read() - field.offset);
+    field.value = *value;
+    layout_.fields.push_back(field);
     layout_.bits = reader_.bits_read();
     return *value;
   }
 
-  std::array<int, kLanes> lane_bits_;
   BitReader reader_;
   Layout layout_;
 };
 
 }  // namespace
 
-Layout record_layout(const Table& table, const Bytes& bytes) {
-  Walker walker(table, bytes);
+std::string BitField::name() const {
+  constexpr std::array kNames = {
+      "tick", "removal follows", "removed entity", "entry follows", "entity", "wire index", "aged",
+      "age",  "is delta",        "distance - 1",   " flag",         " size",  "",           ""};
+  return (kind < Kind::flag ? "" : type->name_of_lane(lane)) + kNames[index_of(kind)];
+}
+
+Layout record_layout(const GameType& type, const Bytes& bytes) {
+  Walker walker(bytes);
+  walker.type = &type;
   walker.record();
-  return walker.finish("REC-6");
+  return walker.finish(type.table ? "REC-6" : "LAN-8");
 }
 
-Layout delta_layout(const Table& table, const Bytes& bytes) {
-  Walker walker(table, bytes);
+Layout delta_layout(const GameType& type, const Bytes& bytes) {
+  Walker walker(bytes);
+  walker.type = &type;
   walker.delta();
-  return walker.finish("DEL-5");
+  return walker.finish(type.table ? "DEL-5" : "LAN-8");
 }
 
-Layout snapshot_layout(const Table& table, std::optional<Word> wire_index, const Bytes& bytes) {
-  Walker walker(table, bytes);
-  walker.field("tick", kTickBits);
-  while (walker.field("removal follows", 1) == 1) walker.varint("removed entity");
-  while (walker.field("entry follows", 1) == 1) {
-    walker.varint("entity");
-    const Word index = walker.varint("wire index");
-    if (wire_index && index != *wire_index) {
-      walker.refuse_last_field("RCV-10", fmt::format("poses have wire index {}", *wire_index));
-    }
-    if (walker.field("aged", 1) == 1) walker.varint("age");
-    if (walker.field("is delta", 1) == 1) {
-      walker.field("distance - 1", kDistanceBits);
+Layout snapshot_layout(const TypeAt& type_at, const Bytes& bytes) {
+  Walker walker(bytes);
+  walker.field(FieldKind::tick, kTickBits);
+  while (walker.field(FieldKind::removal_follows, 1) == 1) walker.varint(FieldKind::removed_entity);
+  while (walker.field(FieldKind::entry_follows, 1) == 1) {
+    walker.varint(FieldKind::entity);
+    if (!walker.wire_index(type_at)) break;
+    if (walker.field(FieldKind::aged, 1) == 1) walker.varint(FieldKind::age);
+    if (walker.field(FieldKind::is_delta, 1) == 1) {
+      walker.field(FieldKind::distance, kDistanceBits);
       walker.delta();
     } else {
       walker.record();
     }
+    walker.type = nullptr;
   }
   return walker.finish("RCV-9");
 }

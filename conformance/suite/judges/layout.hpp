@@ -1,20 +1,43 @@
-// A bit stream cut into named fields, as far as it parses.
+// The one annotated parse: a record, a delta or a snapshot cut into its fields, as far as it
+// parses.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "protocol/message.hpp"
+#include "protocol/game_types.hpp"
 
 namespace posewire::suite {
 
 struct BitField {
-  std::string name;
+  enum class Kind {
+    tick,
+    removal_follows,
+    removed_entity,
+    entry_follows,
+    entity,
+    wire_index,
+    aged,
+    age,
+    is_delta,
+    distance,
+    // These belong to a lane.
+    flag,
+    size,
+    difference,
+    value,
+  };
+
+  Kind kind = Kind::value;
   std::size_t offset = 0;
   int bits = 0;  // up to 40, for a varint
   Word value = 0;
-  std::optional<int> lane;  // set if the field is a lane's content
+  const GameType* type = nullptr;  // its entry's, from the wire index on, if there is one
+  std::size_t lane = 0;
+
+  std::string name() const;  // such as "slot 3 flag"
 };
 
 struct Layout {
@@ -23,10 +46,13 @@ struct Layout {
   std::optional<Error> stop;  // why the rest did not
 };
 
-Layout record_layout(const Table& table, const Bytes& bytes);
-Layout delta_layout(const Table& table, const Bytes& bytes);
-// With no wire index, every entry is taken for a pose.
-Layout snapshot_layout(const Table& table, std::optional<Word> wire_index, const Bytes& bytes);
+// The type that has a wire index; null for one outside the registry.
+using TypeAt = std::function<const GameType*(Word)>;
+
+// The fields point to the types.
+Layout record_layout(const GameType& type, const Bytes& bytes);
+Layout delta_layout(const GameType& type, const Bytes& bytes);
+Layout snapshot_layout(const TypeAt& type_at, const Bytes& bytes);
 
 // Up to 32 bits from anywhere; those past the end are 0.
 Word bits_at(const Bytes& bytes, std::size_t offset, int bits);

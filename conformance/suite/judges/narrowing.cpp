@@ -48,10 +48,10 @@ struct Direction {
       const Rule rule =
           width == Width() ? Rule("NAR-5") : fault(inputs[i], width, expected[i], got[i]);
       if (judgement.broke(rule)) continue;
-      Account account{
+      Message message{
           fmt::format("width {}, {} {}", width.bits(), input_name, hex_word(inputs[i]))};
-      compare_fields(account, "", output_level_bits, expected[i], got[i]);
-      judgement.add({rule, account, T{width, {inputs[i]}}});
+      compare_fields(message, "", output_level_bits, expected[i], got[i]);
+      judgement.add({rule, message, T{width, {inputs[i]}}});
     }
   }
 };

@@ -1,5 +1,5 @@
-// The reference says what a receiver must answer. This file works out which clause each snapshot
-// leans on, so that a wrong step is blamed on the right rule.
+// The one judge of receivers. A receiver of poses is blamed under RCV, and one of mixed snapshots
+// under MIX.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 
 #include "judges/chapters.hpp"
 #include "judges/layout.hpp"
+#include "judges/receiver_blame.hpp"
 #include "protocol/reference_codec.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -14,195 +15,166 @@
 namespace posewire::suite {
 namespace {
 
-// The rules that a snapshot exercises, each with a remark for the report.
-using Clauses = std::map<Rule, std::string>;
+// What a step lists, by entity and wire index. A pose is given as its record at full width.
+using Held = std::multimap<RecordKey, Bytes>;
 
-class ClauseFinder {
+class ReceiverJudge {
  public:
-  explicit ClauseFinder(const Replicator& replicator) : replicator_(replicator) {}
+  ReceiverJudge(Request request, TypeLanes types, std::optional<Replicator> poses_alone,
+                Judgement& judgement)
+      : request_(std::move(request)),
+        blame_(std::move(types)),
+        poses_alone_(poses_alone),
+        judgement_(judgement) {}
 
-  Clauses next(const Bytes& bytes, StepOutcome outcome) {
-    clauses_.clear();
-    const Tick tick = bits_at(bytes, 0, kTickBits);
-    clauses_["RCV-2"] = "no snapshot has been applied yet";
-    if (last_applied_ && bytes.size() >= 4) {
-      const std::string remark = fmt::format("the last tick applied was {}", *last_applied_);
-      const Word gap = tick - *last_applied_;
-      const bool far = std::min(gap, 0 - gap) > 0x7FFF;
-      if (far || is_after(tick, *last_applied_) != (tick > *last_applied_))
-        clauses_["RCV-3"] = remark;
-      clauses_["RCV-2"] = remark;
+  template <class T>
+  void judge(const Answered<T>& answered) {
+    const auto& [request, expected, got] = answered;
+    if (!got.ok()) {
+      return judgement_.fail(
+          "PRO-1",
+          {describe(request_), {"it refused the request; a refused snapshot is a step's outcome"}});
     }
-    if (outcome == StepOutcome::stale) return clauses_;
-    last_applied_ = tick;
+    for (std::size_t i = 0; i < expected->steps.size() && i < got->steps.size(); ++i) {
+      const auto& right = expected->steps[i];
+      const auto& wrong = got->steps[i];
+      const bool agrees = wrong == right;
+      follow(request.snapshots[i], right.outcome, !agrees);
+      if (agrees) continue;
 
-    BitReader reader(bytes);
-    const Result<Snapshot> snapshot = read_snapshot(reader, replicator_);
-    if (!snapshot) {
-      const std::string& rule = snapshot.error().rule;
-      const bool own_rule = rule == "BIT-7" || rule == "RCV-10";
-      clauses_[own_rule ? Rule::find(rule).value() : Rule("RCV-9")] = describe(snapshot.error());
-      return clauses_;
+      Message message{fmt::format("{}, snapshot {} (tick {})", describe(request_), i + 1,
+                                  bits_at(request.snapshots[i], 0, kTickBits))};
+      const Clause clause =
+          compare(right.outcome, wrong.outcome, held_in(right), held_in(wrong), message);
+      T so_far = request;
+      so_far.snapshots.resize(i + 1);
+      return blame(clause, message, so_far);
     }
-    note_spelling(bytes, reader.bits_read(), *snapshot);
-    for (const Entity entity : snapshot->removals) {
-      clauses_["RCV-4"] = fmt::format("it removes entity {}", entity);
-      Arrivals& arrivals = arrivals_[entity];
-      arrivals.removed_before = arrivals.captured.size();
-    }
-    for (const SnapshotRecord& record : snapshot->records) {
-      if (!note_record(*snapshot, record)) break;
-    }
-    return clauses_;
+    if (got->steps.size() != expected->steps.size())
+      judgement_.fail("PRO-1",
+                      message_for_miscount(request_, expected->steps.size(), got->steps.size()));
   }
 
  private:
-  struct Arrivals {
-    std::vector<Tick> captured;  // every one, though the receiver forgets
-    std::size_t removed_before = 0;
-  };
-
-  void note_spelling(const Bytes& bytes, std::size_t bits, const Snapshot& snapshot) {
-    if (has_trailing_data(bytes, bits)) clauses_["BIT-3"] = "data follows its last field";
-    BitWriter shortest;
-    write_snapshot(shortest, replicator_, snapshot);
-    if (shortest.bits_written() != bits) clauses_["BIT-6"] = "a varint is longer than it need be";
+  Rule rule_of(const Clause& clause) const {
+    return poses_alone_ ? clause.rule : mixed_rule(clause);
   }
 
-  // False if its baseline is missing.
-  bool note_record(const Snapshot& snapshot, const SnapshotRecord& record) {
-    Arrivals& arrivals = arrivals_[record.entity];
-    const Tick captured = capture_tick(snapshot, record);
-    const bool held = arrivals.captured.size() > arrivals.removed_before;
-    if (std::count(snapshot.removals.begin(), snapshot.removals.end(), record.entity) > 0) {
-      clauses_["RCV-1"] =
-          fmt::format("it removes entity {}, and then has a record for it", record.entity);
-    }
-    if (record.entity == 0) clauses_["RCV-5"] = "it has a record for entity 0";
-    if (held && !is_after(captured, arrivals.captured.back())) {
-      clauses_["RCV-5"] =
-          fmt::format("entity {} gets a record that is no newer than its last", record.entity);
-    }
-    const auto* against = std::get_if<BaselineDelta>(&record.body);
-    if (against != nullptr && !note_baseline(record.entity, captured - against->distance))
-      return false;
-    arrivals.captured.push_back(captured);
-    return true;
+  void follow(const Bytes& snapshot, StepOutcome outcome, bool remarks_wanted) {
+    blame_.next(snapshot, outcome, remarks_wanted);
+    for (const auto& [rule, clause] : blame_.clauses()) judgement_.cover(rule_of(clause));
+    judgement_.cover_if(outcome == StepOutcome::applied, rule_of({"RCV-1"}));
+    judgement_.cover_if(blame_.carries_any() && outcome == StepOutcome::applied,
+                        rule_of({"RCV-5"}));
+    // Any delta asks for the history of its own type.
+    const bool has_delta =
+        blame_.clauses().contains("RCV-6") || blame_.clauses().contains("RCV-11");
+    judgement_.cover_if(!poses_alone_ && has_delta, "MIX-3");
   }
 
-  bool note_baseline(Entity entity, Tick wanted) {
-    const Arrivals& arrivals = arrivals_[entity];
-    const std::string remark =
-        fmt::format("entity {} wants the baseline of tick {}", entity, wanted);
-    const std::size_t total = arrivals.captured.size();
-    std::vector<std::size_t> depths;  // 1 is the newest record
-    for (std::size_t depth = 1; depth <= std::min(total, 2 * kHistoryLength); ++depth) {
-      if (arrivals.captured[total - depth] == wanted) depths.push_back(depth);
-    }
-    const std::size_t since_removal = total - arrivals.removed_before;
-    const auto kept = std::count_if(depths.begin(), depths.end(), [&](std::size_t depth) {
-      return depth <= std::min(since_removal, kHistoryLength);
-    });
-    if (kept == 0) {
-      clauses_.clear();
-      clauses_["RCV-11"] = remark + ", which is not in its history";
-      if (depths.empty()) return false;
-      if (depths[0] > since_removal) {
-        clauses_["RCV-4"] = remark + ", from before it was removed";
-      } else {
-        clauses_["RCV-7"] = fmt::format("{}, {} records back", remark, depths[0]);
-      }
-      return false;
-    }
-    clauses_["RCV-6"] = remark;
-    if (kept > 1) clauses_["RCV-8"] = fmt::format("{}, which arrived {} times", remark, kept);
-    if (depths[0] > kHistoryLength / 2 || depths.back() > kHistoryLength) {
-      clauses_["RCV-7"] = fmt::format("{}, {} records back", remark, depths[0]);
-    }
-    return true;
+  void blame(const Clause& clause, Message message, const Request& so_far) {
+    const Rule rule = rule_of(clause);
+    if (!clause.remark.empty()) message.lines.push_back(clause.remark);
+    if (rule == Rule("MIX-7"))
+      message.lines.push_back(
+          fmt::format("that is {}: {}", clause.rule.id(), clause.rule.sentence()));
+    judgement_.add({rule, std::move(message), so_far});
   }
 
-  Replicator replicator_;
-  std::optional<Tick> last_applied_;
-  std::map<Entity, Arrivals> arrivals_;
-  Clauses clauses_;
+  static Bytes as_listed(const Pose& pose) {
+    return record_bytes(Table(), to_record(Table(), pose));
+  }
+  Bytes as_listed(Word wire_index, const Values& values) const {
+    if (!poses_alone_) return values_bytes(blame_.types()[wire_index], values);
+    return as_listed(to_pose(poses_alone_->table, record_of(values)));
+  }
+  Held held_in(const ReceiveStep& step) const {
+    Held held;
+    for (const EntityPose& each : step.poses)
+      held.emplace(RecordKey(each.entity, poses_alone_.value().wire_index), as_listed(each.pose));
+    return held;
+  }
+  static Held held_in(const MixedStep& step) {
+    Held held;
+    for (const HeldRecord& each : step.records) held.emplace(each.key(), each.bytes);
+    return held;
+  }
+
+  // The first that differs, taking those that the snapshot carries before the others. A record that
+  // was never sent comes first of all, since it shows that the snapshot was misread.
+  std::optional<RecordKey> telling_key(const Held& right, const Held& wrong) const {
+    for (const auto& [key, bytes] : wrong) {
+      if (!right.contains(key)) return key;
+    }
+    std::optional<RecordKey> first;
+    for (const auto& [key, bytes] : right) {
+      const auto found = wrong.find(key);
+      if (found != wrong.end() && found->second == bytes) continue;
+      if (blame_.carries(key)) return key;
+      if (!first) first = key;
+    }
+    return first;
+  }
+
+  Clause compare(StepOutcome expected, StepOutcome got, const Held& right, const Held& wrong,
+                 Message& message) {
+    if (expected != got) {
+      message.lines.push_back(difference("outcome", name_of(expected), name_of(got)));
+      return blame_.of_outcome(expected, got);
+    }
+    const Clause clause = compare_held(right, wrong, message);
+    return expected == StepOutcome::stale ? blame_.of_outcome(expected, got) : clause;
+  }
+
+  Clause compare_held(const Held& right, const Held& wrong, Message& message) {
+    const std::optional<RecordKey> key = telling_key(right, wrong);
+    if (right.size() != wrong.size())
+      message.lines.push_back(difference("records held", right.size(), wrong.size()));
+    if (!key && right.size() != wrong.size()) return {"RCV-5", "a record is listed twice"};
+    if (!key) return {"RCV-1", "the poses are not listed by ascending entity"};
+    message.where += fmt::format(", entity {}", key->first);
+    if (!poses_alone_) message.where += fmt::format(", wire index {}", key->second);
+    if (!right.contains(*key) || !wrong.contains(*key)) {
+      const bool lacks = right.contains(*key);
+      message.lines.push_back(difference("record", lacks ? "one" : "none", lacks ? "none" : "one"));
+      return lacks ? blame_.of_missing_record(*key) : blame_.of_extra_record(*key);
+    }
+    const Bytes& found = wrong.find(*key)->second;
+    compare_listed(key->second, right.find(*key)->second, found, message);
+    return blame_.of_wrong_record(
+        *key, [&](const Values& values) { return as_listed(key->second, values) == found; });
+  }
+
+  void compare_listed(Word wire_index, const Bytes& expected, const Bytes& got,
+                      Message& message) const {
+    if (poses_alone_)
+      return compare_records(message, Table(), *parse_record(Table(), expected),
+                             *parse_record(Table(), got));
+    const Values right = *parse_values(blame_.types()[wire_index], expected);
+    const Result<Values> wrong = parse_values(blame_.types()[wire_index], got);
+    if (!wrong || *wrong == right) return message.lines.push_back(first_difference(expected, got));
+    const auto [at, found] = std::mismatch(right.begin(), right.end(), wrong->begin());
+    message.lines.push_back(difference(fmt::format("lane {}", at - right.begin()), *at, *found));
+  }
+
+  Request request_;
+  ReceiverBlame blame_;
+  std::optional<Replicator> poses_alone_;
+  Judgement& judgement_;
 };
-
-bool only_lacks_entities(const ReceiveStep& right, const ReceiveStep& wrong) {
-  auto next = wrong.poses.begin();
-  for (const EntityPose& held : right.poses)
-    next += next != wrong.poses.end() && *next == held ? 1 : 0;
-  return next == wrong.poses.end();
-}
-
-// Which rules could cause this kind of wrong step, most telling first. The last takes the blame if
-// the snapshot leans on none of the others.
-std::vector<Rule> candidates(const ReceiveStep& right, const ReceiveStep& wrong) {
-  const StepOutcome expected = right.outcome;
-  const StepOutcome got = wrong.outcome;
-  if (expected == StepOutcome::stale || got == StepOutcome::stale)
-    return {"RCV-3", "RCV-2", "RCV-9", "RCV-1"};
-  if (expected == StepOutcome::refused)
-    return {"BIT-7", "RCV-10", "RCV-9", "RCV-7", "RCV-4", "RCV-11", "RCV-1"};
-  if (got == StepOutcome::refused)
-    return {"BIT-6", "BIT-3", "RCV-7", "RCV-8", "RCV-6", "RCV-4", "RCV-5", "RCV-1"};
-  if (only_lacks_entities(right, wrong)) return {"RCV-1", "RCV-5"};
-  return {"RCV-1", "RCV-8", "RCV-7", "RCV-4", "RCV-5", "RCV-6", "RCV-1"};
-}
-
-void compare_steps(Account& account, const ReceiveStep& expected, const ReceiveStep& got) {
-  if (expected.outcome != got.outcome) {
-    account.lines.push_back(difference("outcome", name_of(expected.outcome), name_of(got.outcome)));
-    return;
-  }
-  const auto entities = [](const ReceiveStep& step) {
-    std::vector<std::string> numbers;
-    for (const EntityPose& held : step.poses) numbers.push_back(std::to_string(held.entity));
-    return '[' + join(numbers, ", ") + ']';
-  };
-  if (entities(expected) != entities(got)) {
-    account.lines.push_back(
-        difference("entities held", excerpt(entities(expected)), excerpt(entities(got))));
-    return;
-  }
-  const auto [right, wrong] =
-      std::mismatch(expected.poses.begin(), expected.poses.end(), got.poses.begin());
-  account.where += fmt::format(", entity {}", right->entity);
-  compare_poses(account, right->pose, wrong->pose);
-}
 
 }  // namespace
 
 void judge_answer(const Answered<op::Receive>& answered, Judgement& judgement) {
-  const auto& [request, expected, got] = answered;
-  if (!got.ok()) {
-    judgement.fail("PRO-1", {describe(request),
-                             {"it refused the request; a refused snapshot is a step's outcome"}});
-    return;
-  }
-  ClauseFinder finder(replicator_of(request.widths, request.names));
-  for (std::size_t i = 0; i < expected->steps.size() && i < got->steps.size(); ++i) {
-    Clauses clauses = finder.next(request.snapshots[i], expected->steps[i].outcome);
-    judgement.cover_if(expected->steps[i].outcome == StepOutcome::applied, "RCV-1");
-    judgement.cover_if(!expected->steps[i].poses.empty(), "RCV-5");
-    for (const auto& [rule, remark] : clauses) judgement.cover(rule);
-    if (got->steps[i] == expected->steps[i]) continue;
+  const op::Receive& request = answered.request;
+  const Replicator poses = replicator_of(request.widths, request.names);
+  ReceiverJudge(op::Receive{request.widths}, poses_alone(poses), poses, judgement).judge(answered);
+}
 
-    const std::vector<Rule> rules = candidates(expected->steps[i], got->steps[i]);
-    const Rule rule = *std::find_if(rules.begin(), rules.end() - 1,
-                                    [&](Rule each) { return clauses.contains(each); });
-    Account account{fmt::format("{}, snapshot {} (tick {})", describe(request), i + 1,
-                                bits_at(request.snapshots[i], 0, kTickBits))};
-    compare_steps(account, expected->steps[i], got->steps[i]);
-    if (!clauses[rule].empty()) account.lines.push_back(clauses[rule]);
-    op::Receive so_far = request;
-    so_far.snapshots.resize(i + 1);
-    judgement.add({rule, account, so_far});
-    return;
-  }
-  if (got->steps.size() != expected->steps.size())
-    judgement.fail("PRO-1",
-                   account_of_miscount(request, expected->steps.size(), got->steps.size()));
+void judge_answer(const Answered<op::MixedReceive>& answered, Judgement& judgement) {
+  const std::vector<MixedType>& types = answered.request.types;
+  ReceiverJudge(op::MixedReceive{types}, lanes_by_index(types), std::nullopt, judgement)
+      .judge(answered);
 }
 
 }  // namespace posewire::suite

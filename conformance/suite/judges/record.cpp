@@ -13,29 +13,29 @@ void judge_answer(const Answered<op::Encode>& answered, Judgement& judgement) {
   const Rule refused = request.pose.count > kSlots ? Rule("REC-2") : Rule("REC-3");
   if (!both_accept(answered, refused, judgement) || *got == *expected) return;
 
-  Account account{describe(request)};
+  Message message{describe(request)};
   if (got->bits != expected->bits || got->bytes.size() < expected->bytes.size()) {
-    account.lines = {
+    message.lines = {
         got->bits != expected->bits
             ? difference("bits written", expected->bits, got->bits)
             : difference("number of bytes", expected->bytes.size(), got->bytes.size())};
-    judgement.fail("REC-1", account);
+    judgement.fail("REC-1", message);
     return;
   }
   const Table table = table_of(request.widths);
   const Record right = to_record(table, request.pose);
   const Record wrong = *parse_record(table, got->bytes);
   if (wrong == right) {
-    account.lines = padding_faults(got->bytes, got->bits);
-    judgement.fail("BIT-2", account);
+    message.lines = padding_faults(got->bytes, got->bits);
+    judgement.fail("BIT-2", message);
     return;
   }
-  compare_records(account, table, right, wrong);
+  compare_records(message, table, right, wrong);
   const std::vector<Record> others = in_other_bit_orders(table, got->bytes);
   if (std::find(others.begin(), others.end(), right) != others.end()) {
-    judgement.fail("BIT-1", account);
+    judgement.fail("BIT-1", message);
   } else {
-    judgement.fail(wrong[0] != right[0] ? Rule("REC-2") : Rule("REC-3"), account);
+    judgement.fail(wrong[0] != right[0] ? Rule("REC-2") : Rule("REC-3"), message);
   }
 }
 
@@ -54,24 +54,24 @@ void judge_answer(const Answered<op::Decode>& answered, Judgement& judgement) {
                                                    : Rule("REC-4");
   if (!both_accept(answered, refused, judgement) || *got == *expected) return;
 
-  Account account{describe(request)};
+  Message message{describe(request)};
   if (got->bits != expected->bits) {
-    account.lines = {difference("bits read", expected->bits, got->bits)};
+    message.lines = {difference("bits read", expected->bits, got->bits)};
     judgement.fail(request.bytes.size() > (expected->bits + 7) / 8 ? Rule("BIT-3") : Rule("REC-1"),
-                   account);
+                   message);
     return;
   }
-  compare_poses(account, expected->pose, got->pose);
+  compare_poses(message, expected->pose, got->pose);
   const Table table = table_of(request.widths);
   const std::vector<Record> others = in_other_bit_orders(table, request.bytes);
   const Pose& wrong = got->pose;
   if (wrong.packed == expected->pose.packed) {
-    judgement.fail("REC-5", account);
+    judgement.fail("REC-5", message);
   } else if (std::any_of(others.begin(), others.end(),
                          [&](const Record& other) { return to_pose(table, other) == wrong; })) {
-    judgement.fail("BIT-1", account);
+    judgement.fail("BIT-1", message);
   } else {
-    judgement.fail("REC-4", account);
+    judgement.fail("REC-4", message);
   }
 }
 

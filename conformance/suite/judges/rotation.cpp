@@ -147,16 +147,16 @@ std::optional<Rule> unpacking_fault(Word input, const QuaternionBits& expected,
   return is_close(normalised(kept), normalised(wrong), 1e-6) ? Rule("ROT-11") : Rule("ROT-10");
 }
 
-void compare_components(Account& account, const std::string& prefix, const QuaternionBits& expected,
+void compare_components(Message& message, const std::string& prefix, const QuaternionBits& expected,
                         const QuaternionBits& got) {
   const auto show = [](Word bits) {
     return fmt::format("{} ({})", std::bit_cast<float>(bits), hex_word(bits));
   };
   for (std::size_t i = 0; i < 4; ++i) {
     const std::string name = prefix + std::string(kComponentNames[i]);
-    account.picture.push_back({name, 32, expected[i], got[i]});
+    message.picture.push_back({name, 32, expected[i], got[i]});
     if (expected[i] != got[i])
-      account.lines.push_back(difference(name, show(expected[i]), show(got[i])));
+      message.lines.push_back(difference(name, show(expected[i]), show(got[i])));
   }
 }
 
@@ -173,9 +173,9 @@ void judge_answer(const Answered<op::Pack>& answered, Judgement& judgement) {
     cover_packing(inputs[i], expected->packed[i], judgement);
     const std::optional<Rule> rule = packing_fault(inputs[i], expected->packed[i], got->packed[i]);
     if (!rule || judgement.broke(*rule)) continue;
-    Account account{"pack " + describe(inputs[i])};
-    compare_fields(account, "", 10, expected->packed[i], got->packed[i]);
-    judgement.add({*rule, account, op::Pack{{inputs[i]}}});
+    Message message{"pack " + describe(inputs[i])};
+    compare_fields(message, "", 10, expected->packed[i], got->packed[i]);
+    judgement.add({*rule, message, op::Pack{{inputs[i]}}});
   }
 }
 
@@ -190,11 +190,11 @@ void judge_answer(const Answered<op::Unpack>& answered, Judgement& judgement) {
     const auto rule = unpacking_fault(word, expected->quaternions[i], got->quaternions[i]);
     if (!rule || judgement.broke(*rule)) continue;
     const Fields fields = split_fields(word, 10);
-    Account account{fmt::format("unpack {} (selector {}, levels {} {} {})", hex_word(word),
+    Message message{fmt::format("unpack {} (selector {}, levels {} {} {})", hex_word(word),
                                 fields.selector, fields.levels[0], fields.levels[1],
                                 fields.levels[2])};
-    compare_components(account, "", expected->quaternions[i], got->quaternions[i]);
-    judgement.add({*rule, account, op::Unpack{{word}}});
+    compare_components(message, "", expected->quaternions[i], got->quaternions[i]);
+    judgement.add({*rule, message, op::Unpack{{word}}});
   }
 }
 

@@ -10,7 +10,7 @@ std::optional<Rule> packing_fault(const QuaternionBits& input, Word expected, Wo
 std::optional<Rule> unpacking_fault(Word input, const QuaternionBits& expected,
                                     const QuaternionBits& got);
 
-void compare_components(Account& account, const std::string& prefix, const QuaternionBits& expected,
+void compare_components(Message& message, const std::string& prefix, const QuaternionBits& expected,
                         const QuaternionBits& got);
 
 // What `word` holds if the selector is at its other end, or the levels are in another order.

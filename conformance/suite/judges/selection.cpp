@@ -53,11 +53,11 @@ void judge_answer(const Answered<op::Capture>& answered, Judgement& judgement) {
     const Word right = expected->pose.packed[slot];
     const Word wrong = got->pose.packed[slot];
     if (right == wrong) continue;
-    Account account{describe(request)};
+    Message message{describe(request)};
     const std::string joint =
         slot < selection.size() ? fmt::format("joint {}", selection[slot]) : "unused";
-    compare_fields(account, fmt::format("slot {} ({}), ", slot, joint), 10, right, wrong);
-    judgement.fail(captured_slot_fault(request, slot, right, wrong).value(), account);
+    compare_fields(message, fmt::format("slot {} ({}), ", slot, joint), 10, right, wrong);
+    judgement.fail(captured_slot_fault(request, slot, right, wrong).value(), message);
   }
 }
 
@@ -81,20 +81,20 @@ void judge_answer(const Answered<op::Apply>& answered, Judgement& judgement) {
     const QuaternionBits& right = expected->rig[joint];
     const QuaternionBits& wrong = got->rig[joint];
     if (right == wrong) continue;
-    Account account{where};
+    Message message{where};
     if (const std::optional<std::size_t> slot = slot_of[joint]) {
-      compare_components(account, fmt::format("joint {} (slot {}), ", joint, *slot), right, wrong);
+      compare_components(message, fmt::format("joint {} (slot {}), ", joint, *slot), right, wrong);
       const Rule fault = unpacking_fault(request.pose.packed[*slot], right, wrong).value();
       const bool left_alone = wrong == request.rig[joint] && fault.level() != Level::exact;
       judgement.fail(left_alone ? Rule("SEL-5")
                                 : rotation_or("SEL-5", fault, to_doubles(right), to_doubles(wrong)),
-                     account);
+                     message);
     } else {
-      compare_components(account, fmt::format("joint {} (not posed), ", joint), right, wrong);
+      compare_components(message, fmt::format("joint {} (not posed), ", joint), right, wrong);
       const auto unused = request.selection.begin() + static_cast<std::ptrdiff_t>(slots);
       const bool past_the_end = std::find(unused, request.selection.end(),
                                           static_cast<int>(joint)) != request.selection.end();
-      judgement.fail(past_the_end ? Rule("SEL-5") : Rule("SEL-6"), account);
+      judgement.fail(past_the_end ? Rule("SEL-5") : Rule("SEL-6"), message);
     }
   }
 }

@@ -22,13 +22,13 @@ void SenderJudge::fail(Rule rule, const Life* life, const std::string& what) {
   const auto steps = request_.steps.begin();
   const Request so_far = op::Send{
       request_.widths, request_.names, {steps, steps + std::ssize(log_.steps)}, request_.budget};
-  Account account{fmt::format("{}, tick {}", describe(so_far), step().tick)};
+  Message message{fmt::format("{}, tick {}", describe(so_far), step().tick)};
   if (life != nullptr) {
-    account.where += fmt::format(", entity {}", life->entity);
-    account.lines = log_.story_of(*life);
+    message.where += fmt::format(", entity {}", life->entity);
+    message.lines = log_.story_of(*life);
   }
-  account.lines.push_back(what);
-  judgement_.add({rule, account, so_far});
+  message.lines.push_back(what);
+  judgement_.add({rule, message, so_far});
 }
 
 bool SenderJudge::judge_snapshot(const Bytes& bytes) {
@@ -107,7 +107,7 @@ bool SenderJudge::judge_record(const SnapshotRecord& entry, Tick captured) {
   } else if (truth == nullptr) {
     fail("SND-2", &life, fmt::format("it was not live at the capture tick, {}", captured));
   } else if (!right) {
-    Account lanes;
+    Message lanes;
     compare_records(lanes, table(), truth->record, record);
     fail("SND-2", &life, fmt::format("not its record at tick {}: {}", captured, lanes.lines[0]));
   } else {

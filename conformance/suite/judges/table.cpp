@@ -5,22 +5,22 @@
 namespace posewire::suite {
 namespace {
 
-Account compare_lists(const Request& request, std::string_view what,
+Message compare_lists(const Request& request, std::string_view what,
                       const std::vector<int>& expected, const std::vector<int>& got) {
-  Account account{describe(request)};
+  Message message{describe(request)};
   if (expected.size() != got.size()) {
-    account.lines.push_back(
+    message.lines.push_back(
         difference(fmt::format("number of {}s", what), expected.size(), got.size()));
   }
   const int first_lane = kLanes - static_cast<int>(expected.size());
   for (std::size_t i = 0; i < expected.size() && i < got.size(); ++i) {
     if (expected[i] == got[i]) continue;
-    account.lines.push_back(
+    message.lines.push_back(
         difference(fmt::format("{} of {}", what, lane_name(first_lane + static_cast<int>(i))),
                    std::to_string(expected[i]), std::to_string(got[i])));
   }
-  trim_lines(account);
-  return account;
+  trim_lines(message);
+  return message;
 }
 
 Rule rule_for_widths(const op::Table& spelling, const Widths& got) {

@@ -24,9 +24,9 @@ std::string float_text(FloatBits value) {
 }
 
 // A fault in a transform's rotation keeps the level that it has in its own chapter.
-void blame_rotation(Rule fault, Rule if_exact, Account account, Judgement& judgement) {
-  account.lines.push_back(fmt::format("see {}", fault.id()));
-  judgement.fail(fault.level() == Level::exact ? if_exact : Rule("TRF-6"), std::move(account));
+void blame_rotation(Rule fault, Rule if_exact, Message message, Judgement& judgement) {
+  message.lines.push_back(fmt::format("see {}", fault.id()));
+  judgement.fail(fault.level() == Level::exact ? if_exact : Rule("TRF-6"), std::move(message));
 }
 
 void cover_parts(Axes axes, Rule position, Rule exact, Judgement& judgement) {
@@ -99,9 +99,9 @@ void judge_answer(const Answered<op::TransformEncode>& answered, Judgement& judg
     const auto [right, wrong] = next(32);
     const QuaternionBits rotation = request.transform.rotation_bits();
     if (const std::optional<Rule> fault = packing_fault(rotation, right, wrong)) {
-      Account account{fmt::format("{}, rotation {}", where, describe(rotation))};
-      compare_fields(account, "", 10, right, wrong);
-      blame_rotation(*fault, "TRF-3", account, parts);
+      Message message{fmt::format("{}, rotation {}", where, describe(rotation))};
+      compare_fields(message, "", 10, right, wrong);
+      blame_rotation(*fault, "TRF-3", message, parts);
     }
   }
   if (const auto [right, wrong] = next(8); wrong != right)
@@ -144,23 +144,23 @@ void judge_answer(const Answered<op::TransformDecode>& answered, Judgement& judg
   for (int axis = 0; axis < 3; offset += axes.has_position(axis++) ? 16 : 0) {
     if (wrong.position[axis] == right.position[axis]) continue;
     const double apart = double{wrong.floats().position[axis]} - right.floats().position[axis];
-    Account account{where,
+    Message message{where,
                     {difference(kComponentNames[axis], float_text(right.position[axis]),
                                 float_text(wrong.position[axis]))}};
     if (!axes.has_position(axis)) {
-      judgement.fail("TRF-11", account);
+      judgement.fail("TRF-11", message);
       continue;
     }
-    account.lines.push_back(fmt::format("its level is {}", bits_at(request.bytes, offset, 16)));
-    judgement.fail(std::abs(apart) <= kPositionTolerance ? Rule("TRF-5") : Rule("TRF-4"), account);
+    message.lines.push_back(fmt::format("its level is {}", bits_at(request.bytes, offset, 16)));
+    judgement.fail(std::abs(apart) <= kPositionTolerance ? Rule("TRF-5") : Rule("TRF-4"), message);
   }
   if (wrong.rotation != right.rotation) {
-    Account account{where};
-    compare_components(account, "rotation ", right.rotation_bits(), wrong.rotation_bits());
+    Message message{where};
+    compare_components(message, "rotation ", right.rotation_bits(), wrong.rotation_bits());
     const std::optional<Rule> fault = unpacking_fault(bits_at(request.bytes, offset, 32),
                                                       right.rotation_bits(), wrong.rotation_bits());
-    if (axes.has_rotation() && fault) blame_rotation(*fault, "TRF-5", account, judgement);
-    if (!axes.has_rotation()) judgement.fail("TRF-11", account);
+    if (axes.has_rotation() && fault) blame_rotation(*fault, "TRF-5", message, judgement);
+    if (!axes.has_rotation()) judgement.fail("TRF-11", message);
   }
   if (wrong.teleports != right.teleports)
     judgement.fail("TRF-7", {where, {difference("teleports", right.teleports, wrong.teleports)}});

@@ -138,26 +138,26 @@ void any_delta_decode(Draw& draw, Probe& probe) { any_delta(draw, probe, true); 
 
 std::vector<Property> delta_properties() {
   constexpr Part kPart = Part::delta;
-  return {{"cost", kPart, Rule("DEL-6"), {"pack", "narrow", "encode", "delta_encode"}, cost},
-          {"still-bones",
-           kPart,
-           Rule("DEL-7"),
-           {"pack", "narrow", "widen", "encode", "delta_encode"},
-           still_bones},
-          {"round-trip",
-           kPart,
-           Rule("DEL-8"),
-           {"pack", "encode", "delta_encode", "delta_decode"},
-           round_trip,
-           1,
-           Property::Trait::foundation},
-          {"cut-short",
-           kPart,
-           Rule("DEL-9"),
-           {"pack", "encode", "delta_encode", "delta_decode"},
-           cut_short},
-          {"any-encode", kPart, {}, {"delta_encode"}, any_delta_encode},
-          {"any-decode", kPart, {}, {"delta_decode"}, any_delta_decode}};
+  return {
+      Property{"cost", kPart, Rule("DEL-6"), {"pack", "narrow", "encode", "delta_encode"}, cost},
+      Property{"still-bones",
+               kPart,
+               Rule("DEL-7"),
+               {"pack", "narrow", "widen", "encode", "delta_encode"},
+               still_bones},
+      Property{"round-trip",
+               kPart,
+               Rule("DEL-8"),
+               {"pack", "encode", "delta_encode", "delta_decode"},
+               round_trip}
+          .as_foundation(),
+      Property{"cut-short",
+               kPart,
+               Rule("DEL-9"),
+               {"pack", "encode", "delta_encode", "delta_decode"},
+               cut_short},
+      Property{"any-encode", kPart, {}, {"delta_encode"}, any_delta_encode},
+      Property{"any-decode", kPart, {}, {"delta_decode"}, any_delta_decode}};
 }
 
 }  // namespace posewire::suite

@@ -170,13 +170,14 @@ void any_manifest(Draw& draw, Probe& probe) {
 std::vector<Property> identity_properties() {
   constexpr Part kPart = Part::identity;
   const std::vector<Op> all = {"table", "type_id", "manifest"};
-  return {{"spellings", kPart, Rule("IDN-10"), all, spellings},
-          {"own-suffix", kPart, Rule("IDN-11"), all, own_suffix, 1, Property::Trait::foundation},
-          {"collisions-are-rare", kPart, Rule("IDN-11"), {"table"}, collisions_are_rare, 0},
-          {"registration-order", kPart, Rule("IDN-12"), all, registration_order},
-          {"duplicates", kPart, Rule("IDN-7"), {"table", "manifest"}, duplicates},
-          {"any-name", kPart, {}, {"type_id"}, any_name},
-          {"any-manifest", kPart, {}, {"manifest"}, any_manifest}};
+  return {
+      Property{"spellings", kPart, Rule("IDN-10"), all, spellings},
+      Property{"own-suffix", kPart, Rule("IDN-11"), all, own_suffix}.as_foundation(),
+      Property{"collisions-are-rare", kPart, Rule("IDN-11"), {"table"}, collisions_are_rare}.once(),
+      Property{"registration-order", kPart, Rule("IDN-12"), all, registration_order},
+      Property{"duplicates", kPart, Rule("IDN-7"), {"table", "manifest"}, duplicates},
+      Property{"any-name", kPart, {}, {"type_id"}, any_name},
+      Property{"any-manifest", kPart, {}, {"manifest"}, any_manifest}};
 }
 
 }  // namespace posewire::suite

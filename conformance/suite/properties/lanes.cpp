@@ -5,7 +5,7 @@
 #include "cases/game_samples.hpp"
 #include "judges/describe.hpp"
 #include "properties/property.hpp"
-#include "protocol/game_reference.hpp"
+#include "protocol/reference_codec.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -81,16 +81,15 @@ void any_lane_delta(Draw& draw, Probe& probe) {
 }  // namespace
 
 std::vector<Property> lanes_properties() {
-  return {{"round-trip",
-           Part::lanes,
-           Rule("LAN-9"),
-           {"lanes_encode", "lanes_decode"},
-           lanes_round_trip,
-           1,
-           Property::Trait::foundation},
-          {"cost", Part::lanes, Rule("LAN-10"), {"lanes_encode"}, lanes_cost, 2},
-          {"any-records", Part::lanes, {}, {"lanes_encode"}, any_lane_records},
-          {"any-delta", Part::lanes, {}, {"lanes_decode"}, any_lane_delta}};
+  return {Property{"round-trip",
+                   Part::lanes,
+                   Rule("LAN-9"),
+                   {"lanes_encode", "lanes_decode"},
+                   lanes_round_trip}
+              .as_foundation(),
+          Property{"cost", Part::lanes, Rule("LAN-10"), {"lanes_encode"}, lanes_cost}.one_in(2),
+          Property{"any-records", Part::lanes, {}, {"lanes_encode"}, any_lane_records},
+          Property{"any-delta", Part::lanes, {}, {"lanes_decode"}, any_lane_delta}};
 }
 
 }  // namespace posewire::suite

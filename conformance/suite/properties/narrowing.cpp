@@ -71,27 +71,18 @@ void sweep_widen(Draw& draw, Probe& probe) { require_sweep_agrees(draw, probe, S
 std::vector<Property> narrowing_properties() {
   constexpr Part kPart = Part::narrowing;
   const std::vector<Op> all = {"pack", "unpack", "narrow", "widen"};
-  return {{"relay", kPart, Rule("NAR-6"), {"pack", "narrow", "widen"}, narrowed_relay},
-          {"lane-fits", kPart, Rule("NAR-7"), {"pack", "narrow"}, lane_fits},
-          {"error-bound", kPart, Rule("NAR-8"), all, narrowed_error_bound, 1,
-           Property::Trait::foundation},
-          {"bias", kPart, Rule("NAR-9"), all, narrowed_bias, 0},
-          {"any-narrow", kPart, {}, {"narrow"}, any_narrow},
-          {"any-widen", kPart, {}, {"widen"}, any_widen},
-          {"sweep-narrow",
-           kPart,
-           Rule("PRO-3"),
-           {"narrow", "sweep"},
-           sweep_narrow,
-           20,
-           Property::Trait::not_for_fuzzers},
-          {"sweep-widen",
-           kPart,
-           Rule("PRO-3"),
-           {"widen", "sweep"},
-           sweep_widen,
-           20,
-           Property::Trait::not_for_fuzzers}};
+  return {Property{"relay", kPart, Rule("NAR-6"), {"pack", "narrow", "widen"}, narrowed_relay},
+          Property{"lane-fits", kPart, Rule("NAR-7"), {"pack", "narrow"}, lane_fits},
+          Property{"error-bound", kPart, Rule("NAR-8"), all, narrowed_error_bound}.as_foundation(),
+          Property{"bias", kPart, Rule("NAR-9"), all, narrowed_bias}.once(),
+          Property{"any-narrow", kPart, {}, {"narrow"}, any_narrow},
+          Property{"any-widen", kPart, {}, {"widen"}, any_widen},
+          Property{"sweep-narrow", kPart, Rule("PRO-3"), {"narrow", "sweep"}, sweep_narrow}
+              .one_in(20)
+              .not_for_fuzzers(),
+          Property{"sweep-widen", kPart, Rule("PRO-3"), {"widen", "sweep"}, sweep_widen}
+              .one_in(20)
+              .not_for_fuzzers()};
 }
 
 }  // namespace posewire::suite

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cases/script_edits.hpp"
 #include "cases/shrink.hpp"
 #include "judges/describe.hpp"
 #include "judges/geometry.hpp"
@@ -96,7 +97,7 @@ std::vector<Request> drawn_requests(const Property& property, Draw& draw) {
 
 JudgedCase without_needless_snapshots(JudgedCase trial, Rule rule, Subject& subject) {
   const Request script = trial.exchanges.back().request;
-  std::size_t allowance = script.op() == Op("receive") ? std::size_t{1} << 20 : 0;
+  std::size_t allowance = is_script(script) && script.op() != Op("send") ? std::size_t{1} << 20 : 0;
   shrunk(
       script,
       [&](const Request& shorter) {
@@ -158,15 +159,15 @@ void Probe::restart() {
   if (subject_ != nullptr) subject_->restart();
 }
 
-void Probe::fail(Account account) {
-  trim_lines(account);
-  trial_.judgement.fail(property_.promise.value(), std::move(account));
+void Probe::fail(Message message) {
+  trim_lines(message);
+  trial_.judgement.fail(property_.promise.value(), std::move(message));
   throw TrialOver();
 }
 
-void Probe::fail_in_sequence(Account account) {
+void Probe::fail_in_sequence(Message message) {
   trial_.needs_history = true;
-  fail(std::move(account));
+  fail(std::move(message));
 }
 
 std::vector<Word> Probe::packed(const std::vector<QuaternionBits>& rotations) {

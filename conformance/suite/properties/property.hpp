@@ -30,6 +30,12 @@ struct Property {
   int rarity = 1;
   Trait trait = Trait::none;
 
+  Property one_in(int cases) const { return {name, part, promise, ops, run, cases, trait}; }
+  Property once() const { return one_in(0); }
+  Property as_foundation() const { return with(Trait::foundation); }
+  Property not_for_fuzzers() const { return with(Trait::not_for_fuzzers); }
+  Property with(Trait other) const { return {name, part, promise, ops, run, rarity, other}; }
+
   std::string id() const;  // such as "property/record/size"
   bool applies_at(Level level) const;
   // From `wire` on, the reference stands in for missing operations of other parts.
@@ -65,8 +71,8 @@ class Probe {
   void restart();
   std::size_t budget_bits() const { return std::size_t{8} * budget_; }
 
-  [[noreturn]] void fail(Account account);
-  [[noreturn]] void fail_in_sequence(Account account);
+  [[noreturn]] void fail(Message message);
+  [[noreturn]] void fail_in_sequence(Message message);
 
   // These use the codec's own operations, so that nothing is assumed about its words.
   std::vector<Word> packed(const std::vector<QuaternionBits>& rotations);
@@ -96,6 +102,6 @@ std::vector<Property> selection_properties();
 std::vector<Property> snapshot_properties();
 std::vector<Property> lanes_properties();
 std::vector<Property> transform_properties();
-std::vector<Property> mixed_properties();
+std::vector<Property> mixed_properties();  // beside those of snapshots
 
 }  // namespace posewire::suite

@@ -9,7 +9,7 @@
 namespace posewire::suite {
 namespace {
 
-Account where(const Widths& widths, const Pose& pose, std::vector<std::string> lines = {}) {
+Message where(const Widths& widths, const Pose& pose, std::vector<std::string> lines = {}) {
   return {describe(op::Encode{widths, pose}), std::move(lines)};
 }
 
@@ -66,9 +66,9 @@ void relay(Draw& draw, Probe& probe) {
   const Bytes record = probe.ask(op::Encode{widths, pose}).bytes;
   const Pose decoded = probe.ask(op::Decode{widths, record}).pose;
   if (decoded != rounded) {
-    Account account = where(widths, pose, {"decoded, against its own narrow and widen:"});
-    compare_poses(account, rounded, decoded);
-    probe.fail(account);
+    Message message = where(widths, pose, {"decoded, against its own narrow and widen:"});
+    compare_poses(message, rounded, decoded);
+    probe.fail(message);
   }
   const Bytes again = probe.ask(op::Encode{widths, decoded}).bytes;
   if (again != record)
@@ -101,9 +101,9 @@ void independent_slots(Draw& draw, Probe& probe) {
   const Pose after = through(changed);
   before.packed[slot] = after.packed[slot];
   if (before == after) return;
-  Account account = where(widths, pose, {fmt::format("after a change to slot {} alone:", slot)});
-  compare_poses(account, before, after);
-  probe.fail(account);
+  Message message = where(widths, pose, {fmt::format("after a change to slot {} alone:", slot)});
+  compare_poses(message, before, after);
+  probe.fail(message);
 }
 
 void record_cut_short(Draw& draw, Probe& probe) {
@@ -130,32 +130,27 @@ void any_decode(Draw& draw, Probe& probe) {
 std::vector<Property> record_properties() {
   constexpr Part kPart = Part::record;
   const std::vector<Op> both = {"pack", "encode", "decode"};
-  return {{"size", kPart, Rule("REC-1"), both, size},
-          {"repeat-at-once", kPart, Rule("REC-7"), {"pack", "encode"}, repeat_at_once, 4},
-          {"repeat-after-others", kPart, Rule("REC-7"), both, repeat_after_others},
-          {"repeat-after-restart",
-           kPart,
-           Rule("REC-7"),
-           {"pack", "encode"},
-           repeat_after_restart,
-           100,
-           Property::Trait::not_for_fuzzers},
-          {"relay",
-           kPart,
-           Rule("REC-8"),
-           {"pack", "narrow", "widen", "encode", "decode"},
-           relay,
-           1,
-           Property::Trait::foundation},
-          {"hidden-difference",
-           kPart,
-           Rule("REC-9"),
-           {"pack", "narrow", "widen", "encode"},
-           hidden_difference},
-          {"independent-slots", kPart, Rule("REC-10"), both, independent_slots},
-          {"cut-short", kPart, Rule("REC-11"), both, record_cut_short},
-          {"any-encode", kPart, {}, {"encode"}, any_encode},
-          {"any-decode", kPart, {}, {"decode"}, any_decode}};
+  return {
+      Property{"size", kPart, Rule("REC-1"), both, size},
+      Property{"repeat-at-once", kPart, Rule("REC-7"), {"pack", "encode"}, repeat_at_once}.one_in(
+          4),
+      Property{"repeat-after-others", kPart, Rule("REC-7"), both, repeat_after_others},
+      Property{
+          "repeat-after-restart", kPart, Rule("REC-7"), {"pack", "encode"}, repeat_after_restart}
+          .one_in(100)
+          .not_for_fuzzers(),
+      Property{
+          "relay", kPart, Rule("REC-8"), {"pack", "narrow", "widen", "encode", "decode"}, relay}
+          .as_foundation(),
+      Property{"hidden-difference",
+               kPart,
+               Rule("REC-9"),
+               {"pack", "narrow", "widen", "encode"},
+               hidden_difference},
+      Property{"independent-slots", kPart, Rule("REC-10"), both, independent_slots},
+      Property{"cut-short", kPart, Rule("REC-11"), both, record_cut_short},
+      Property{"any-encode", kPart, {}, {"encode"}, any_encode},
+      Property{"any-decode", kPart, {}, {"decode"}, any_decode}};
 }
 
 }  // namespace posewire::suite

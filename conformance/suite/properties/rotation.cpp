@@ -19,31 +19,18 @@ void sweep_unpack(Draw& draw, Probe& probe) { require_sweep_agrees(draw, probe, 
 
 std::vector<Property> rotation_properties() {
   constexpr Part kPart = Part::rotation;
-  return {{"error-bound",
-           kPart,
-           Rule("ROT-14"),
-           {"pack", "unpack"},
-           error_bound,
-           1,
-           Property::Trait::foundation},
-          {"bias", kPart, Rule("ROT-15"), {"pack", "unpack"}, bias, 0},
-          {"unit-length", kPart, Rule("ROT-16"), {"pack", "unpack"}, unit_length},
-          {"any-pack", kPart, {}, {"pack"}, any_pack},
-          {"any-unpack", kPart, {}, {"unpack"}, any_unpack},
-          {"sweep-pack",
-           kPart,
-           Rule("PRO-3"),
-           {"pack", "sweep"},
-           sweep_pack,
-           20,
-           Property::Trait::not_for_fuzzers},
-          {"sweep-unpack",
-           kPart,
-           Rule("PRO-3"),
-           {"unpack", "sweep"},
-           sweep_unpack,
-           20,
-           Property::Trait::not_for_fuzzers}};
+  return {Property{"error-bound", kPart, Rule("ROT-14"), {"pack", "unpack"}, error_bound}
+              .as_foundation(),
+          Property{"bias", kPart, Rule("ROT-15"), {"pack", "unpack"}, bias}.once(),
+          Property{"unit-length", kPart, Rule("ROT-16"), {"pack", "unpack"}, unit_length},
+          Property{"any-pack", kPart, {}, {"pack"}, any_pack},
+          Property{"any-unpack", kPart, {}, {"unpack"}, any_unpack},
+          Property{"sweep-pack", kPart, Rule("PRO-3"), {"pack", "sweep"}, sweep_pack}
+              .one_in(20)
+              .not_for_fuzzers(),
+          Property{"sweep-unpack", kPart, Rule("PRO-3"), {"unpack", "sweep"}, sweep_unpack}
+              .one_in(20)
+              .not_for_fuzzers()};
 }
 
 }  // namespace posewire::suite

@@ -20,7 +20,7 @@ std::string at_width(std::optional<int> width) {
   return width ? fmt::format("width {}, ", *width) : "";
 }
 
-Account account_of(const RoundTrip& trip, std::size_t i, const std::string& finding) {
+Message account_of(const RoundTrip& trip, std::size_t i, const std::string& finding) {
   return {fmt::format("{}rotation {}", at_width(trip.width), describe(trip.sent[i])),
           {"came back as " + describe(trip.received[i]), finding}};
 }
@@ -103,7 +103,7 @@ void require_sweep_agrees(Draw& draw, Probe& probe, Swept of) {
   const Reply ordinary = probe.ask_or_refuse(ordinary_request(sweep));
   if (!ordinary.ok()) return;
   const Judgement judgement = judge_sweep_by(ordinary, sweep, probe.accepted(sweep));
-  for (const Finding& finding : judgement.findings()) probe.fail(finding.account);
+  for (const Finding& finding : judgement.findings()) probe.fail(finding.message);
 }
 
 }  // namespace posewire::suite

@@ -29,9 +29,9 @@ void renumbered_rig(Draw& draw, Probe& probe) {
   const Pose first = probe.ask(op::Capture{rig, selection}).pose;
   const Pose second = probe.ask(other).pose;
   if (first == second) return;
-  Account account{describe(other), {"with the joints renumbered:"}};
-  compare_poses(account, first, second);
-  probe.fail(account);
+  Message message{describe(other), {"with the joints renumbered:"}};
+  compare_poses(message, first, second);
+  probe.fail(message);
 }
 
 void count(Draw& draw, Probe& probe) {
@@ -102,12 +102,12 @@ void posed_joints(Draw& draw, Probe& probe) {
     if (posed[joint] ? is_the_same_rotation(*posed[joint], got[joint])
                      : got[joint] == request.rig[joint])
       continue;
-    Account account{describe(request)};
-    compare_components(account,
+    Message message{describe(request)};
+    compare_components(message,
                        fmt::format("joint {} ({}), ", joint,
                                    posed[joint] ? "against its own unpack" : "not posed"),
                        posed[joint].value_or(request.rig[joint]), got[joint]);
-    probe.fail(account);
+    probe.fail(message);
   }
 }
 
@@ -134,26 +134,18 @@ void any_apply(Draw& draw, Probe& probe) {
 
 std::vector<Property> selection_properties() {
   constexpr Part kPart = Part::selection;
-  return {{"renumbered-rig", kPart, Rule("SEL-8"), {"capture"}, renumbered_rig},
-          {"count", kPart, Rule("SEL-2"), {"capture"}, count},
-          {"mismatch", kPart, Rule("SEL-7"), {"pack", "apply"}, mismatch},
-          {"captured-joints",
-           kPart,
-           Rule("SEL-10"),
-           {"pack", "unpack", "capture"},
-           captured_joints,
-           1,
-           Property::Trait::foundation},
-          {"posed-joints",
-           kPart,
-           Rule("SEL-11"),
-           {"pack", "unpack", "apply"},
-           posed_joints,
-           1,
-           Property::Trait::foundation},
-          {"many-joints", kPart, {}, {"capture", "apply"}, many_joints, 0},
-          {"any-capture", kPart, {}, {"capture"}, any_capture},
-          {"any-apply", kPart, {}, {"apply"}, any_apply}};
+  return {
+      Property{"renumbered-rig", kPart, Rule("SEL-8"), {"capture"}, renumbered_rig},
+      Property{"count", kPart, Rule("SEL-2"), {"capture"}, count},
+      Property{"mismatch", kPart, Rule("SEL-7"), {"pack", "apply"}, mismatch},
+      Property{
+          "captured-joints", kPart, Rule("SEL-10"), {"pack", "unpack", "capture"}, captured_joints}
+          .as_foundation(),
+      Property{"posed-joints", kPart, Rule("SEL-11"), {"pack", "unpack", "apply"}, posed_joints}
+          .as_foundation(),
+      Property{"many-joints", kPart, {}, {"capture", "apply"}, many_joints}.once(),
+      Property{"any-capture", kPart, {}, {"capture"}, any_capture},
+      Property{"any-apply", kPart, {}, {"apply"}, any_apply}};
 }
 
 }  // namespace posewire::suite

@@ -7,7 +7,7 @@
 #include "judges/describe.hpp"
 #include "judges/judge.hpp"
 #include "properties/property.hpp"
-#include "protocol/game_reference.hpp"
+#include "protocol/reference_codec.hpp"
 #include "protocol/sweep.hpp"
 
 namespace posewire::suite {
@@ -65,28 +65,27 @@ void sweep_position(Draw& draw, Probe& probe) {
   const Reply ordinary = probe.ask_or_refuse(ordinary_request(sweep));
   if (!ordinary.ok()) return;
   const Judgement judgement = judge_sweep_by(ordinary, sweep, probe.accepted(sweep));
-  for (const Finding& finding : judgement.findings()) probe.fail(finding.account);
+  for (const Finding& finding : judgement.findings()) probe.fail(finding.message);
 }
 
 }  // namespace
 
 std::vector<Property> transform_properties() {
-  return {{"round-trip",
-           Part::transform,
-           Rule("TRF-13"),
-           {"transform_encode", "transform_decode"},
-           position_round_trip,
-           1,
-           Property::Trait::foundation},
-          {"any-transform", Part::transform, {}, {"transform_encode"}, any_transform},
-          {"any-record", Part::transform, {}, {"transform_decode"}, any_transform_record},
-          {"sweep-position",
-           Part::transform,
-           Rule("PRO-3"),
-           {"sweep", "transform_encode"},
-           sweep_position,
-           20,
-           Property::Trait::not_for_fuzzers}};
+  return {Property{"round-trip",
+                   Part::transform,
+                   Rule("TRF-13"),
+                   {"transform_encode", "transform_decode"},
+                   position_round_trip}
+              .as_foundation(),
+          Property{"any-transform", Part::transform, {}, {"transform_encode"}, any_transform},
+          Property{"any-record", Part::transform, {}, {"transform_decode"}, any_transform_record},
+          Property{"sweep-position",
+                   Part::transform,
+                   Rule("PRO-3"),
+                   {"sweep", "transform_encode"},
+                   sweep_position}
+              .one_in(20)
+              .not_for_fuzzers()};
 }
 
 }  // namespace posewire::suite

@@ -1,10 +1,17 @@
-// The list of operations, and the two that belong to no part.
+// The operations of spec/adapter-protocol.md.
+//
+// Each is a struct that is its request, with the type of its results inside. `fields` lists the
+// members once, and reading and writing JSON, measuring and shrinking all follow from that list.
+// Where both have items(), a reply must have as many as its request.
 #pragma once
 
 #include <compare>
 
-#include "protocol/game_operations.hpp"
-#include "protocol/pose_operations.hpp"
+#include "protocol/identity_operations.hpp"
+#include "protocol/record_operations.hpp"
+#include "protocol/rotation_operations.hpp"
+#include "protocol/snapshot_operations.hpp"
+#include "protocol/transform_operations.hpp"
 #include "support/version.hpp"
 
 namespace posewire::suite {

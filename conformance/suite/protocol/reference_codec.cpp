@@ -5,18 +5,12 @@
 #include <algorithm>
 
 #include "posewire/narrowing.hpp"
-#include "posewire/receiver.hpp"
 #include "posewire/selection.hpp"
-#include "posewire/sender.hpp"
-#include "protocol/game_reference.hpp"
 #include "protocol/sweep.hpp"
 #include "support/unicode.hpp"
 
 namespace posewire::suite {
 namespace {
-
-// About what fits in one line of a reply.
-constexpr std::size_t kMaxPosesInReply = 50'000;
 
 template <class T>
 Reply written(const BitWriter& writer) {
@@ -124,45 +118,60 @@ Reply reference(const op::Apply& request) {
   return result;
 }
 
-Reply reference(const op::Receive& request) {
-  Receiver receiver(replicator_of(request.widths, request.names), kMaxPosesInReply);
-  op::Receive::Result result;
-  std::size_t poses_listed = 0;
-  for (const Bytes& snapshot : request.snapshots) {
-    const Result<Reception> reception = receiver.receive(snapshot);
-    ReceiveStep& step = result.steps.emplace_back();
-    if (!reception) {
-      // Without a rule, it is this receiver's own limit and not the format's refusal.
-      if (reception.error().rule.empty()) return {Status::error, reception.error().reason};
-      step.outcome = StepOutcome::refused;
-      break;
-    }
-    step.outcome = *reception == Reception::stale ? StepOutcome::stale : StepOutcome::applied;
-    const std::map<Entity, Pose> poses = receiver.poses();
-    step.poses.reserve(poses.size());
-    for (const auto& [entity, pose] : poses) step.poses.push_back({entity, pose});
-    poses_listed += step.poses.size();
-    if (poses_listed > kMaxPosesInReply) {
-      return {Status::error, fmt::format("the reply would list more than the limit of {} poses",
-                                         kMaxPosesInReply)};
-    }
-  }
-  return result;
+Reply reference(const op::LanesEncode& request) {
+  const Result<Values> baseline = parse_values(request.lanes, request.baseline);
+  if (!baseline) return refusal_in("baseline", baseline.error());
+  const Result<Values> current = parse_values(request.lanes, request.current);
+  if (!current) return refusal_in("current", current.error());
+  const Changes changes = make_changes(request.lanes, *baseline, *current);
+  return op::LanesEncode::Result{changes_bytes(request.lanes, changes),
+                                 static_cast<Word>(changes_bits(request.lanes, changes))};
 }
 
-Reply reference(const op::Send& request) {
-  Sender sender(replicator_of(request.widths, request.names), request.budget_bits());
-  op::Send::Result result;
-  for (const SendStep& step : request.steps) {
-    for (const Tick tick : step.acks) sender.acknowledge(tick);
-    std::map<Entity, Pose> world;
-    for (const EntityPose& each : step.poses) world[each.entity] = each.pose;
-    result.snapshots.push_back(sender.send(step.tick, world));
-  }
-  return result;
+Reply reference(const op::LanesDecode& request) {
+  const Result<Values> baseline = parse_values(request.lanes, request.baseline);
+  if (!baseline) return refusal_in("baseline", baseline.error());
+  BitReader reader(request.delta);
+  const Result<Changes> changes = read_changes(reader, request.lanes);
+  if (!changes) return refusal_in("delta", changes.error());
+  return op::LanesDecode::Result{
+      values_bytes(request.lanes, apply_changes(request.lanes, *baseline, *changes)),
+      static_cast<Word>(reader.bits_read())};
 }
 
-Reply reference(const auto& request) { return game_reference(request); }
+Reply reference(const op::TransformType& request) {
+  const Result<Axes> axes = Axes::Of(request.axes);
+  if (!axes) return refusal(axes.error());
+  const std::string name = transform_name(*axes);
+  return op::TransformType::Result{name, type_id(to_utf16(name)), kTransformPriority,
+                                   transform_lanes(*axes)};
+}
+
+Reply reference(const op::TransformEncode& request) {
+  const Lanes lanes = transform_lanes(request.axes);
+  return op::TransformEncode::Result{
+      values_bytes(lanes, to_values(request.axes, request.transform.floats())),
+      static_cast<Word>(values_bits(lanes))};
+}
+
+Reply reference(const op::TransformDecode& request) {
+  const Lanes lanes = transform_lanes(request.axes);
+  const Result<Values> values = parse_values(lanes, request.bytes);
+  if (!values) return refusal_in("record", values.error());
+  const Transform held = request.held ? request.held->floats() : Transform();
+  return op::TransformDecode::Result{TransformBits::of(to_transform(request.axes, *values, held)),
+                                     static_cast<Word>(values_bits(lanes))};
+}
+
+Reply reference(const op::Type& request) {
+  for (const BuiltInType& type : built_in_types()) {
+    if (type.name == request.name)
+      return op::Type::Result{type_id(to_utf16(request.name)), type.priority, type.lanes};
+  }
+  return {Status::refused, "the engine has no such type"};
+}
+
+Reply reference(const auto& script) { return reference_connection(script); }
 
 }  // namespace
 
@@ -214,6 +223,29 @@ Bytes delta_bytes(const Table& table, const Delta& delta) {
 Result<Record> parse_record(const Table& table, const Bytes& bytes) {
   BitReader reader(bytes);
   return read_record(reader, table);
+}
+
+Bytes values_bytes(const Lanes& lanes, const Values& values) {
+  BitWriter writer;
+  write_values(writer, lanes, values);
+  return writer.bytes();
+}
+
+Bytes changes_bytes(const Lanes& lanes, const Changes& changes) {
+  BitWriter writer;
+  write_changes(writer, lanes, changes);
+  return writer.bytes();
+}
+
+Bytes snapshot_bytes(const TypeLanes& types, const MixedSnapshot& snapshot) {
+  BitWriter writer;
+  write_mixed_snapshot(writer, types, snapshot);
+  return writer.bytes();
+}
+
+Result<Values> parse_values(const Lanes& lanes, const Bytes& bytes) {
+  BitReader reader(bytes);
+  return read_values(reader, lanes);
 }
 
 }  // namespace posewire::suite

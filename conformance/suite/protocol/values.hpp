@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "posewire/identity.hpp"
+#include "posewire/mixed.hpp"
 #include "posewire/rotation.hpp"
-#include "posewire/snapshot.hpp"
 
 namespace posewire::suite {
 
@@ -32,43 +32,7 @@ void pose_fields(auto& pose, auto field) {
   field("packed", pose.packed);
 }
 
-// A pose replicator if it has widths, else a named type.
-struct TypeEntry {
-  std::optional<Widths> widths;
-  std::string name;
-  static void fields(auto& it, auto field) {
-    field("widths", it.widths);
-    if (!it.widths) field("name", it.name);
-  }
-};
-
-struct EntityPose {
-  Entity entity = 0;
-  Pose pose;
-  bool operator==(const EntityPose&) const = default;
-  static void fields(auto& it, auto field) {
-    field("entity", it.entity);
-    pose_fields(it.pose, field);
-  }
-};
-
-struct SendStep {
-  Tick tick = 0;
-  std::vector<Tick> acks;
-  std::vector<EntityPose> poses;
-  static void fields(auto& it, auto field) {
-    field("tick", it.tick);
-    field("acks", it.acks);
-    field("poses", it.poses);
-  }
-};
-
 // An enum is a string in JSON, if it has a names_of().
-enum class StepOutcome { applied, stale, refused };
-constexpr auto names_of(StepOutcome /*any*/) {
-  return std::to_array<std::string_view>({"applied", "stale", "refused"});
-}
-
 enum class Swept { narrow, widen, pack, unpack, position };
 constexpr auto names_of(Swept /*any*/) {
   return std::to_array<std::string_view>({"narrow", "widen", "pack", "unpack", "position"});
@@ -77,16 +41,6 @@ constexpr auto names_of(Swept /*any*/) {
 template <class Enum>
 requires requires(Enum value) { names_of(value); }
 constexpr std::string_view name_of(Enum value) { return names_of(value)[index_of(value)]; }
-
-struct ReceiveStep {
-  StepOutcome outcome = StepOutcome::applied;
-  std::vector<EntityPose> poses;
-  bool operator==(const ReceiveStep&) const = default;
-  static void fields(auto& it, auto field) {
-    field("outcome", it.outcome);
-    if (it.outcome != StepOutcome::refused) field("poses", it.poses);
-  }
-};
 
 struct Digest {
   std::uint64_t value = 0;
@@ -98,10 +52,28 @@ Table table_of(const Widths& widths);
 Width width_of(int bits);
 Replicator replicator_of(const Widths& widths, const std::vector<std::string>& names);
 
-Widths widths_of(const Table& table);
-Result<Registry> registry_of(const std::vector<TypeEntry>& types);
-// The registry's types for `receive` and `send`.
-std::vector<TypeEntry> connection_types(const Widths& widths,
-                                        const std::vector<std::string>& names);
+// The values of a pose's lanes.
+Record record_of(const Values& values);
 
+Widths widths_of(const Table& table);
+
+namespace op {
+
+struct About {
+  std::string_view name;
+  std::string_view part;
+};
+
+template <class Operation>
+struct Written {
+  Bytes bytes;
+  Word bits = 0;
+  bool operator==(const Written&) const = default;
+  static void fields(auto& it, auto field) {
+    field("bytes", it.bytes);
+    field("bits", it.bits);
+  }
+};
+
+}  // namespace op
 }  // namespace posewire::suite

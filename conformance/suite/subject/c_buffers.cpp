@@ -9,6 +9,8 @@
 
 namespace posewire::suite {
 
+static_assert(POSEWIRE_MAX_TYPE_LANES == kMaxLanes);
+
 bool accepted(posewire_status status) {
   if (status == POSEWIRE_OK || status == POSEWIRE_REFUSED) return status == POSEWIRE_OK;
   throw Breach{fmt::format("the codec returned the status {}", status)};
@@ -23,6 +25,33 @@ posewire_pose to_c(const Pose& pose) {
   posewire_pose copy{pose.count, {}};
   std::copy(pose.packed.begin(), pose.packed.end(), copy.packed);
   return copy;
+}
+
+Lanes lanes_from_c(const posewire_type_info& info) {
+  if (info.lane_count > kMaxLanes)
+    throw Breach{fmt::format("the codec left a lane_count of {}", info.lane_count)};
+  Lanes lanes;
+  for (const posewire_lane lane : std::span(info.lanes, info.lane_count)) {
+    if (lane.bits < 1 || lane.bits > 32)
+      throw Breach{fmt::format("the codec left a lane of {} bits", lane.bits)};
+    lanes.push_back({lane.bits, lane.offset != 0});
+  }
+  return lanes;
+}
+
+// Floats are copied as bytes, so that no NaN changes.
+void transform_to_c(const TransformBits& transform, posewire_transform& out) {
+  std::memcpy(out.position, transform.position.data(), sizeof out.position);
+  std::memcpy(&out.rotation, transform.rotation.data(), sizeof out.rotation);
+  out.teleports = transform.teleports;
+}
+
+TransformBits transform_from_c(const posewire_transform& transform) {
+  if (transform.teleports > 255)
+    throw Breach{fmt::format("the codec left `teleports` at {}", transform.teleports)};
+  return {std::bit_cast<std::array<FloatBits, 3>>(transform.position),
+          std::bit_cast<std::array<FloatBits, 4>>(transform.rotation),
+          static_cast<std::uint8_t>(transform.teleports)};
 }
 
 Bytes taken(const posewire_output& output, const std::uint8_t* data, std::size_t capacity) {
@@ -44,6 +73,12 @@ posewire_bytes CCall::bytes(const Bytes& bytes, const char* name) const {
 }
 posewire_text CCall::text(const std::string& text) const {
   return {memory.input(text, "name"), text.size()};
+}
+posewire_lanes CCall::lanes(const Lanes& lanes) const {
+  auto* values = memory.output<posewire_lane>(lanes.size(), "lanes");
+  for (std::size_t i = 0; i < lanes.size(); ++i)
+    values[i] = {lanes[i].bits, lanes[i].offset ? 1 : 0};
+  return {values, lanes.size()};
 }
 posewire_pose* CCall::pose(const Pose& pose) const {
   return memory.input(std::array{to_c(pose)}, "pose");

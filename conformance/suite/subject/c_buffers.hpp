@@ -18,6 +18,9 @@ bool accepted(posewire_status status);
 inline Reply refused() { return {Status::refused, "POSEWIRE_REFUSED"}; }
 Pose from_c(const posewire_pose& pose);
 posewire_pose to_c(const Pose& pose);
+Lanes lanes_from_c(const posewire_type_info& info);
+void transform_to_c(const TransformBits& transform, posewire_transform& out);
+TransformBits transform_from_c(const posewire_transform& transform);
 Bytes taken(const posewire_output& output, const std::uint8_t* data, std::size_t capacity);
 
 // One request's line to the codec. Each buffer is guarded, and lives until the request is answered.
@@ -28,6 +31,7 @@ struct CCall {
   posewire_widths widths(const Widths& widths) const;
   posewire_bytes bytes(const Bytes& bytes, const char* name) const;
   posewire_text text(const std::string& text) const;
+  posewire_lanes lanes(const Lanes& lanes) const;
   posewire_pose* pose(const Pose& pose) const;
   posewire_quaternion* rig(const std::vector<QuaternionBits>& rig) const;
   const posewire_connection* connection(const Widths& table, const std::vector<std::string>& types,

@@ -4,11 +4,9 @@
 
 #include <algorithm>
 #include <cstring>
-#include <memory>
-#include <set>
 
 #include "protocol/sweep.hpp"
-#include "subject/c_game.hpp"
+#include "subject/c_connection.hpp"
 #include "support/error.hpp"
 
 namespace posewire::suite {
@@ -152,79 +150,100 @@ Reply call(const CCall& in, const op::Apply& request) {
   return result;
 }
 
+bool has(const posewire_codec& c, const op::LanesEncode& /*any*/) {
+  return all_set(c.lanes_encode);
+}
+Reply call(const CCall& in, const op::LanesEncode& request) {
+  return in.written<op::LanesEncode>(
+      POSEWIRE_MAX_LANES_BYTES, "delta", [&](auto* output, auto* bits) {
+        return in.c.lanes_encode(in.lanes(request.lanes), in.bytes(request.baseline, "baseline"),
+                                 in.bytes(request.current, "current"), output, bits);
+      });
+}
+
+bool has(const posewire_codec& c, const op::LanesDecode& /*any*/) {
+  return all_set(c.lanes_decode);
+}
+Reply call(const CCall& in, const op::LanesDecode& request) {
+  return in.written<op::LanesDecode>(
+      POSEWIRE_MAX_LANES_BYTES, "record", [&](auto* output, auto* bits) {
+        return in.c.lanes_decode(in.lanes(request.lanes), in.bytes(request.baseline, "baseline"),
+                                 in.bytes(request.delta, "delta"), output, bits);
+      });
+}
+
+bool has(const posewire_codec& c, const op::TransformType& /*any*/) {
+  return all_set(c.transform_type);
+}
+Reply call(const CCall& in, const op::TransformType& request) {
+  auto* info = in.memory.output<posewire_type_info>(1, "info");
+  if (!accepted(in.c.transform_type(request.axes, info))) return refused();
+  return op::TransformType::Result{
+      {info->type_name, std::find(std::begin(info->type_name), std::end(info->type_name), 0)},
+      info->type_id,
+      info->priority,
+      lanes_from_c(*info)};
+}
+
+bool has(const posewire_codec& c, const op::TransformEncode& /*any*/) {
+  return all_set(c.transform_encode);
+}
+Reply call(const CCall& in, const op::TransformEncode& request) {
+  auto* transform = in.memory.output<posewire_transform>(1, "transform");
+  transform_to_c(request.transform, *transform);
+  return in.written<op::TransformEncode>(
+      POSEWIRE_MAX_TRANSFORM_BYTES, "record", [&](auto* output, auto* bits) {
+        return in.c.transform_encode(request.axes.mask(), transform, output, bits);
+      });
+}
+
+bool has(const posewire_codec& c, const op::TransformDecode& /*any*/) {
+  return all_set(c.transform_decode);
+}
+Reply call(const CCall& in, const op::TransformDecode& request) {
+  auto* transform = in.memory.output<posewire_transform>(1, "transform");
+  if (request.held) transform_to_c(*request.held, *transform);
+  auto* bits = in.memory.output<std::uint32_t>(1, "bits");
+  if (!accepted(in.c.transform_decode(request.axes.mask(), in.bytes(request.bytes, "record"),
+                                      request.held ? 1 : 0, transform, bits)))
+    return refused();
+  return op::TransformDecode::Result{transform_from_c(*transform), *bits};
+}
+
+bool has(const posewire_codec& c, const op::Type& /*any*/) { return all_set(c.type); }
+Reply call(const CCall& in, const op::Type& request) {
+  auto* info = in.memory.output<posewire_type_info>(1, "info");
+  if (!accepted(in.c.type(in.text(request.name), info))) return refused();
+  return op::Type::Result{info->type_id, info->priority, lanes_from_c(*info)};
+}
+
 bool has(const posewire_codec& c, const op::Receive& /*any*/) {
   return all_set(c.receiver_size, c.receiver_init, c.receiver_receive, c.receiver_poses);
 }
-Reply call(const CCall& in, const op::Receive& request) {
-  constexpr std::size_t kSmallestWholeEntryBytes = 45;  // each entity starts with one
-  std::size_t total = 0;
-  for (const Bytes& snapshot : request.snapshots) total += snapshot.size();
-  const std::size_t max_entities = total / kSmallestWholeEntryBytes + 2;
-  void* receiver = in.state(in.c.receiver_size(max_entities));
-  in.c.receiver_init(receiver, in.connection(request.widths, request.names, max_entities));
-  const std::unique_ptr<void, void (*)(void*)> owner(
-      in.c.receiver_destroy == nullptr ? nullptr : receiver, in.c.receiver_destroy);
-
-  auto* poses = in.memory.output<posewire_entity_pose>(max_entities, "poses");
-  op::Receive::Result result;
-  for (const Bytes& snapshot : request.snapshots) {
-    const posewire_status status = in.c.receiver_receive(receiver, in.bytes(snapshot, "snapshot"));
-    ReceiveStep& step = result.steps.emplace_back();
-    step.outcome = status == POSEWIRE_STALE ? StepOutcome::stale
-                   : accepted(status)       ? StepOutcome::applied
-                                            : StepOutcome::refused;
-    if (step.outcome == StepOutcome::refused) break;
-    const std::size_t held = in.c.receiver_poses(receiver, poses);
-    if (held > max_entities)
-      throw Breach{fmt::format("receiver_poses returned {}, above max_entities", held)};
-    for (std::size_t i = 0; i < held; ++i)
-      step.poses.push_back({poses[i].entity, from_c(poses[i].pose)});
-  }
-  return result;
+bool has(const posewire_codec& c, const op::MixedReceive& /*any*/) {
+  return all_set(c.mixed_size, c.mixed_init, c.mixed_receive, c.mixed_records);
 }
-
 bool has(const posewire_codec& c, const op::Send& /*any*/) {
   return all_set(c.sender_size, c.sender_init, c.sender_acknowledge, c.sender_send);
 }
-Reply call(const CCall& in, const op::Send& request) {
-  std::set<Entity> entities;
-  for (const SendStep& step : request.steps) {
-    for (const EntityPose& each : step.poses) entities.insert(each.entity);
-  }
-  void* sender = in.state(in.c.sender_size(entities.size()));
-  in.c.sender_init(sender, in.connection(request.widths, request.names, entities.size()));
-  const std::unique_ptr<void, void (*)(void*)> owner(
-      in.c.sender_destroy == nullptr ? nullptr : sender, in.c.sender_destroy);
+Reply call(const CCall& in, const auto& script) { return call_connection(in, script); }
 
-  const std::size_t capacity =
-      std::max<std::size_t>(POSEWIRE_MAX_SNAPSHOT_BYTES, request.budget_bits() / 8 + 1);
-  std::set<Tick> sent;
-  op::Send::Result result;
-  for (const SendStep& step : request.steps) {
-    for (const Tick tick : step.acks) {
-      if (sent.contains(tick)) in.c.sender_acknowledge(sender, tick);
-    }
-    auto* world = in.memory.output<posewire_entity_pose>(step.poses.size(), "world");
-    for (std::size_t i = 0; i < step.poses.size(); ++i)
-      world[i] = {step.poses[i].entity, to_c(step.poses[i].pose)};
-    auto* data = in.memory.output<std::uint8_t>(capacity, "snapshot");
-    posewire_output output{data, capacity, SIZE_MAX};
-    if (!accepted(in.c.sender_send(sender, step.tick, world, step.poses.size(), &output)))
-      return refused();
-    std::optional<Bytes>& snapshot = result.snapshots.emplace_back();
-    if (output.size == 0) continue;
-    snapshot = taken(output, data, capacity);
-    sent.insert(step.tick);
+void sweep_positions(const posewire_codec& c, Word start, std::span<Word> levels) {
+  posewire_transform transform{{}, {0, 0, 0, 1}, 0};
+  for (Word& level : levels) {
+    std::memcpy(transform.position, &start, sizeof start);
+    ++start;
+    std::array<std::uint8_t, POSEWIRE_MAX_TRANSFORM_BYTES> record{};
+    posewire_output output{record.data(), record.size(), 0};
+    std::uint32_t bits = 0;
+    const bool done = c.transform_encode(1, &transform, &output, &bits) == POSEWIRE_OK;
+    level = done ? record[0] | Word{record[1]} << 8 : ~Word{0};
   }
-  return result;
 }
-
-bool has(const posewire_codec& c, const auto& blank) { return has_game(c, Request(blank).op()); }
-Reply call(const CCall& in, const auto& request) { return call_game(in, request); }
 
 }  // namespace
 
-CCodec::CCodec(const posewire_codec* functions, GuardedMemory::Heap* heap) : memory_(heap) {
+CCodec::CCodec(const posewire_codec* functions, GuardedMemory::Guard guard) : memory_(guard) {
   if (functions == nullptr) throw InputError("posewire_codec_entry() returned NULL");
   if (functions->abi_version != POSEWIRE_ABI_VERSION) {
     throw InputError(

@@ -10,7 +10,8 @@ namespace posewire::suite {
 class CCodec : public Codec {
  public:
   // Throws InputError if `functions` is not of a version that we know.
-  explicit CCodec(const posewire_codec* functions, GuardedMemory::Heap* heap = nullptr);
+  explicit CCodec(const posewire_codec* functions,
+                  GuardedMemory::Guard guard = GuardedMemory::Guard::pages);
 
   GuardedMemory& memory() { return memory_; }
 

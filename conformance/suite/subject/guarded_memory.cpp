@@ -1,7 +1,9 @@
 #include "subject/guarded_memory.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
+#include <new>
 
 #include "platform/pages.hpp"
 
@@ -21,8 +23,8 @@ GuardedMemory::~GuardedMemory() {
 }
 
 void GuardedMemory::free_block(Block& block) const {
-  if (heap_ != nullptr) {
-    if (!block.whole.empty()) heap_->give_back(block.whole);
+  if (guard_ == Guard::sanitiser) {
+    std::free(block.whole.data());
   } else {
     unmap_guarded(block.whole);
   }
@@ -32,12 +34,14 @@ void GuardedMemory::free_block(Block& block) const {
 void* GuardedMemory::allocate(std::size_t size, const char* name) {
   if (used_ == blocks_.size()) blocks_.emplace_back();
   Block& block = blocks_[used_++];
-  if (heap_ != nullptr) {
+  if (guard_ == Guard::sanitiser) {
     // AddressSanitizer lets one byte of an empty block be read, so an empty buffer is a block's
     // end.
     constexpr std::size_t kLead = 16;
     const std::size_t capacity = size == 0 ? kLead : size;
-    block.whole = {heap_->take(capacity), capacity};
+    void* const memory = std::malloc(capacity);
+    if (memory == nullptr) throw std::bad_alloc();
+    block.whole = {static_cast<std::byte*>(memory), capacity};
     return std::memset(block.whole.last(size).data(), static_cast<int>(kDirt), size);
   }
   if (block.whole.size() < kCanaryBytes || block.whole.size() - kCanaryBytes < size) {
@@ -54,7 +58,7 @@ const char* GuardedMemory::release_all() {
   const char* damaged = nullptr;
   for (; used_ > 0; --used_) {
     Block& block = blocks_[used_ - 1];
-    if (heap_ != nullptr) {
+    if (guard_ == Guard::sanitiser) {
       free_block(block);
     } else if (block.data != nullptr &&
                std::count(block.data - kCanaryBytes, block.data, kDirt) != kCanaryBytes) {

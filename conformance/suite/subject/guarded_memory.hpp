@@ -11,15 +11,12 @@ namespace posewire::suite {
 // starts dirty.
 class GuardedMemory {
  public:
-  // Gives blocks that something else watches, such as AddressSanitizer. None is empty.
-  struct Heap {
-    virtual ~Heap() = default;
-    virtual std::byte* take(std::size_t size) = 0;
-    virtual void give_back(std::span<std::byte> block) = 0;
+  enum class Guard {
+    pages,      // a buffer ends at a page that cannot be touched, and has a canary in front
+    sanitiser,  // each is a malloc block of its own, for AddressSanitizer to watch
   };
 
-  // With no heap, a buffer ends at a page that cannot be touched, and has a canary in front.
-  explicit GuardedMemory(Heap* heap) : heap_(heap) {}
+  explicit GuardedMemory(Guard guard) : guard_(guard) {}
   ~GuardedMemory();
   GuardedMemory(const GuardedMemory&) = delete;
   GuardedMemory& operator=(const GuardedMemory&) = delete;
@@ -52,7 +49,7 @@ class GuardedMemory {
 
   void free_block(Block& block) const;
 
-  Heap* heap_;
+  Guard guard_;
   std::vector<Block> blocks_;
   std::size_t used_ = 0;
 };

@@ -34,4 +34,6 @@ std::string_view name_with_hash_zero();
 std::string_view name_with_manifest_zero();  // alone in a registry
 std::array<std::string_view, 2> colliding_names();
 
+std::vector<op::MixedReceive> mixed_scripts();
+
 }  // namespace posewire::suite::found

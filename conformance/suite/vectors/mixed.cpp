@@ -1,7 +1,8 @@
 #include <fmt/format.h>
 
 #include "cases/game_samples.hpp"
-#include "protocol/game_reference.hpp"
+#include "protocol/reference_codec.hpp"
+#include "vectors/found_inputs.hpp"
 #include "vectors/vector_set.hpp"
 
 namespace posewire::suite {
@@ -161,11 +162,10 @@ void add_mixed_vectors(VectorSet& set) {
   }
   MixedVectors(set).add_all();
   set.add("mixed/large-registry", {"MIX-1"}, "130 types", large_registry());
-  for (Word seed = 1; seed <= 8; ++seed) {
-    set.add(fmt::format("mixed/random/{}", seed), {"MIX-1"},
-            "whole records, deltas, ages and removals",
-            mixed_script({seed, 2 + static_cast<int>(seed % 3), 1 + static_cast<int>(seed % 2), 16,
-                          seed > 4}));
+  int number = 0;
+  for (const op::MixedReceive& script : found::mixed_scripts()) {
+    set.add(fmt::format("mixed/random/{}", ++number), {"MIX-1"},
+            "whole records, deltas, ages and removals", script);
   }
 }
 

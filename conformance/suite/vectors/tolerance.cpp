@@ -5,7 +5,7 @@
 
 #include "judges/rotation.hpp"
 #include "judges/transform.hpp"
-#include "protocol/game_reference.hpp"
+#include "protocol/reference_codec.hpp"
 
 namespace posewire::suite {
 namespace {

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "cases/game_samples.hpp"
-#include "protocol/game_reference.hpp"
+#include "protocol/reference_codec.hpp"
 #include "vectors/vector_set.hpp"
 
 namespace posewire::suite {

@@ -19,9 +19,16 @@ namespace {
 constexpr std::uint64_t kSeeds = 20;
 constexpr std::uint64_t kUnseenSeed = 77;
 
-// What was found of one mutant: each word is counted. One in capitals fails the run.
-struct Finding {
-  std::vector<std::string> words;
+struct Outcome {
+  std::string_view label;
+  bool fails_the_run = false;
+  bool tells_the_truth = false;
+  auto operator<=>(const Outcome&) const = default;  // NOLINT(modernize-use-nullptr)
+};
+
+// What was measured of one mutant: each outcome is counted.
+struct Measured {
+  std::vector<Outcome> outcomes;
   std::string detail;
 };
 
@@ -30,15 +37,15 @@ LocalSubject subject_of(const Mutant& mutant) {
 }
 
 // The mutant's answers on another seed, and on variations, which the diagnosis never saw.
-std::vector<Observation> unseen_answers(const Mutant& mutant, Rule rule,
-                                        const std::optional<Op>& op) {
+std::vector<JudgedExchange> unseen_answers(const Mutant& mutant, Rule rule,
+                                           const std::optional<Op>& op) {
   LocalSubject subject = subject_of(mutant);
   const CheckOptions options{{Scope(Level::exact, {std::string(rule.id())})}, kUnseenSeed};
   Scorer scorer(options.run);
   run_cases(subject, options, scorer);
   Inquiry inquiry(&subject, Level::exact, kDefaultBudget, kUnseenSeed);
   const Evidence::Answers& answers = op ? scorer.evidence().of(*op) : scorer.evidence().of(rule);
-  std::vector<Observation> unseen = op ? inquiry.ask_around(answers) : inquiry.try_again(rule);
+  std::vector<JudgedExchange> unseen = op ? inquiry.ask_around(answers) : inquiry.try_again(rule);
   unseen.insert(unseen.end(), answers.wrong.begin(), answers.wrong.end());
   unseen.insert(unseen.end(), answers.right.begin(), answers.right.end());
   return unseen;
@@ -61,58 +68,63 @@ bool is_equivalent(const Mutant& mutant, Scorer& scorer) {
   }
   VariantCodec codec(named);
   const Rule rule = results.failures[0].rule;
-  const std::vector<Observation> unseen =
+  const std::vector<JudgedExchange> unseen =
       unseen_answers(mutant, rule, scorer.patterns().at(rule).op);
-  return !unseen.empty() && std::all_of(unseen.begin(), unseen.end(), [&](const Observation& each) {
-    return same_answer(codec.answer(each.request), each.reply);
-  });
+  return !unseen.empty() &&
+         std::all_of(unseen.begin(), unseen.end(), [&](const JudgedExchange& each) {
+           return same_answer(codec.answer(each.request), each.reply);
+         });
 }
 
-const char* outcome_when_hidden(const Mutant& mutant, Scorer& scorer) {
+Outcome outcome_when_hidden(const Mutant& mutant, Scorer& scorer) {
   const Diagnosed diagnosed = diagnosis_of(mutant, scorer.results());
-  if (diagnosed == Diagnosed::right) return "hidden: true cause";
+  if (diagnosed == Diagnosed::right)
+    return Outcome{.label = "hidden: true cause", .tells_the_truth = true};
   if (diagnosed == Diagnosed::wrong)
-    return is_equivalent(mutant, scorer) ? "hidden: true cause, in other words"
-                                         : "hidden: UNTRUE CAUSE";
+    return is_equivalent(mutant, scorer)
+               ? Outcome{.label = "hidden: true cause, in other words", .tells_the_truth = true}
+               : Outcome{.label = "hidden: untrue cause", .fails_the_run = true};
   const Rule rule = scorer.results().failures.at(0).rule;
   Pattern pattern = scorer.patterns().at(rule);
-  if (!pattern.says_something()) return "hidden: nothing to say";
+  if (!pattern.says_something()) return Outcome{"hidden: nothing to say"};
   return pattern.test_on(unseen_answers(mutant, rule, pattern.op), Level::exact)
-             ? "hidden: true pattern"
-             : "hidden: pattern with exceptions";
+             ? Outcome{.label = "hidden: true pattern", .tells_the_truth = true}
+             : Outcome{"hidden: pattern with exceptions"};
 }
 
-Finding diagnose_mutant(const Mutant& mutant) {
+Measured diagnose_mutant(const Mutant& mutant) {
   LocalSubject subject = subject_of(mutant);
   const CheckOptions options;
   Scorer scorer(options.run);
   run_cases(subject, options, scorer);
   const Results& results = scorer.results();
-  if (results.tally_of(mutant.rule).failed == 0) return {{"MISSED"}};
+  if (results.tally_of(mutant.rule).failed == 0)
+    return {{Outcome{.label = "missed", .fails_the_run = true}}};
 
-  Finding finding;
+  Measured measured;
   const auto note_causes = [&] {
     for (const Cause& cause : results.causes)
-      finding.detail += fmt::format("[{}] ", fmt::join(cause.mistakes, "+"));
+      measured.detail += fmt::format("[{}] ", fmt::join(cause.mistakes, "+"));
   };
   scorer.explain_failures(&subject, mutant.variant);
   const Failure& lead = results.failures.at(0);
-  finding.words.emplace_back(outcome_when_hidden(mutant, scorer));
-  finding.detail = fmt::format("{}: {} ", lead.rule.id(), lead.pattern);
+  measured.outcomes.emplace_back(outcome_when_hidden(mutant, scorer));
+  measured.detail = fmt::format("{}: {} ", lead.rule.id(), lead.pattern);
   note_causes();
 
   scorer.explain_failures(&subject);
   const Diagnosed listed = diagnosis_of(mutant, results);
-  finding.words.emplace_back(listed == Diagnosed::wrong   ? "listed: UNTRUE CAUSE"
-                             : listed == Diagnosed::right ? "listed: true cause"
-                                                          : "listed: no cause");
+  measured.outcomes.emplace_back(
+      listed == Diagnosed::wrong   ? Outcome{.label = "listed: untrue cause", .fails_the_run = true}
+      : listed == Diagnosed::right ? Outcome{"listed: true cause"}
+                                   : Outcome{"listed: no cause"});
   if (listed == Diagnosed::wrong) note_causes();
-  return finding;
+  return measured;
 }
 
 // A seed decides only the properties' cases, and `--only` only leaves cases out. So a mutant that
 // fails with fewer cases fails the default check too.
-Finding catch_on_every_seed(const Mutant& mutant) {
+Measured catch_on_every_seed(const Mutant& mutant) {
   const auto is_caught = [&](std::uint64_t seed, std::uint64_t cases) {
     LocalSubject subject = subject_of(mutant);
     const CheckOptions options{
@@ -121,29 +133,33 @@ Finding catch_on_every_seed(const Mutant& mutant) {
     run_cases(subject, options, scorer);
     return scorer.results().total.failed + scorer.results().tally_of(mutant.rule).failed > 0;
   };
-  if (is_caught(1, 0)) return {{"caught by the vectors"}};
+  if (is_caught(1, 0)) return {{Outcome{"caught by the vectors"}}};
   std::vector<std::uint64_t> missed;
   for (std::uint64_t seed = 1; seed <= kSeeds; ++seed) {
     if (!is_caught(seed, kDefaultCases)) missed.push_back(seed);
   }
-  if (missed.empty()) return {{"caught on every seed"}};
-  return {{"MISSED ON A SEED"}, fmt::format("{}", fmt::join(missed, " "))};
+  if (missed.empty()) return {{Outcome{"caught on every seed"}}};
+  return {{Outcome{.label = "missed on a seed", .fails_the_run = true}},
+          fmt::format("{}", fmt::join(missed, " "))};
 }
 
-std::map<std::string, std::size_t> count_over(const std::vector<Mutant>& mutants,
-                                              Finding (*measure)(const Mutant&)) {
-  std::map<std::string, std::size_t> counts;
+std::map<Outcome, std::size_t> count_over(const std::vector<Mutant>& mutants,
+                                          Measured (*measure)(const Mutant&)) {
+  std::map<Outcome, std::size_t> counts;
   std::atomic<std::size_t> next = 0;
   std::mutex printing;
   std::vector<std::thread> jobs(std::max(1U, std::thread::hardware_concurrency()));
   for (std::thread& job : jobs) {
     job = std::thread([&] {
       for (std::size_t i = next++; i < mutants.size(); i = next++) {
-        const Finding finding = measure(mutants[i]);
+        const Measured measured = measure(mutants[i]);
         const std::scoped_lock lock(printing);
-        for (const std::string& word : finding.words) ++counts[word];
-        fmt::print("{} | {} | {}\n", mutants[i].name, fmt::join(finding.words, " | "),
-                   finding.detail);
+        std::vector<std::string_view> labels;
+        for (const Outcome& outcome : measured.outcomes) {
+          ++counts[outcome];
+          labels.push_back(outcome.label);
+        }
+        fmt::print("{} | {} | {}\n", mutants[i].name, fmt::join(labels, " | "), measured.detail);
         std::fflush(stdout);
       }
     });
@@ -165,10 +181,10 @@ int run(const std::vector<std::string>& arguments) {
   bool holds = true;
   std::size_t told_the_truth = 0;
   fmt::print("\nof {} mutants:\n", mutants.size());
-  for (const auto& [word, count] : counts) {
-    fmt::print("{:5}  {}\n", count, word);
-    holds = holds && word.back() >= 'a';
-    told_the_truth += word.starts_with("hidden: true") ? count : 0;
+  for (const auto& [outcome, count] : counts) {
+    fmt::print("{:5}  {}\n", count, outcome.label);
+    holds = holds && !outcome.fails_the_run;
+    told_the_truth += outcome.tells_the_truth ? count : 0;
   }
   if (causes && arguments.size() == 1) holds = holds && told_the_truth * 5 >= mutants.size() * 4;
   return holds ? 0 : 1;

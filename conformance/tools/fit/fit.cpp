@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "fit/search.hpp"
-#include "inspect/typed_input.hpp"
 #include "posewire/delta.hpp"
 #include "posewire/identity.hpp"
+#include "protocol/table_text.hpp"
 #include "support/stopwatch.hpp"
 
 namespace posewire::suite {

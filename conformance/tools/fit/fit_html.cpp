@@ -4,9 +4,9 @@
 
 #include "fit/fit.hpp"
 #include "html/page.hpp"
-#include "inspect/typed_input.hpp"
 #include "motion/motion_report.hpp"
 #include "motion/plot.hpp"
+#include "protocol/table_text.hpp"
 
 namespace posewire::suite {
 namespace {

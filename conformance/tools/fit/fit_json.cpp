@@ -1,7 +1,7 @@
 #include "fit/fit.hpp"
-#include "inspect/typed_input.hpp"
 #include "motion/motion_report.hpp"
 #include "posewire/identity.hpp"
+#include "protocol/table_text.hpp"
 
 namespace posewire::suite {
 namespace {

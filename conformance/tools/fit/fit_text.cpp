@@ -3,9 +3,9 @@
 #include <cmath>
 
 #include "fit/fit.hpp"
-#include "inspect/typed_input.hpp"
 #include "motion/motion_report.hpp"
 #include "posewire/identity.hpp"
+#include "protocol/table_text.hpp"
 #include "support/escape.hpp"
 
 namespace posewire::suite {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/message.hpp"
+#include "protocol/game_types.hpp"
 
 namespace posewire::suite {
 
@@ -25,9 +25,14 @@ struct Explained {
 
 Explained explain_packet(const Packet& packet);
 
-// The count, or a slot's fields and its rotation.
-std::string meaning_of_lane(const Table& table, int lane, Word value);
-// Full, the uniform ones, and 10x4,8x4,6x16.
-std::vector<Table> standard_tables();
+// What is known of a snapshot from those before it.
+struct SnapshotContext {
+  std::vector<Values> rebuilt;  // each entry's record, or no values
+  bool lanes_are_trusted = true;
+};
+
+// Rotations and positions are shown only if nothing speaks against the registry.
+Explained explain_snapshot(const GameTypes& types, const Bytes& bytes,
+                           const SnapshotContext& context = {});
 
 }  // namespace posewire::suite

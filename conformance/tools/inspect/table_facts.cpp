@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "inspect/typed_input.hpp"
 #include "judges/describe.hpp"
 #include "judges/geometry.hpp"
+#include "protocol/table_text.hpp"
 #include "support/error.hpp"
 #include "support/json_writer.hpp"
 #include "support/text.hpp"

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "inspect/explain.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
-#include "trace/explain_snapshot.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -163,9 +163,12 @@ std::string PacketExplainer::text(const Traced& traced) const {
   const auto connection =
       std::ranges::find(traced.connections, connection_, &TracedConnection::number);
   const bool trusted = connection != traced.connections.end() && connection->lanes_are_trusted();
-  return text_ +
-         explain_snapshot(traced.types, *snapshot_, {followed_ ? &*followed_ : nullptr, trusted})
-             .text;
+  SnapshotContext context{.lanes_are_trusted = trusted};
+  if (followed_) {
+    for (const ParsedEntry& entry : followed_->entries)
+      context.rebuilt.push_back(entry.rebuilt ? followed_->values_of(entry) : Values());
+  }
+  return text_ + explain_snapshot(traced.types, *snapshot_, context).text;
 }
 
 }  // namespace posewire::suite

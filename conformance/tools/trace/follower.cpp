@@ -11,14 +11,14 @@ namespace posewire::suite {
 namespace {
 
 // The rule that an encoder breaks by writing this for these two values.
-const char* encoder_rule(const GameType& type, Lane lane, const ParsedLane& sent, Word old_value,
-                         Word new_value) {
+std::optional<Rule> encoder_rule(const GameType& type, Lane lane, const ParsedLane& sent,
+                                 Word old_value, Word new_value) {
   const std::optional<Change> right = make_change(lane, old_value, new_value);
-  if (!right) return type.table ? "DEL-1" : "LAN-1";
-  if (*right == Change{sent.value, sent.size}) return nullptr;
+  if (!right) return type.table ? Rule("DEL-1") : Rule("LAN-1");
+  if (*right == Change{sent.value, sent.size}) return std::nullopt;
   const bool went_up = sent.value % 2 == 0;
   const bool wrapped = sent.size != Change::kWhole && went_up != (new_value > old_value);
-  return wrapped ? "LAN-4" : "LAN-5";
+  return wrapped ? Rule("LAN-4") : Rule("LAN-5");
 }
 
 }  // namespace
@@ -59,7 +59,7 @@ FollowedSnapshot Follower::receive(std::uint64_t packet, double seconds, ByteSpa
   std::optional<Refusal> refusal;
   if (snapshot.ending == SnapshotEnd::fault) {
     const Error fault = fault_in(bytes, parser_.types());
-    refusal = Refusal{.rule = fault.rule, .reason = describe(fault)};
+    refusal = Refusal{.rule = Rule::find(fault.rule), .reason = describe(fault)};
     watch_.blame("SND-1", packet, "it does not parse: " + refusal->reason);
     note_misread();
     note_gap();
@@ -224,7 +224,7 @@ std::optional<Refusal> Follower::lacks_baseline(const Track& track, const Parsed
   // The engine's sender does the first. A client that lost some copies still has the baseline.
   watch_.blame("SND-3", packet_, reason, !pushed_out);
   if (pushed_out) note_gap();
-  return Refusal{.rule = "RCV-11", .reason = reason};
+  return Refusal{.rule = Rule("RCV-11"), .reason = reason};
 }
 
 void Follower::rebuild(const ParsedEntry& entry, std::span<const Word> baseline,
@@ -241,9 +241,9 @@ void Follower::rebuild(const ParsedEntry& entry, std::span<const Word> baseline,
       continue;
     }
     const Word value = apply_change(kinds[i], baseline[i], Change{lane.value, lane.size});
-    if (const char* rule = encoder_rule(type, kinds[i], lane, baseline[i], value)) {
+    if (const std::optional<Rule> rule = encoder_rule(type, kinds[i], lane, baseline[i], value)) {
       watch_.blame(
-          rule, packet_,
+          *rule, packet_,
           fmt::format("in the delta for {}, {} goes from {} to {} in {} bits, as no "
                       "encoder writes it",
                       subject(entry), type.name_of_lane(i), baseline[i], value, lane.bits));

@@ -148,11 +148,11 @@ void write_findings(JsonWriter& json, const TracedConnection& connection, const 
   for (const Refusal& refusal : connection.refusals) {
     json.new_line().begin_object().member("packet", refusal.packet);
     if (refusal.tick) json.member("tick", *refusal.tick);
-    json.member("rule", refusal.rule).member("reason", refusal.reason).end_object();
+    json.member("rule", refusal.rule_id()).member("reason", refusal.reason).end_object();
   }
   json.end_array().new_line().key("broken_rules").begin_array();
   for (const SenderFault& fault : connection.faults) {
-    json.new_line().begin_object().member("rule", fault.rule).member("binding", fault.binding);
+    json.new_line().begin_object().member("rule", fault.rule.id()).member("binding", fault.binding);
     json.member("count", fault.count).member("packet", fault.first_packet);
     json.member("reason", fault.first_case).end_object();
   }
@@ -200,7 +200,7 @@ void write_receiver(JsonWriter& json, const ReceiverOutcome& receiver) {
   json.member("poses_alone", receiver.poses_alone).member("agreed", receiver.agreed);
   if (const auto& difference = receiver.difference) {
     json.key("difference").begin_object().member("connection", difference->connection);
-    json.member("packet", difference->packet).member("rule", difference->rule);
+    json.member("packet", difference->packet).member("rule", difference->rule.value().id());
     json.member("recording", difference->saved_as)
         .key("lines")
         .array(difference->lines)
@@ -262,7 +262,7 @@ void SnapshotLog::on_snapshot(const Delivered& delivered) {
   if (snapshot.tick) json.member("tick", *snapshot.tick);
   json.member("bytes", snapshot.bytes.size()).member("outcome", name_of(snapshot.outcome));
   if (snapshot.outcome == FollowedSnapshot::Outcome::refused)
-    json.member("rule", snapshot.refusal.rule).member("reason", snapshot.refusal.reason);
+    json.member("rule", snapshot.refusal.rule_id()).member("reason", snapshot.refusal.reason);
   if (snapshot.parsed != nullptr)
     write_entries(json, *snapshot.parsed, types_, delivered.connection.lanes_are_trusted());
   json.end_object();

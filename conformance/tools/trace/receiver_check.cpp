@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 
-#include "protocol/game_reference.hpp"
+#include "cases/script_edits.hpp"
+#include "cases/shrink.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/to_json.hpp"
 #include "support/text.hpp"
@@ -16,7 +16,8 @@ namespace {
 constexpr std::size_t kSnapshotsInARun = 512;
 // Each step of a reply lists all that the receiver holds.
 constexpr std::size_t kReplyBytesOfARun = 4'000'000;
-constexpr int kShrinkingAttempts = 400;
+constexpr std::size_t kShrinkingAllowance = 24'000'000;  // bytes of requests
+constexpr std::size_t kCostOfACrash = 50'000;
 
 // Every bit that stays is the sender's own.
 Bytes with_entries(ByteSpan bytes, const ParsedSnapshot& parsed, auto keeps) {
@@ -108,7 +109,7 @@ std::vector<Bytes> ReceiverCheck::opening_of(const Run& run) const {
   return snapshots;
 }
 
-ReceiverCheck::Attempt ReceiverCheck::attempt(std::vector<Bytes> snapshots) {
+ReceiverCheck::Attempt ReceiverCheck::attempt_with(const std::vector<Bytes>& snapshots) {
   op::MixedReceive mixed{{}, snapshots};
   op::Receive poses{{}, {}, snapshots};
   for (const GameType& type : types_.by_index) {
@@ -117,8 +118,12 @@ ReceiverCheck::Attempt ReceiverCheck::attempt(std::vector<Bytes> snapshots) {
     if (is_poses && type.table) poses.widths = widths_of(*type.table);
     if (!is_poses) poses.names.push_back(type.name);
   }
-  const Request request = poses_alone_ ? Request(std::move(poses)) : Request(std::move(mixed));
-  Attempt made{std::move(snapshots), {request, subject_.ask(request), reference_answer(request)}};
+  return attempt(poses_alone_ ? Request(std::move(poses)) : Request(std::move(mixed)));
+}
+
+ReceiverCheck::Attempt ReceiverCheck::attempt(const Request& request) {
+  Attempt made{ticks_in(request).size(),
+               {request, subject_.ask(request), reference_answer(request)}};
   if (made.exchange.reply.status != Status::skipped) made.judgement = judge(made.exchange);
   return made;
 }
@@ -127,7 +132,7 @@ void ReceiverCheck::ask(std::size_t connection, const Run& run) {
   std::vector<Bytes> snapshots = opening_of(run);
   const std::size_t opening = snapshots.size();
   snapshots.insert(snapshots.end(), run.snapshots.begin(), run.snapshots.end());
-  Attempt wrong = attempt(snapshots);
+  Attempt wrong = attempt_with(snapshots);
   if (wrong.exchange.reply.status == Status::skipped) return;
   if (!wrong.differs()) {
     outcome_.agreed += run.snapshots.size();
@@ -136,10 +141,10 @@ void ReceiverCheck::ask(std::size_t connection, const Run& run) {
   // Halving finds it even if the receiver crashes, and so answers no step.
   std::size_t right = opening;
   bool exact = true;
-  while (wrong.snapshots.size() - right > 1 && exact) {
-    const std::size_t middle = (right + wrong.snapshots.size()) / 2;
+  while (wrong.snapshots - right > 1 && exact) {
+    const std::size_t middle = (right + wrong.snapshots) / 2;
     Attempt shorter =
-        attempt({snapshots.begin(), snapshots.begin() + static_cast<std::ptrdiff_t>(middle)});
+        attempt_with({snapshots.begin(), snapshots.begin() + static_cast<std::ptrdiff_t>(middle)});
     exact = shorter.exchange.reply.status != Status::skipped;
     if (shorter.differs()) {
       wrong = std::move(shorter);
@@ -148,69 +153,24 @@ void ReceiverCheck::ask(std::size_t connection, const Run& run) {
     }
   }
   outcome_.agreed += right - opening;
-  const std::uint64_t packet = run.packets[wrong.snapshots.size() - opening - 1];
+  const std::uint64_t packet = run.packets[wrong.snapshots - opening - 1];
   if (outcome_.difference && outcome_.difference->packet < packet) return;
   outcome_.difference = {connection, packet, exact};
   wrong_ = std::move(wrong);
 }
 
-// Then no earlier snapshot needs another, and each can be dropped alone.
-std::vector<Bytes> ReceiverCheck::with_earlier_records_whole(
-    const std::vector<Bytes>& snapshots) const {
-  SnapshotParser parser(types_.lanes());
-  TracedConnection unused;
-  Follower follower(types_, parser, unused, std::nullopt);
-  std::vector<Bytes> rewritten = snapshots;
-  for (std::size_t i = 0; i + 1 < snapshots.size(); ++i) {
-    const ParsedSnapshot* const parsed = follower.receive(0, 0, snapshots[i]).parsed;
-    if (parsed == nullptr) continue;
-    MixedSnapshot whole{parsed->tick, parsed->removals};
-    for (const ParsedEntry& entry : parsed->entries) {
-      whole.entries.push_back(whole_entry({entry.entity, entry.wire_index}, parsed->tick,
-                                          entry.captured, parsed->values_of(entry)));
-    }
-    rewritten[i] = snapshot_bytes(parser.types(), whole);
-  }
-  return rewritten;
-}
-
 void ReceiverCheck::shrink(Attempt& wrong) {
   const Rule rule = wrong.judgement.findings()[0].rule;
-  int attempts_left = wrong.exchange.reply.timed_out ? 0 : kShrinkingAttempts;
-  const auto try_instead = [&](std::vector<Bytes> snapshots) {
-    if (attempts_left-- <= 0) return false;
-    Attempt smaller = attempt(std::move(snapshots));
+  std::size_t allowance = wrong.exchange.reply.timed_out ? 0 : kShrinkingAllowance;
+  const auto still_fails = [&](const Request& request) {
+    Attempt smaller = attempt(request);
+    if (smaller.exchange.reply.status == Status::broken)
+      allowance -= std::min(allowance, kCostOfACrash);
     if (!smaller.judgement.broke(rule)) return false;
     wrong = std::move(smaller);
     return true;
   };
-  const auto drop_snapshots = [&] {
-    for (auto size = static_cast<std::ptrdiff_t>(std::bit_floor(wrong.snapshots.size())); size > 0;
-         size /= 2) {
-      for (std::ptrdiff_t start = 0;
-           start + size < std::ssize(wrong.snapshots) && attempts_left > 0;) {
-        std::vector<Bytes> fewer = wrong.snapshots;
-        fewer.erase(fewer.begin() + start, fewer.begin() + start + size);
-        if (!try_instead(std::move(fewer))) start += size;
-      }
-    }
-  };
-  SnapshotParser parser(types_.lanes());
-  const auto drop_entries = [&](std::size_t index) {
-    if (parser.parse(wrong.snapshots[index]).ending == SnapshotEnd::fault) return;
-    for (std::size_t entry = parser.parse(wrong.snapshots[index]).entries.size();
-         entry-- > 0 && attempts_left > 0;) {
-      std::vector<Bytes> fewer = wrong.snapshots;
-      fewer[index] = with_entries(wrong.snapshots[index], parser.parse(wrong.snapshots[index]),
-                                  [&](std::size_t i) { return i != entry; });
-      try_instead(std::move(fewer));
-    }
-  };
-  try_instead(with_earlier_records_whole(wrong.snapshots));
-  drop_entries(wrong.snapshots.size() - 1);
-  drop_snapshots();
-  for (std::size_t index = wrong.snapshots.size() - 1; index-- > 0;) drop_entries(index);
-  drop_snapshots();
+  shrunk(Request(wrong.exchange.request), still_fails, allowance);
 }
 
 ReceiverOutcome ReceiverCheck::finish() {
@@ -221,12 +181,12 @@ ReceiverOutcome ReceiverCheck::finish() {
   shrink(*wrong_);
   const Finding& finding = wrong_->judgement.findings()[0];
   ReceiverOutcome::Difference& difference = *outcome_.difference;
-  difference.rule = finding.rule.id();
+  difference.rule = finding.rule;
   difference.lines = {fmt::format("{}: {}", finding.rule.id(), finding.rule.sentence()),
-                      fmt::format("shrunk to {}: {}", counted(wrong_->snapshots.size(), "snapshot"),
-                                  finding.account.where)};
-  difference.lines.insert(difference.lines.end(), finding.account.lines.begin(),
-                          finding.account.lines.end());
+                      fmt::format("shrunk to {}: {}", counted(wrong_->snapshots, "snapshot"),
+                                  finding.message.where)};
+  difference.lines.insert(difference.lines.end(), finding.message.lines.begin(),
+                          finding.message.lines.end());
   difference.recording = recording_line(wrong_->exchange.request, wrong_->exchange.reply);
   return outcome_;
 }

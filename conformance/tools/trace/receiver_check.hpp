@@ -32,7 +32,7 @@ class ReceiverCheck : public TraceObserver {
     std::vector<std::uint64_t> packets;
   };
   struct Attempt {
-    std::vector<Bytes> snapshots;
+    std::size_t snapshots = 0;
     Exchange exchange;
     Judgement judgement;
 
@@ -42,8 +42,8 @@ class ReceiverCheck : public TraceObserver {
   Bytes readable_part(const FollowedSnapshot& snapshot, Run& run) const;
   std::vector<Bytes> opening_of(const Run& run) const;
   void ask(std::size_t connection, const Run& run);
-  Attempt attempt(std::vector<Bytes> snapshots);
-  std::vector<Bytes> with_earlier_records_whole(const std::vector<Bytes>& snapshots) const;
+  Attempt attempt_with(const std::vector<Bytes>& snapshots);
+  Attempt attempt(const Request& request);
   void shrink(Attempt& wrong);
 
   Subject& subject_;

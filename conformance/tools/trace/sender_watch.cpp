@@ -52,8 +52,7 @@ bool SenderWatch::client_may_know_more_since(Tick tick) const {
   return acknowledgement_missed_since(tick) || !reaches(newest_acknowledged_, *missed_up_to_);
 }
 
-void SenderWatch::blame(const std::string& rule, std::uint64_t packet, const std::string& what,
-                        bool binding) {
+void SenderWatch::blame(Rule rule, std::uint64_t packet, const std::string& what, bool binding) {
   const auto found = std::ranges::find_if(faults_, [&](const SenderFault& fault) {
     return fault.rule == rule && fault.binding == binding;
   });

@@ -25,13 +25,12 @@ class SenderWatch {
   // Whether a snapshot that was missed, from `tick` on, may have reached the client.
   bool client_may_know_more_since(Tick tick) const;
 
-  void blame(const std::string& rule, std::uint64_t packet, const std::string& what,
-             bool binding = true);
+  void blame(Rule rule, std::uint64_t packet, const std::string& what, bool binding = true);
 
   // A fault in the snapshot of `tick`, unless an acknowledgement for one from `since` on was
   // missed. Later acknowledgements tell.
   struct Suspicion {
-    std::string rule;
+    Rule rule;
     std::uint64_t packet = 0;
     std::string what;
     Tick since = 0;

@@ -8,12 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "trace/game_types.hpp"
+#include "rules/rules.hpp"
+#include "trace/nearby_registries.hpp"
 #include "trace/transport.hpp"
 
 namespace posewire::suite {
-
-using RecordKey = MixedReceiver::Key;
 
 // Limits that keep memory flat. Counts go on past them.
 inline constexpr std::size_t kMaxConnections = 4096;
@@ -74,12 +73,14 @@ struct SnapshotCounts {
 struct Refusal {
   std::uint64_t packet = 0;
   std::optional<Tick> tick;
-  std::string rule;
+  std::optional<Rule> rule;  // none for a limit of ours
   std::string reason;
+
+  std::string_view rule_id() const { return rule ? rule->id() : ""; }
 };
 
 struct SenderFault {
-  std::string rule;
+  Rule rule;
   bool binding = true;
   std::uint64_t count = 0;
   std::uint64_t first_packet = 0;
@@ -132,7 +133,7 @@ struct ReceiverOutcome {
     std::size_t connection = 0;
     std::uint64_t packet = 0;
     bool is_first = true;  // or else the adapter broke too often to tell
-    std::string rule;
+    std::optional<Rule> rule;
     std::vector<std::string> lines;
     std::string recording;
     std::string saved_as;

@@ -201,8 +201,8 @@ std::string verdict_sentence(const Traced& traced) {
   for (const TracedConnection& connection : traced.connections) {
     misread = misread || connection.registry_in_doubt;
     for (const SenderFault& fault : connection.faults) {
-      if (fault.binding && std::ranges::count(broken, fault.rule) == 0)
-        broken.push_back(fault.rule);
+      if (fault.binding && std::ranges::count(broken, fault.rule.id()) == 0)
+        broken.emplace_back(fault.rule.id());
     }
   }
   std::vector<std::string> causes;
@@ -249,7 +249,7 @@ std::vector<Remark> remarks_on(const TracedConnection& connection, const GameTyp
     remarks.push_back(
         {fault.binding ? Tone::failure : Tone::warning,
          fmt::format("The sender {} {}, {}. First in packet {}: {}.",
-                     fault.binding ? "breaks" : "misses, as the engine does,", fault.rule,
+                     fault.binding ? "breaks" : "misses, as the engine does,", fault.rule.id(),
                      counted(fault.count, "time"), fault.first_packet, fault.first_case)});
   }
   remark_on_reading(remarks, connection, types);
@@ -264,7 +264,7 @@ std::vector<Remark> remarks_on(const TracedConnection& connection, const GameTyp
     remarks.push_back(
         {Tone::warning,
          fmt::format("The snapshot in packet {} is refused: {}{}.", refusal.packet, refusal.reason,
-                     refusal.rule.empty() ? "" : " (" + refusal.rule + ')')});
+                     refusal.rule ? fmt::format(" ({})", refusal.rule_id()) : "")});
   }
   add_rest(connection.counts.refused, "more refusal");
   for (std::size_t i = 0; i < std::min(limit, connection.starving.size()); ++i)

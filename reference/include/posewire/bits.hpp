@@ -1,4 +1,8 @@
 // spec/bits.md
+//
+// Everything in the format is a run of fields, each 0 to 32 bits wide, with no gaps between them.
+// No field carries its own width: writer and reader must agree on every one, which is why a single
+// wrong width turns all that follows into plausible nonsense.
 #pragma once
 
 #include <cstddef>
@@ -46,6 +50,7 @@ class BitReader {
   std::size_t bits_read_ = 0;
 };
 
+// The length of the shortest spelling.
 int varint_bits(Word value);
 
 }  // namespace posewire

@@ -1,4 +1,7 @@
 // spec/delta.md
+//
+// A delta gives a record as a change from an earlier one, its baseline. Each lane has a flag: 0 if
+// it is as in the baseline, or 1 and then the whole new lane. A bone that did not move costs a bit.
 #pragma once
 
 #include <array>

@@ -1,4 +1,8 @@
 // spec/identity.md
+//
+// Peers with different tables would misread each other without any error. So the table is spelt
+// into the type's name, the name is hashed to an id, and all the ids are hashed to one word that
+// the handshake compares.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,7 @@
-// spec/lanes.md: the one delta codec. A pose's delta (delta.hpp) is its plain case.
+// spec/lanes.md
+//
+// Every type that the engine sends is a list of lanes, with a delta like a pose's. What is new is
+// the offset lane: it holds a quantity, so a small change is sent as a short difference.
 #pragma once
 
 #include <cstddef>

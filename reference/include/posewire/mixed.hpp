@@ -1,7 +1,9 @@
-// spec/mixed.md: snapshots of several types, and their receiver.
+// spec/mixed.md, and the receiver of spec/snapshot.md
+//
+// A real game's snapshot holds several types. An entry has no length, only a wire index, so a
+// receiver must know the lanes of every type that it meets just to find the next entry.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <optional>
 #include <span>
@@ -11,7 +13,7 @@
 #include <vector>
 
 #include "posewire/lanes.hpp"
-#include "posewire/receiver.hpp"
+#include "posewire/snapshot.hpp"
 
 namespace posewire {
 
@@ -27,6 +29,8 @@ Lanes pose_lanes(const Table& table);
 
 // Each type's lanes, by wire index. A type whose lanes are unknown has none.
 using TypeLanes = std::vector<Lanes>;
+// The registry of a receiver that knows only poses.
+TypeLanes poses_alone(const Replicator& replicator);
 
 struct BaselineChanges {
   Word distance = 1;
@@ -50,6 +54,8 @@ struct MixedSnapshot {
 void write_mixed_snapshot(BitWriter& writer, const TypeLanes& types, const MixedSnapshot& snapshot);
 Result<MixedSnapshot> read_mixed_snapshot(BitReader& reader, const TypeLanes& types);
 
+enum class Reception { applied, stale };
+
 // Holds at most `max_records` pairs of entity and type. A snapshot that would leave more is
 // refused. A refused snapshot changes nothing.
 class MixedReceiver {
@@ -62,7 +68,7 @@ class MixedReceiver {
 
   Result<Reception> receive(std::span<const std::uint8_t> bytes);
 
-  // The tick to acknowledge.
+  // The tick to acknowledge. RCV-12: a refused snapshot never shows here.
   std::optional<Tick> last_applied() const { return last_applied_; }
   std::map<Key, Values> records() const;
 
@@ -71,14 +77,18 @@ class MixedReceiver {
     Tick captured;
     Values values;
   };
-  using Histories = std::map<Key, std::deque<Arrival>>;  // MIX-3; oldest first
+  using History = std::vector<Arrival>;       // oldest first; the last is the current record
+  using Histories = std::map<Word, History>;  // one entity's, by wire index (MIX-3)
+  using Entities = std::map<Entity, Histories>;
 
-  Result<Histories> histories_after(const MixedSnapshot& snapshot) const;
+  Result<Entities> entities_changed_by(const MixedSnapshot& snapshot) const;
+  Result<Values> rebuild(const MixedEntry& entry, Tick captured, const History& history) const;
+  std::size_t records_after(const Entities& changed) const;
 
   TypeLanes types_;
   std::size_t max_records_;
   std::optional<Tick> last_applied_;
-  Histories histories_;
+  Entities entities_;
 };
 
 }  // namespace posewire

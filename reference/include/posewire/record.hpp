@@ -1,4 +1,7 @@
 // spec/record.md
+//
+// A record is a whole pose on the wire: the count, then all 24 slots, used or not. So its length
+// depends on the table alone, and a delta can compare two records lane by lane.
 #pragma once
 
 #include <array>
@@ -11,7 +14,7 @@
 namespace posewire {
 
 struct Pose {
-  std::uint8_t count = 0;
+  std::uint8_t count = 0;  // how many of the slots mean anything
   std::array<Word, kSlots> packed{};
   bool operator==(const Pose&) const = default;
 };

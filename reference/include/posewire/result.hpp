@@ -13,6 +13,11 @@ struct Error {
   std::string field;           // such as "slot 7"
   std::size_t bit_offset = 0;  // where the field starts; 0 if the input is not a bit stream
   std::string reason;
+
+  // The same fault, as a later chapter names it.
+  Error under(std::string its_rule, std::string its_field) const {
+    return {std::move(its_rule), std::move(its_field), bit_offset, reason};
+  }
 };
 
 // A value or an Error. Test it before taking either.

@@ -1,4 +1,9 @@
 // spec/rotation.md
+//
+// A unit quaternion fits in 32 bits by "smallest three". Its squares sum to 1, so any component
+// follows from the other three, but for its sign; and q and -q are the same rotation, so that sign
+// can be made positive. Leaving out the largest keeps the others small, and so finely divided.
+// What is sent is a 2-bit selector, which says which was left out, and three 10-bit levels.
 #pragma once
 
 #include <array>

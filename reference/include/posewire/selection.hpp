@@ -1,4 +1,7 @@
 // spec/selection.md
+//
+// A rig has more joints than a pose has slots. A selection says which joint travels in which slot.
+// Like the table, it is never sent.
 #pragma once
 
 #include <span>

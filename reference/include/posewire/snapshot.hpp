@@ -1,4 +1,9 @@
 // spec/snapshot.md: the layout. receiver.hpp and sender.hpp hold the two ends of a connection.
+//
+// A snapshot is one packet: a tick, the entities that have gone, and an entry for each record that
+// changed. Packets are lost and reordered, so a delta cannot mean "since the last one". It names
+// its baseline by the tick at which that was captured, and the receiver keeps a history to find it
+// in.
 #pragma once
 
 #include <optional>
@@ -31,7 +36,7 @@ struct BaselineDelta {
 
 struct SnapshotRecord {
   Entity entity = 0;
-  std::optional<Word> age;
+  std::optional<Word> age;  // how many ticks before the snapshot it was captured
   std::variant<Record, BaselineDelta> body;
   std::size_t bit_offset = 0;  // where it was read; the writer ignores this
 };

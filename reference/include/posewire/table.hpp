@@ -1,4 +1,7 @@
 // spec/table.md
+//
+// A pose has 24 slots, and a table says how many bits each slot's components get. The table is
+// never sent. Both ends are built with it, and identity.hpp shows how they find out if they differ.
 #pragma once
 
 #include <array>
@@ -22,6 +25,7 @@ class Width {
   static Result<Width> Of(int bits);
 
   int bits() const { return bits_; }
+  // A lane holds a 2-bit selector and three components.
   int lane_bits() const { return 2 + 3 * bits_; }  // TAB-6
   bool operator==(const Width&) const = default;
 
@@ -38,6 +42,7 @@ class Table {
 
   static Table Full() { return {}; }
   static Result<Table> Uniform(int bits);
+  // The slots after the list stay at 10 bits.
   static Result<Table> For(std::span<const int> widths);
 
   const std::array<Width, kSlots>& widths() const { return widths_; }

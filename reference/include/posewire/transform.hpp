@@ -1,4 +1,8 @@
 // spec/transform.md
+//
+// Where an entity is, and which way it faces: three 16-bit positions, a packed rotation cut into
+// its four fields, and a counter of teleports. A mask leaves out the parts that a game never
+// changes.
 #pragma once
 
 #include <array>

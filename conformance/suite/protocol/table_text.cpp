@@ -1,11 +1,9 @@
-#include "inspect/typed_input.hpp"
+#include "protocol/table_text.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "cases/samples.hpp"
-#include "judges/describe.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
@@ -109,6 +107,30 @@ std::string spelling_of(const Table& table) {
   if (table == Table::Full()) return "full";
   return widths == Widths(kSlots, widths[0]) ? fmt::format("uniform:{}", widths[0])
                                              : describe(widths);
+}
+
+std::string describe(const Widths& widths) {
+  std::vector<std::string> runs;
+  for (auto start = widths.begin(); start != widths.end();) {
+    const auto end = std::find_if(start, widths.end(), [&](int width) { return width != *start; });
+    runs.push_back(end - start == 1 ? std::to_string(*start)
+                                    : fmt::format("{}x{}", *start, end - start));
+    start = end;
+  }
+  return widths.empty() ? "full" : excerpt(join(runs, ","));
+}
+
+Widths widths_from_suffix(std::string_view suffix) {
+  Widths widths;
+  for (const char c : suffix) widths.push_back(c == 'A' || c == 'a' ? 10 : c - '0');
+  return widths;
+}
+
+std::vector<Table> standard_tables() {
+  std::vector<Table> tables = {Table::Full(), parse_table("10x4,8x4,6x16")};
+  for (int width = Table::MinBits; width < Table::MaxBits; ++width)
+    tables.push_back(*Table::Uniform(width));
+  return tables;
 }
 
 }  // namespace posewire::suite

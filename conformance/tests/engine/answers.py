@@ -1,8 +1,9 @@
-"""Compares posewire with the engine's recorded answers, which are not part of this repository."""
+"""Compares posewire with the engine's recorded answers."""
 
 import json
 import sys
 import tempfile
+from pathlib import Path
 
 from compare import DATA, require, run
 
@@ -29,9 +30,10 @@ def check_replays() -> None:
     record = bytearray.fromhex(changed["reply"]["bytes"])
     record[1] ^= 4
     changed["reply"]["bytes"] = record.hex()
-    with tempfile.NamedTemporaryFile("w") as copy:
-        print(*lines[1:], json.dumps(changed), sep="\n", file=copy, flush=True)
-        report = run(1, "replay", copy.name)
+    with tempfile.TemporaryDirectory() as folder:
+        copy = Path(folder) / "copy.jsonl"
+        copy.write_text("\n".join([*lines[1:], json.dumps(changed)]))
+        report = run(1, "replay", copy)
         require(f"{copy.name}:{len(lines)}" in report and "slot 0, level a" in report,
                 "one changed bit fails, with its line and field")
 

@@ -1,4 +1,4 @@
-"""Compares posewire with a session that the engine recorded, which is not part of this repository.
+"""Compares posewire with a session that the engine recorded.
 
 usage: traffic.py POSEWIRE FOLDER
 """

@@ -1,7 +1,6 @@
 // A game's registry, as its user lists it in a file.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +8,7 @@
 #include "posewire/identity.hpp"
 #include "posewire/mixed.hpp"
 #include "posewire/transform.hpp"
+#include "protocol/values.hpp"
 #include "support/text_file.hpp"
 
 namespace posewire::suite {
@@ -39,25 +39,5 @@ struct GameTypes {
 
 // Throws InputError, naming the line.
 GameTypes read_game_types(TextFile file);
-
-// Finds the registry that a handshake was made with, among those that have the game's own types as
-// they are listed, and any of the engine's, with any standard table and mask.
-class NearbyRegistries {
- public:
-  struct Edit {
-    std::vector<std::string> without;
-    std::vector<std::string> with;
-  };
-
-  explicit NearbyRegistries(const GameTypes& listed) : listed_(listed) {}
-  std::optional<Edit> edit_that_gives(ManifestHash hash);
-
- private:
-  void search();
-
-  const GameTypes& listed_;
-  std::map<TypeId, std::string> names_;
-  std::map<ManifestHash, std::vector<TypeId>> engine_types_by_hash_;
-};
 
 }  // namespace posewire::suite

@@ -1,0 +1,159 @@
+#include "subject/c_connection.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <memory>
+#include <set>
+
+namespace posewire::suite {
+namespace {
+
+using Owner = std::unique_ptr<void, void (*)(void*)>;
+Owner owner_of(void* state, void (*destroy)(void*)) {
+  return {destroy == nullptr ? nullptr : state, destroy};
+}
+
+// With room to spare, so that a receiver that misreads a snapshot gives a wrong answer, not a
+// crash.
+std::size_t most_records(const op::MixedReceive& request) {
+  constexpr std::size_t kSmallestEntryBits = 20;
+  const TypeLanes types = lanes_by_index(request.types);
+  std::set<RecordKey> keys;
+  std::size_t longest = 0;
+  for (const Bytes& bytes : request.snapshots) {
+    longest = std::max(longest, bytes.size());
+    BitReader reader(bytes);
+    const Result<MixedSnapshot> snapshot = read_mixed_snapshot(reader, types);
+    for (std::size_t i = 0; snapshot && i < snapshot->entries.size(); ++i)
+      keys.emplace(snapshot->entries[i].entity, snapshot->entries[i].wire_index);
+  }
+  return keys.size() + 8 * longest / kSmallestEntryBits + 1;
+}
+
+struct RecordSink {
+  std::vector<HeldRecord>& records;
+  std::size_t most;
+  bool overflowed = false;
+
+  static void take(void* context, std::uint32_t entity, std::uint32_t index,
+                   posewire_bytes record) {
+    RecordSink& sink = *static_cast<RecordSink*>(context);
+    if (sink.records.size() == sink.most || record.size > POSEWIRE_MAX_LANES_BYTES) {
+      sink.overflowed = true;  // an exception must not pass through the codec
+      return;
+    }
+    sink.records.push_back({entity, index, {record.data, record.data + record.size}});
+  }
+};
+
+// `list` fills in what the receiver holds.
+template <class Results>
+Results steps_of(const CCall& in, void* receiver, posewire_status (*receive)(void*, posewire_bytes),
+                 const std::vector<Bytes>& snapshots, auto list) {
+  Results result;
+  for (const Bytes& snapshot : snapshots) {
+    const posewire_status status = receive(receiver, in.bytes(snapshot, "snapshot"));
+    auto& step = result.steps.emplace_back();
+    step.outcome = status == POSEWIRE_STALE ? StepOutcome::stale
+                   : accepted(status)       ? StepOutcome::applied
+                                            : StepOutcome::refused;
+    if (step.outcome == StepOutcome::refused) break;
+    list(step);
+  }
+  return result;
+}
+
+// There may be thousands of types, so all their names share one guard, and all their lanes another.
+const posewire_mixed_type* types_to_c(const CCall& in, const std::vector<MixedType>& types) {
+  std::string all_names;
+  Lanes all_lanes;
+  for (const MixedType& type : types) {
+    all_names += type.name;
+    all_lanes.insert(all_lanes.end(), type.lanes.begin(), type.lanes.end());
+  }
+  const char* name = in.text(all_names).data;
+  const posewire_lane* lanes = in.lanes(all_lanes).values;
+  std::vector<posewire_mixed_type> listed;
+  for (const MixedType& type : types) {
+    listed.push_back({{name, type.name.size()}, {lanes, type.lanes.size()}});
+    name += type.name.size();
+    lanes += type.lanes.size();
+  }
+  return in.memory.input(listed, "types");
+}
+
+}  // namespace
+
+Reply call_connection(const CCall& in, const op::Receive& request) {
+  constexpr std::size_t kSmallestWholeEntryBytes = 45;  // each entity starts with one
+  std::size_t total = 0;
+  for (const Bytes& snapshot : request.snapshots) total += snapshot.size();
+  const std::size_t max_entities = total / kSmallestWholeEntryBytes + 2;
+  void* receiver = in.state(in.c.receiver_size(max_entities));
+  in.c.receiver_init(receiver, in.connection(request.widths, request.names, max_entities));
+  const Owner owner = owner_of(receiver, in.c.receiver_destroy);
+
+  auto* poses = in.memory.output<posewire_entity_pose>(max_entities, "poses");
+  return steps_of<op::Receive::Result>(
+      in, receiver, in.c.receiver_receive, request.snapshots, [&](ReceiveStep& step) {
+        const std::size_t held = in.c.receiver_poses(receiver, poses);
+        if (held > max_entities)
+          throw Breach{fmt::format("receiver_poses returned {}, above max_entities", held)};
+        for (std::size_t i = 0; i < held; ++i)
+          step.poses.push_back({poses[i].entity, from_c(poses[i].pose)});
+      });
+}
+
+Reply call_connection(const CCall& in, const op::MixedReceive& request) {
+  const std::size_t max_records = most_records(request);
+  const posewire_mixed_type* types = types_to_c(in, request.types);
+  const auto* connection = in.memory.input(
+      std::array{posewire_mixed_connection{types, request.types.size(), max_records}},
+      "connection");
+  void* receiver = in.state(in.c.mixed_size(connection));
+  in.c.mixed_init(receiver, connection);
+  const Owner owner = owner_of(receiver, in.c.mixed_destroy);
+
+  return steps_of<op::MixedReceive::Result>(
+      in, receiver, in.c.mixed_receive, request.snapshots, [&](MixedStep& step) {
+        RecordSink sink{step.records, max_records};
+        in.c.mixed_records(receiver, RecordSink::take, &sink);
+        if (!sink.overflowed) return;
+        throw Breach{"mixed_records gave more than max_records, or one longer than any lanes make"};
+      });
+}
+
+Reply call_connection(const CCall& in, const op::Send& request) {
+  std::set<Entity> entities;
+  for (const SendStep& step : request.steps) {
+    for (const EntityPose& each : step.poses) entities.insert(each.entity);
+  }
+  void* sender = in.state(in.c.sender_size(entities.size()));
+  in.c.sender_init(sender, in.connection(request.widths, request.names, entities.size()));
+  const Owner owner = owner_of(sender, in.c.sender_destroy);
+
+  const std::size_t capacity =
+      std::max<std::size_t>(POSEWIRE_MAX_SNAPSHOT_BYTES, request.budget_bits() / 8 + 1);
+  std::set<Tick> sent;
+  op::Send::Result result;
+  for (const SendStep& step : request.steps) {
+    for (const Tick tick : step.acks) {
+      if (sent.contains(tick)) in.c.sender_acknowledge(sender, tick);
+    }
+    auto* world = in.memory.output<posewire_entity_pose>(step.poses.size(), "world");
+    for (std::size_t i = 0; i < step.poses.size(); ++i)
+      world[i] = {step.poses[i].entity, to_c(step.poses[i].pose)};
+    auto* data = in.memory.output<std::uint8_t>(capacity, "snapshot");
+    posewire_output output{data, capacity, SIZE_MAX};
+    if (!accepted(in.c.sender_send(sender, step.tick, world, step.poses.size(), &output)))
+      return refused();
+    std::optional<Bytes>& snapshot = result.snapshots.emplace_back();
+    if (output.size == 0) continue;
+    snapshot = taken(output, data, capacity);
+    sent.insert(step.tick);
+  }
+  return result;
+}
+
+}  // namespace posewire::suite
