@@ -5,7 +5,7 @@ set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/posewire)
 
 # The component `program` is all that someone needs who links nothing of ours.
 install(DIRECTORY spec vectors docs DESTINATION ${data} COMPONENT program)
-install(FILES LICENSE README.md CONFORMANCE.md DESTINATION ${data} COMPONENT program)
+install(FILES LICENSE README.md CONFORMANCE.md CHANGELOG.md DESTINATION ${data} COMPONENT program)
 install(DIRECTORY conformance/kits/c/include/ TYPE INCLUDE COMPONENT program)
 
 install(TARGETS posewire_reference posewire_codec EXPORT posewire_targets)

@@ -32,6 +32,31 @@ TEST(GameParts, AReceiverMayListItsRecordsInAnyOrderButEachOnce) {
   EXPECT_TRUE(judge(request, reply).broke("MIX-2"));
 }
 
+TEST(SlowGameParts, AMixedReceiverIsTriedAtTheSizesOfAGame) {
+  for (const char* mutant : {"mixed-1000-records", "mixed-forgets-at-500"})
+    EXPECT_THAT(failed_rules(check_mutant(mutant, scoped(Level::exact, {"mixed"}))),
+                Contains("MIX-2"))
+        << mutant;
+}
+
+TEST(SlowGameParts, AMixedFailureIsBlamedOnTheRuleThatWasBroken) {
+  const std::vector<std::pair<const char*, const char*>> blamed = {
+      {"history-15", "MIX-3"},
+      {"history-17", "MIX-3"},
+      {"removal-keeps-history", "MIX-4"},
+      {"removals-last", "MIX-4"},
+      {"newest-capture-wins", "MIX-2"},
+      {"newest-repeat", "MIX-7"},
+      {"unsigned-ticks", "MIX-7"}};
+  for (const auto& [mutant, rule] : blamed) {
+    CheckOptions options = scoped(Level::exact, {"mixed"});
+    options.cases = 4;
+    EXPECT_THAT(failed_rules(check_mutant(mutant, options)),
+                ::testing::AllOf(Contains(rule), Not(Contains("MIX-1"))))
+        << mutant;
+  }
+}
+
 TEST(GameParts, RequestsThatTheProtocolNeverSendsAreErrors) {
   ReferenceCodec codec;
   for (

@@ -243,7 +243,8 @@ TEST_F(Trace, ExplainReadsOtherTypesOnlyWithARegistry) {
   const std::string registry = scratch.write("registry", made::kRegistry);
   const Ran known = run_posewire({"explain", "--registry", registry, hex});
   EXPECT_EQ(known.status, 0);
-  EXPECT_THAT(known.out, ContainsRegex("NetworkTransform\n.* x +[01]+ +33177, which is 12.497\n"));
+  EXPECT_THAT(known.out,
+              ContainsRegex("NetworkTransform\n.* x +[01]+ [01]+ +33177, which is 12.497\n"));
   const Ran longer = run_posewire({"explain", "--registry", registry, hex, "00"});
   EXPECT_EQ(longer.status, 1);
   EXPECT_THAT(longer.out, Not(HasSubstr("which is")));

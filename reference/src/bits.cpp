@@ -6,9 +6,12 @@ namespace posewire {
 
 // Bit n of the stream is bit n % 8 of byte n / 8, and a field goes lowest bit first (BIT-1).
 void BitWriter::write(Word value, int bits) {
-  for (int i = 0; i < bits; ++i, ++bits_written_) {
-    if (bits_written_ % 8 == 0) bytes_.push_back(0);  // BIT-2: what is not written stays zero
-    bytes_.back() |= ((value >> i) & 1) << (bits_written_ % 8);
+  const std::size_t start = bits_written_;
+  bits_written_ += bits;
+  bytes_.resize((bits_written_ + 7) / 8);  // BIT-2: what is not written stays zero
+  for (int i = 0; i < bits; ++i) {
+    const std::size_t n = start + i;
+    bytes_[n / 8] |= ((value >> i) & 1) << (n % 8);
   }
 }
 
@@ -29,10 +32,11 @@ Result<Word> BitReader::read(int bits, std::string_view field) {
                      std::to_string(bits_left()) + " left"};
   }
   Word value = 0;
-  for (int i = 0; i < bits; ++i, ++bits_read_) {
-    const Word bit = (bytes_[bits_read_ / 8] >> (bits_read_ % 8)) & 1;
-    value |= bit << i;
+  for (int i = 0; i < bits; ++i) {
+    const std::size_t n = bits_read_ + i;
+    value |= ((Word{bytes_[n / 8]} >> (n % 8)) & 1) << i;
   }
+  bits_read_ += bits;
   return value;
 }
 

@@ -6,6 +6,7 @@
 
 #include "cases/receiver_script.hpp"
 #include "cases/script_edits.hpp"
+#include "protocol/to_json.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -61,7 +62,8 @@ class Shrinker {
   }
   bool try_if_different(const ReceiverScript& script) {
     const Request candidate = script.request();
-    return allowance_ > 0 && size_of(candidate) != size_of(best_) && try_instead(candidate);
+    return allowance_ > 0 && request_json(candidate) != request_json(best_) &&
+           try_instead(candidate);
   }
 
   bool drop_runs(std::function<std::size_t()> size,
