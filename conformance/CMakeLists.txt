@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Libraries.cmake)
 
 # Each list of folders goes from the bottom up.
 posewire_add_library(base FOLDERS base/platform base/support base/html
-  USES Threads::Threads ${CMAKE_DL_LIBS} simdjson::simdjson posewire_fast_float_library
+  USES Threads::Threads ${CMAKE_DL_LIBS} simdjson::simdjson posewire_asio_library posewire_fast_float_library
     posewire_utf8_library posewire_xxhash_library)
 posewire_add_library(suite ON base
   FOLDERS suite/protocol suite/rules suite/subject suite/adapter suite/cases suite/judges
@@ -31,7 +31,7 @@ set_property(SOURCE ${system_calls} PROPERTY UNITY_GROUP platform)
 target_sources(posewire_base PRIVATE ${system_calls})
 
 # Each of these is the only file to include some large library's header.
-set_property(SOURCE base/support/json_reader.cpp cli/command.cpp tools/motion/gltf_library.cpp
+set_property(SOURCE base/platform/socket.cpp base/support/json_reader.cpp cli/command.cpp tools/motion/gltf_library.cpp
   tools/trace/capture.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(kits c/starter/* c/example/*.[ch] c/include/posewire/codec.h csharp/*.cs

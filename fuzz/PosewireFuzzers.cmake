@@ -1,4 +1,5 @@
-# posewire_add_fuzzers(target [LEVEL behaviour|wire|exact] [RUNS n] [PREFIX name])
+# posewire_add_fuzzers(target [LEVEL behaviour|wire|exact] [ROLE decoder|encoder|both]
+#                      [TABLE table | REGISTRY file] [RUNS n] [PREFIX name])
 #
 # Builds the differential fuzzers against a library that defines posewire_codec_entry(), and
 # registers them with CTest. The library's sources are compiled again with instrumentation, so the
@@ -164,11 +165,12 @@ function(posewire_compile_again copy target)
 endfunction()
 
 function(posewire_add_fuzzers target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LEVEL;RUNS;PREFIX" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LEVEL;ROLE;TABLE;REGISTRY;RUNS;PREFIX" "")
   if(NOT TARGET ${target} OR arg_UNPARSED_ARGUMENTS
-      OR NOT "${arg_LEVEL}" MATCHES "^(behaviour|wire|exact|)$")
-    message(FATAL_ERROR
-      "usage: posewire_add_fuzzers(target [LEVEL behaviour|wire|exact] [RUNS n] [PREFIX name])")
+      OR NOT "${arg_LEVEL}" MATCHES "^(behaviour|wire|exact|)$"
+      OR NOT "${arg_ROLE}" MATCHES "^(decoder|encoder|both|)$" OR (arg_TABLE AND arg_REGISTRY))
+    message(FATAL_ERROR "usage: posewire_add_fuzzers(target [LEVEL behaviour|wire|exact] "
+      "[ROLE decoder|encoder|both] [TABLE table | REGISTRY file] [RUNS n] [PREFIX name])")
   endif()
   if(NOT TARGET posewire::fuzz_harness)
     message(FATAL_ERROR "posewire_add_fuzzers needs the posewire program's libraries, which were "
@@ -180,6 +182,17 @@ function(posewire_add_fuzzers target)
       set(arg_${key} ${pair})
     endif()
   endforeach()
+  if(arg_REGISTRY)
+    cmake_path(ABSOLUTE_PATH arg_REGISTRY)
+  endif()
+  set(own_flags "")
+  foreach(key LEVEL ROLE TABLE REGISTRY)
+    string(TOLOWER ${key} flag)
+    if(arg_${key})
+      list(APPEND own_flags "\"--${flag}=${arg_${key}}\"")
+    endif()
+  endforeach()
+  list(JOIN own_flags "," own_flags)
   get_target_property(prebuilt posewire::fuzz_harness IMPORTED)
   if(prebuilt AND NOT APPLE AND CMAKE_CXX_FLAGS MATCHES "-stdlib=libc\\+\\+|-fsanitize=[a-z,-]*memory")
     message(FATAL_ERROR "With ${CMAKE_MATCH_0}, posewire has to be compiled with your flags too: "
@@ -247,7 +260,7 @@ function(posewire_add_fuzzers target)
     add_dependencies(${arg_PREFIX}_all ${name})
     set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
     target_compile_definitions(${name} PRIVATE
-      POSEWIRE_FUZZ_TARGET="${part}" POSEWIRE_FUZZ_LEVEL="${arg_LEVEL}"
+      POSEWIRE_FUZZ_TARGET="${part}" POSEWIRE_FUZZ_FLAGS=${own_flags}
       POSEWIRE_FUZZ_CODEC_FACTS="${facts}"
       POSEWIRE_FUZZ_FOR_SERVICE=$<BOOL:${POSEWIRE_FUZZING_ENGINE}>)
     set(linked ${codec})

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 
 #include "adapter/adapter.hpp"
@@ -20,6 +21,9 @@ constexpr std::string_view kUsage =
     R"(usage: posewire-fuzz [OPTIONS] [libFuzzer flags] [CORPUS_DIR...] -- COMMAND...
 
   --level=LEVEL       behaviour, wire or exact (the default)
+  --role=ROLE         decoder, encoder or both (the default)
+  --table=TABLE, --registry=FILE
+                      the one layout that the codec is built for
   --target=NAME       record, delta, snapshot, rotation, identity, selection, sender, lanes,
                       transform, mixed or all (the default)
   --timeout=SECONDS   how long to wait for a reply (10)
@@ -56,18 +60,19 @@ void start() {
   const Arguments command(dashes() + (dashes() == arguments.end() ? 0 : 1), arguments.end());
   for (const std::string& flag : flags) {
     const std::string name = flag.substr(0, flag.find('='));
-    const bool known =
-        name == "--level" || name == "--target" || name == "--timeout" || name == "--write-seeds";
+    constexpr std::array kKnown = {"--level",  "--role",    "--table",      "--registry",
+                                   "--target", "--timeout", "--write-seeds"};
+    const bool known = std::count(kKnown.begin(), kKnown.end(), name) > 0;
     if (flag.starts_with("--") && flag != "--as-is" && (!known || name == flag))
       throw InputError(fmt::format("{} is no option\n{}", in_quotes(flag), kUsage));
   }
   if (command.empty()) throw InputError(fmt::format("no adapter is given\n{}", kUsage));
   const double timeout = parse_real(own_flag(flags, "timeout").value_or("10")).value_or(0);
   if (timeout <= 0) throw InputError("--timeout takes a number of seconds above 0");
-  const Level level = fuzzing_level(flags, "exact");
+  const Scope scope = fuzzing_scope(flags);
   adapter = std::make_unique<Adapter>(
       AdapterOptions{.command = command, .timeout = Seconds(timeout), .gives_up = false});
-  differential = std::make_unique<Differential>(own_flag(flags, "target").value_or("all"), level,
+  differential = std::make_unique<Differential>(own_flag(flags, "target").value_or("all"), scope,
                                                 *adapter, Differential::Guide::the_reference);
   if (!differential->has_anything_to_run())
     throw InputError("the adapter offers nothing for this target at this level");

@@ -8,8 +8,8 @@
 const struct posewire_codec* posewire_codec_entry(void);
 
 void posewire_start_fuzzing(int* argc, char*** argv, const struct posewire_codec* codec,
-                            const char* target, const char* level, const char* blind,
-                            int for_service, int (*has_leaked)(void));
+                            const char* target, const char* const* built_in_flags,
+                            const char* blind, int for_service, int (*has_leaked)(void));
 void posewire_fuzz_one(const uint8_t* data, size_t size);
 
 /* NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming) */
@@ -23,9 +23,9 @@ __attribute__((weak)) int __lsan_do_recoverable_leak_check(void);
 /* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */
 
 int LLVMFuzzerInitialize(int* argc, char*** argv) {
-  posewire_start_fuzzing(argc, argv, posewire_codec_entry(), POSEWIRE_FUZZ_TARGET,
-                         POSEWIRE_FUZZ_LEVEL, POSEWIRE_FUZZ_BLIND, POSEWIRE_FUZZ_FOR_SERVICE,
-                         HAS_LEAKED);
+  static const char* const kFlags[] = {POSEWIRE_FUZZ_FLAGS, NULL};
+  posewire_start_fuzzing(argc, argv, posewire_codec_entry(), POSEWIRE_FUZZ_TARGET, kFlags,
+                         POSEWIRE_FUZZ_BLIND, POSEWIRE_FUZZ_FOR_SERVICE, HAS_LEAKED);
   return 0;
 }
 

@@ -97,7 +97,7 @@ configure_for() {
     build_library "$prefix" "$package" "${toolchain[@]}"
   done
   # The rest are headers alone.
-  ln -sfn /usr/include/{CLI,fast_float,nlohmann,tiny_gltf.h,utf8,utf8.h,xxhash.h} "$prefix/include/"
+  ln -sfn /usr/include/{asio,CLI,fast_float,nlohmann,tiny_gltf.h,utf8,utf8.h,xxhash.h} "$prefix/include/"
   read -ra extra <<<"${POSEWIRE_CMAKE_ARGS:-}"
   (cd "$root" && quietly cmake --preset default -B "build/$system" "${toolchain[@]}" \
     "-DCMAKE_PREFIX_PATH=$prefix" -DPOSEWIRE_GLTF_FROM_HEADER=ON "$@" "${extra[@]}")

@@ -21,7 +21,7 @@ configure_newest_gcc() {
   local prefix=$kept/newest
   need_libraries
   need python3
-  conda_prefix newest gcc gxx fmt simdjson cli11 xxhash utfcpp fast_float pugixml libpcap \
+  conda_prefix newest gcc gxx asio fmt simdjson cli11 xxhash utfcpp fast_float pugixml libpcap \
     nlohmann_json rapidcheck gtest gmock
   ln -sf /usr/include/tiny_gltf.h "$prefix/include/"
   quietly cmake --preset default -B "build/$1" "-DCMAKE_C_COMPILER=$prefix/bin/gcc" \

@@ -19,10 +19,10 @@ fail() {
 }
 
 compile_the_windows_half() {
-  need libfmt-dev
-  ln -s /usr/include/fmt "$work/"
-  printf '#include "%s"\n' "$root"/conformance/base/platform/{error_tail,windows/*}.cpp |
-    x86_64-w64-mingw32-g++-posix -std=c++20 -Wall -Wextra -Wpedantic -Wshadow -Werror -DNOMINMAX \
+  need libasio-dev libfmt-dev
+  ln -s /usr/include/{asio,fmt} "$work/"
+  printf '#include "%s"\n' "$root"/conformance/base/platform/{socket,error_tail,windows/*}.cpp |
+    x86_64-w64-mingw32-g++-posix -std=c++20 -Wall -Wextra -Wpedantic -Wshadow -Werror -DNOMINMAX -D_WIN32_WINNT=0x0A00 \
       "-I$root/conformance/base" -isystem "$work" -fsyntax-only -x c++ -
   echo "the Windows half of platform/ compiles"
 }
@@ -30,7 +30,7 @@ compile_the_windows_half() {
 needs_only_the_systems_dlls() {
   local others
   others=$(x86_64-w64-mingw32-objdump -p "$exe" | sed -n 's/.*DLL Name: //p' |
-    grep -viE '^(advapi32|kernel32|msvcrt|ws2_32)\.dll$' || true)
+    grep -viE '^(advapi32|kernel32|msvcrt|mswsock|ws2_32)\.dll$' || true)
   [[ -z $others ]] || fail "posewire.exe needs $others"
 }
 

@@ -55,7 +55,14 @@ int run_check_command(CheckArguments& arguments) {
   options.start_job = [&] { return std::make_unique<Adapter>(adapter_options); };
 
   catch_interrupts();
-  arguments.reports.open(arguments.subject.files(), arguments.judging.known_failures());
+  if (options.exhaustive && adapter_options.socket &&
+      (adapter_options.command.empty() || adapter_options.socket->port != 0))
+    throw InputError(
+        "--exhaustive starts an adapter for each job, so with --socket it needs a command, and no "
+        "fixed port");
+  std::vector<std::string> inputs = arguments.subject.files();
+  arguments.judging.add_inputs_to(inputs);
+  arguments.reports.open(inputs, arguments.judging.known_failures());
   OutputFile* recording = arguments.reports.open_another(arguments.record);
   options.run = arguments.judging.run_options(arguments.reports.old_list());
   Results results;
@@ -67,7 +74,8 @@ int run_check_command(CheckArguments& arguments) {
   } catch (const Interrupted&) {
     results = results_of_nothing(options);
   }
-  results.source = shell_command(adapter_options.command);
+  const std::vector<std::string> words = arguments.subject.source_words();
+  results.source = shell_command(words);
   return arguments.reports.write(std::move(results));
 }
 
@@ -77,6 +85,7 @@ void add_check_command(Command& program) {
   Command command =
       program.subcommand("check", "Check a codec: check [OPTIONS] -- COMMAND, or --plugin LIBRARY",
                          R"(  posewire check -- python3 adapter.py
+  posewire check --role decoder --registry types.txt --socket -- ./game --posewire {port}
   posewire check --level wire --only rotation -- ./adapter
   posewire check --junit report.xml --known-failures known.txt -- dotnet Adapter.dll
   posewire check --exhaustive --shard 1/4 --json shard-1.json --plugin ./libcodec.so)");

@@ -13,6 +13,24 @@
 #include "vectors/files.hpp"
 
 namespace posewire::suite {
+namespace {
+
+SocketAddress parse_socket(const std::string& typed) {
+  SocketAddress socket;
+  if (typed.empty()) return socket;
+  const std::size_t colon = typed.rfind(':');
+  const std::optional<std::int64_t> port = parse_integer(typed.substr(colon + 1));
+  if (!port || *port < 0 || *port > UINT16_MAX)
+    throw InputError("--socket takes PORT or ADDRESS:PORT, such as 5000 or 0.0.0.0:5000, not " +
+                     in_quotes(typed));
+  socket.port = static_cast<std::uint16_t>(*port);
+  if (colon != std::string::npos && lower(typed.substr(0, colon)) != "localhost")
+    socket.address = typed.substr(0, colon);
+  std::erase_if(socket.address, [](char c) { return c == '[' || c == ']'; });
+  return socket;
+}
+
+}  // namespace
 
 std::vector<std::string> comma_separated(const std::vector<std::string>& values) {
   std::vector<std::string> items;
@@ -38,8 +56,18 @@ Level LevelOption::level() const {
   return *level;
 }
 
+void CodecOptions::add_to(Command& command) {
+  command.text("--role", "ROLE", role_, "decoder, encoder or both (the default)");
+  command.text("--table", "TABLE", table_, "The one table that the codec is built for");
+  command.text("--registry", "FILE", registry_,
+               "The one game's types that it is built for, as for `trace`");
+}
+
+Role CodecOptions::role() const { return role_named(role_.value_or("both")); }
+
 void JudgingOptions::add_to(Command& command) {
   level_.add_to(command);
+  codec_.add_to(command);
   command.repeated("--only", "PART|RULE,...", only_, "Check only these, such as rotation,NAR-3");
   command.integer("--budget", kLeastBudget, kMostBudget, budget_,
                   "The bytes that the sender may put in a snapshot (1200)");
@@ -50,7 +78,7 @@ void JudgingOptions::add_to(Command& command) {
 
 RunOptions JudgingOptions::run_options(const std::optional<std::string>& list_to_update) const {
   const std::optional<std::string>& list = known_failures_ ? known_failures_ : list_to_update;
-  return {Scope(level_.level(), comma_separated(only_)),
+  return {Scope(level_.level(), comma_separated(only_), codec_.role(), codec_.layout()),
           list ? KnownFailures(TextFile(*list), !known_failures_) : KnownFailures(), fail_fast_,
           static_cast<int>(budget_.value_or(kDefaultBudget))};
 }
@@ -60,18 +88,25 @@ void SubjectOptions::add_to(Command& command) {
   command_ = &command.trailing_words();
   command.text("--plugin", "LIBRARY", plugin_,
                "A codec behind the C interface, in place of -- COMMAND");
-  command.real("--timeout", "SECONDS", 0.001, kDay, timeout_, "How long to wait for a reply (10)");
+  command.text_or_flag(
+      "--socket", "[ADDRESS:]PORT", socket_,
+      "Speak over TCP, by default on a free loopback port, which is put for {port} in the command; "
+      "with no command, print the port and wait");
+  command.real("--timeout", "SECONDS", 0.001, kDay, timeout_,
+               "How long to wait for a reply, and again for each megabyte asked (10)");
   command.real("--start-timeout", "SECONDS", 0.001, kDay, start_timeout_,
                "How long the adapter may take to start (6 times --timeout, at least 10)");
 }
 
 AdapterOptions SubjectOptions::adapter_options() const {
-  if (plugin_.has_value() != command_->empty())
+  if (plugin_ && socket_) throw InputError("a plugin needs no --socket");
+  if (!given() || (plugin_ && !command_->empty()))
     throw InputError(
         "give either `-- COMMAND` or --plugin LIBRARY, as in: posewire check -- ./my-adapter");
   AdapterOptions options{
       plugin_ ? std::vector<std::string>{own_executable(), "serve", "--plugin=" + *plugin_}
               : *command_};
+  if (socket_) options.socket = parse_socket(*socket_);
   if (timeout_) options.timeout = Seconds(*timeout_);
   if (start_timeout_) options.start_timeout = Seconds(*start_timeout_);
   return options;
@@ -82,7 +117,8 @@ std::vector<std::string> SubjectOptions::words() const {
   if (timeout_) words = {"--timeout", fmt::format("{}", *timeout_)};
   if (start_timeout_)
     words.insert(words.end(), {"--start-timeout", fmt::format("{}", *start_timeout_)});
-  words.emplace_back(plugin_ ? "--plugin" : "--");
+  if (socket_) words.push_back(socket_->empty() ? "--socket" : "--socket=" + *socket_);
+  if (plugin_ || !command_->empty()) words.emplace_back(plugin_ ? "--plugin" : "--");
   if (plugin_) words.push_back(*plugin_);
   words.insert(words.end(), command_->begin(), command_->end());
   return words;

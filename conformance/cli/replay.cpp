@@ -18,14 +18,14 @@ int run_replay_command(ReplayArguments& arguments) {
   if (arguments.requests && arguments.files.size() != 1)
     throw InputError("--requests goes with one file of replies");
   std::vector<std::string> inputs = arguments.files;
+  arguments.judging.add_inputs_to(inputs);
   if (arguments.requests) inputs.push_back(*arguments.requests);
   catch_interrupts();
   arguments.reports.open(inputs, arguments.judging.known_failures());
-  RunOptions options = arguments.judging.run_options(arguments.reports.old_list());
+  const RunOptions options = arguments.judging.run_options(arguments.reports.old_list());
   return arguments.reports.write(
-      arguments.requests
-          ? replay_offline(*arguments.requests, arguments.files[0], std::move(options))
-          : replay_recordings(arguments.files, std::move(options)));
+      arguments.requests ? replay_offline(*arguments.requests, arguments.files[0], options)
+                         : replay_recordings(arguments.files, options));
 }
 
 }  // namespace

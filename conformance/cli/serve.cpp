@@ -13,12 +13,22 @@ namespace {
 struct ServeArguments {
   std::optional<std::string> plugin;
   std::optional<std::string> mutant;
+  std::optional<std::string> hook;
   bool list_mutants = false;
 };
 
 std::unique_ptr<Codec> chosen_codec(const ServeArguments& arguments) {
-  if (arguments.plugin && arguments.mutant) throw InputError("give --plugin or --mutant, not both");
+  if (arguments.plugin && (arguments.mutant || arguments.hook))
+    throw InputError("--plugin takes neither --mutant nor --hook");
   if (arguments.plugin) return load_plugin(*arguments.plugin);
+  if (arguments.hook) {
+    const std::optional<Op> hook = Op::find(*arguments.hook);
+    if (hook != Op("receive") && hook != Op("mixed_receive"))
+      throw InputError("--hook takes receive or mixed_receive");
+    return std::make_unique<VariantCodec>(
+        arguments.mutant ? find_mutant(*arguments.mutant).variant : Variant(),
+        VariantCodec::Terms::game, hook);
+  }
   if (arguments.mutant)
     return std::make_unique<VariantCodec>(find_mutant(*arguments.mutant).variant);
   return std::make_unique<ReferenceCodec>();
@@ -48,6 +58,8 @@ void add_serve_command(Command& program) {
   const auto arguments = std::make_shared<ServeArguments>();
   command.text("--plugin", "LIBRARY", arguments->plugin, "Serve a codec behind the C interface");
   command.text("--mutant", "NAME", arguments->mutant, "Serve a codec with one deliberate mistake");
+  command.text("--hook", "OPERATION", arguments->hook,
+               "Be a game's client: offer only receive or mixed_receive, and answer in floats");
   command.flag("--list-mutants", arguments->list_mutants,
                "List the mutants, each with its rule and mistake");
   command.action([arguments] { return run_serve_command(*arguments); });

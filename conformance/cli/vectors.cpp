@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "cases/asking.hpp"
 #include "cli/options.hpp"
 #include "golden/coverage.hpp"
 #include "golden/sweep_digests.hpp"
@@ -18,6 +19,7 @@ namespace {
 
 struct VectorsArguments {
   std::optional<std::string> given_folder;
+  CodecOptions codec;
   bool exhaustive = false;
   std::optional<std::int64_t> jobs;
 
@@ -75,9 +77,25 @@ int print_requests(const VectorsArguments& arguments) {
   const std::deque<VectorCase> read =
       arguments.given_folder ? read_vector_cases(arguments.folder()) : std::deque<VectorCase>();
   OutputFile output("-");
+  const std::deque<VectorCase>& cases = arguments.given_folder ? read : golden_vectors().cases();
+  const Scope scope(Level::exact, {}, arguments.codec.role(), arguments.codec.layout());
+  // Nobody knows which operations the codec offers, so a decoder gets each case in every form.
+  OpSet all;
+  for (const Op op : Op::all()) all[op.index()] = op.serves(scope.role());
+  std::vector<NamedRequest> others;
   std::int64_t id = 0;
-  for (const VectorCase& each : arguments.given_folder ? read : golden_vectors().cases())
-    output.write(request_json(each.request, ++id) + '\n');
+  for (const VectorCase& each : cases) {
+    std::vector<NamedRequest> forms;
+    Asking(scope, OpSet().set(each.request.op().index()) & all, kDefaultBudget)
+        .add(each.id, each.request, forms);
+    ++id;
+    if (!forms.empty()) output.write(request_json(forms[0].request, id) + '\n');
+    const OpSet receivers = OpSet().set(Op("receive").index()).set(Op("mixed_receive").index());
+    if (scope.role() == Role::decoder)
+      Asking(scope, OpSet(receivers).reset(each.request.op().index()), kDefaultBudget)
+          .add(each.id, each.request, others);
+  }
+  for (const NamedRequest& each : others) output.write(request_json(each.request, ++id) + '\n');
   output.commit();
   return 0;
 }
@@ -114,8 +132,9 @@ void add_vectors_command(Command& program) {
     command.integer("--jobs", 1, 1024, arguments->jobs,
                     "Threads for that (one for each processor)");
   }
-  add("requests", "Print the bare requests, to be answered offline",
-      "Take them from these files, not from the program", print_requests);
+  Command requests = add("requests", "Print the bare requests, to be answered offline",
+                         "Take them from these files, not from the program", print_requests);
+  arguments->codec.add_to(requests);
   add("coverage", "Print what the files cover, as Markdown", "Where they are (vectors)",
       print_coverage);
 }

@@ -78,7 +78,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"logs", "send logs to standard error"},
         {"logs-json", "has no `id`"},
         {"writes-binary", "\\xff\\x00\\x1b"},
-        {"endless-line", "longer than the limit of 16 MiB"},
+        {"endless-line", "longer than the limit of 64 MiB"},
         {"nests-deeply", "deeper than the limit of 64"},
         {"skips-ahead", "reply to every request, in order"},
         {"repeats-id", "reply twice"},

@@ -60,9 +60,9 @@ Ran run_program(const std::vector<std::string>& command, std::string input) {
     ran.out += process.pump(input, std::chrono::milliseconds(2));
   }
   ran.errors = process.error_tail();
-  const std::string ending = process.ending().value_or("");
-  EXPECT_THAT(ending, HasSubstr("exited with status ")) << ran.errors;
-  if (ending.starts_with("exited")) ran.status = std::stoi(ending.substr(ending.rfind(' ')));
+  const Process::End end = process.ending().value();
+  EXPECT_TRUE(end.status.has_value()) << end.how << '\n' << ran.errors;
+  ran.status = end.status.value_or(ran.status);
   return ran;
 }
 

@@ -63,7 +63,7 @@ TEST(Vectors, TheirTolerancesAreTheJudges) {
       ++alternatives;
     }
     for (std::size_t i = 0; each.request.as<op::Capture>() != nullptr && i < kSlots; ++i) {
-      for (const Word word : tolerance.other_words[i]) {
+      for (const Word word : tolerance.other_words[i].value_or(std::vector<Word>())) {
         op::Capture::Result other = each.reply.of<op::Capture>();
         other.pose.packed[i] = word;
         EXPECT_TRUE(passes_at_wire(each, other)) << each.id;

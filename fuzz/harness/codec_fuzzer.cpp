@@ -29,12 +29,11 @@ struct CodecFuzzer {
     return differential.run(input);
   };
 
-  CodecFuzzer(Arguments given, const char* target, const char* level, const posewire_codec* codec)
+  CodecFuzzer(Arguments given, const char* target, const posewire_codec* codec)
       : arguments(std::move(given)),
         subject(
             [codec] { return std::make_unique<CCodec>(codec, GuardedMemory::Guard::sanitiser); }),
-        differential(target, fuzzing_level(arguments, level), subject,
-                     Differential::Guide::the_codec) {}
+        differential(target, fuzzing_scope(arguments), subject, Differential::Guide::the_codec) {}
 };
 
 CodecFuzzer* fuzzer = nullptr;
@@ -54,9 +53,16 @@ void add_as_is(int& argc, char**& argv) {
 // `blind` names the parts of the codec that report no coverage. A service, such as OSS-Fuzz or
 // AFL++, owns the process, and minimises and keeps findings itself.
 extern "C" void posewire_start_fuzzing(int* argc, char*** argv, const posewire_codec* codec,
-                                       const char* target, const char* level, const char* blind,
-                                       int for_service, int (*has_leaked)()) {
+                                       const char* target, const char* const* built_in_flags,
+                                       const char* blind, int for_service, int (*has_leaked)()) {
   Arguments arguments(*argv, *argv + *argc);
+  // They come first, so that those that are typed count instead.
+  const bool has_a_layout = own_flag(arguments, "table") || own_flag(arguments, "registry");
+  for (; *built_in_flags != nullptr; ++built_in_flags) {
+    const Arguments flag = {*built_in_flags};
+    if (!has_a_layout || !(own_flag(flag, "table") || own_flag(flag, "registry")))
+      arguments.insert(arguments.begin() + 1, flag[0]);
+  }
   const bool sorts = sorts_inputs(arguments);
   // A merge whose copies cannot start keeps nothing, and calls that success.
   if (starts_copies(arguments) && shell_command({arguments[0]}) != arguments[0]) {
@@ -67,7 +73,7 @@ extern "C" void posewire_start_fuzzing(int* argc, char*** argv, const posewire_c
   if (sorts && for_service == 0 && !own_flag(arguments, "as-is")) add_as_is(*argc, *argv);
   if (sorts || for_service != 0) arguments.emplace_back("--as-is");
   try {
-    fuzzer = new CodecFuzzer(arguments, target, level, codec);
+    fuzzer = new CodecFuzzer(arguments, target, codec);
   } catch (const InputError& error) {
     exit_with_error(error.what());
   }

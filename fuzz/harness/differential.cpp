@@ -44,7 +44,7 @@ std::vector<Part> parts_of(std::string_view target) {
 
 // Whatever was accepted must be written back in the canonical way.
 std::optional<Request> reencoding(const Request& request, const Reply& reply) {
-  if (!reply.ok()) return std::nullopt;
+  if (!reply.ok() || is_in_game_terms(reply)) return std::nullopt;
   if (const auto* asked = request.as<op::Decode>())
     return op::Encode{asked->widths, reply.of<op::Decode>().pose};
   if (const auto* asked = request.as<op::DeltaDecode>())
@@ -85,20 +85,21 @@ FuzzFinding finding_of(Rule rule, const JudgedCase& trial) {
 
 }  // namespace
 
-Differential::Differential(std::string_view target, Level level, Subject& subject, Guide guide)
-    : level_(level), subject_(subject), guide_(guide) {
+Differential::Differential(std::string_view target, Scope scope, Subject& subject, Guide guide)
+    : scope_(std::move(scope)),
+      subject_(subject, scope_.role()),
+      asking_(scope_, subject_.offered(), kDefaultBudget),
+      guide_(guide) {
   for (const Part part : parts_of(target)) {
     for (const Op op : Op::all()) {
-      const bool comparable = level >= Level::wire || op == Op("table");
-      if (part_of(op) == part && comparable && has_raw_form(op) && subject.offers(op))
-        ops_.push_back(op);
+      if (part_of(op) == part && has_raw_form(op) && asking_.has_use_for(op)) ops_.push_back(op);
     }
     for (const Property& property : all_properties()) {
       const bool suits = property.rarity != 0 && property.trait != Property::Trait::not_for_fuzzers;
-      if (property.part != part || !suits || !property.applies_at(level) ||
-          !property.can_run(subject, level))
-        continue;
-      properties_.push_back(&property);
+      const bool can_run = property.promise ? property.can_run(subject_, level_)
+                                            : asking_.has_use_for(property.ops[0]);
+      if (property.part == part && suits && property.applies_at(level_) && can_run)
+        properties_.push_back(&property);
     }
   }
 }
@@ -115,29 +116,43 @@ JudgedCase Differential::examine(const Request& request, Reply& reply) const {
   // A sender is judged by its rules alone, and may not refuse.
   const bool needs_no_reference =
       guide_ == Guide::the_codec && request.as<op::Send>() != nullptr && reply.ok();
-  Exchange exchange{request, reply, needs_no_reference ? reply : reference_answer(request)};
+  Exchange exchange{request, reply, needs_no_reference ? reply : reference_answer(request),
+                    lacking_};
   // Long inputs can pass the reference's limits.
   if (!exchange.expected.answered()) return {};
   if (is_only_compared(request) && !exchange.differs()) return {};
   return judge_case({}, std::move(exchange));
 }
 
-JudgedCase Differential::run_raw(Op op, ByteDraw& draw) const {
-  std::optional<Request> request = read_raw_request(op, draw);
-  for (Reply reply; request && subject_.offers(request->op());
-       request = reencoding(*request, reply)) {
-    JudgedCase trial = examine(*request, reply);
-    if (first_fault(trial) != nullptr) return trial;
+// Each operation has a target of its own, so a request takes another's form only if it has to.
+JudgedCase Differential::examine_all(const Request& request, Reply& reply) const {
+  if (scope_.layout().is_open() && subject_.offers(request.op())) return examine(request, reply);
+  std::vector<NamedRequest> forms;
+  asking_.add({}, request, forms);
+  reply = {};
+  for (const NamedRequest& form : forms) {
+    Reply unused;
+    JudgedCase trial = examine(form.request, unused);
+    if (first_fault(trial) != nullptr || form.request.op() == request.op()) return trial;
   }
   return {};
 }
 
+JudgedCase Differential::run_raw(Op op, ByteDraw& draw) const {
+  Reply reply;
+  const Request request = read_raw_request(op, draw);
+  JudgedCase trial = examine_all(request, reply);
+  const std::optional<Request> again =
+      first_fault(trial) == nullptr ? reencoding(request, reply) : std::nullopt;
+  return again && subject_.offers(again->op()) ? examine(*again, reply) : trial;
+}
+
 JudgedCase Differential::run_property(const Property& property, ByteDraw& draw) const {
+  draw.layout = &scope_.layout();
   if (property.promise) return run_trial(property, draw, &subject_, level_);
   Reply reply;
   for (const Request& request : drawn_requests(property, draw)) {
-    if (!subject_.offers(request.op())) continue;
-    JudgedCase trial = examine(request, reply);
+    JudgedCase trial = examine_all(request, reply);
     if (first_fault(trial) != nullptr) return trial;
   }
   return {};
@@ -187,13 +202,16 @@ std::vector<Bytes> Differential::seeds() const {
   return seeds;
 }
 
-Level fuzzing_level(const Arguments& arguments, std::string_view otherwise) {
-  const std::string name = own_flag(arguments, "level").value_or(std::string(otherwise));
+Scope fuzzing_scope(const Arguments& arguments) {
+  const std::string name = own_flag(arguments, "level").value_or("exact");
   const std::optional<Level> level = find_level(name);
   if (!level || level == Level::advisory)
     throw InputError("write --level=behaviour, --level=wire or --level=exact, not " +
                      in_quotes(name));
-  return *level;
+  return {*level,
+          {},
+          role_named(own_flag(arguments, "role").value_or("both")),
+          GameLayout::of(own_flag(arguments, "table"), own_flag(arguments, "registry"))};
 }
 
 }  // namespace posewire::suite

@@ -1,6 +1,7 @@
 // Runs a codec on a fuzzer's input, and judges it as `posewire check` would.
 #pragma once
 
+#include "cases/asking.hpp"
 #include "harness/byte_draw.hpp"
 #include "properties/property.hpp"
 
@@ -19,7 +20,7 @@ class Differential {
   enum class Guide { the_codec, the_reference };
 
   // `target` is one of those in docs/fuzzing.md, or all. Throws InputError for any other.
-  Differential(std::string_view target, Level level, Subject& subject, Guide guide);
+  Differential(std::string_view target, Scope scope, Subject& subject, Guide guide);
 
   bool has_anything_to_run() const { return !ops_.empty() || !properties_.empty(); }
   std::optional<FuzzFinding> run(FuzzInput input) const;
@@ -29,18 +30,23 @@ class Differential {
  private:
   const Finding* first_fault(const JudgedCase& trial) const;
   JudgedCase examine(const Request& request, Reply& reply) const;
+  // In each form that the codec is asked. `reply` is that to the request itself, if it was.
+  JudgedCase examine_all(const Request& request, Reply& reply) const;
   JudgedCase run_picked(FuzzInput input) const;
   JudgedCase run_raw(Op op, ByteDraw& draw) const;
   JudgedCase run_property(const Property& property, ByteDraw& draw) const;
 
-  Level level_;
-  Subject& subject_;
+  Scope scope_;
+  Level level_ = scope_.level();
+  mutable InRole subject_;
+  OpSet lacking_ = ~subject_.offered();
+  Asking asking_;
   Guide guide_;
   std::vector<Op> ops_;
   std::vector<const Property*> properties_;
 };
 
-// Throws InputError.
-Level fuzzing_level(const Arguments& arguments, std::string_view otherwise);
+// From --level, --role, --table and --registry. Throws InputError.
+Scope fuzzing_scope(const Arguments& arguments);
 
 }  // namespace posewire::suite

@@ -53,7 +53,7 @@ void minimise(FuzzFinding& finding, Bytes& input, const Attempt& attempt,
 // This very program, since only it has the sanitisers, with the flags that bear on one input.
 std::string command_to_repeat(const Arguments& arguments, const std::string& input) {
   Arguments words = {arguments[0], "--as-is"};
-  for (const std::string_view name : {"level", "target", "timeout"}) {
+  for (const std::string_view name : {"level", "role", "table", "registry", "target", "timeout"}) {
     if (const auto value = own_flag(arguments, name))
       words.push_back(fmt::format("--{}={}", name, *value));
   }

@@ -27,8 +27,12 @@ class Process {
   bool input_closed() const;
   bool output_closed() const;
   bool has_unread_input() const;
-  // Such as "exited with status 3". Nothing if it is still running.
-  std::optional<std::string> ending() const;
+  struct End {
+    std::string how;            // such as "exited with status 3"
+    std::optional<int> status;  // nothing if it crashed
+  };
+  // Nothing if it is still running.
+  std::optional<End> ending() const;
   // The end of its standard error.
   std::string_view error_tail();
 

@@ -9,8 +9,8 @@
 
 namespace posewire::suite {
 
-inline constexpr std::size_t kMaxLineBytes = std::size_t{16} << 20;
-inline constexpr std::string_view kLineTooLong = "a line is longer than the limit of 16 MiB";
+inline constexpr std::size_t kMaxLineBytes = std::size_t{64} << 20;
+inline constexpr std::string_view kLineTooLong = "a line is longer than the limit of 64 MiB";
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 // Cuts a stream into lines. What it returns is valid until the next append().

@@ -230,7 +230,7 @@ void Difference::Places::add(const Places& more) {
 }
 
 Difference Difference::of(const Exchange& wrong) {
-  const auto& [request, got, expected] = wrong;
+  const auto& [request, got, expected, lacking] = wrong;
   if (!expected.answered()) return {};
   if (got.status == Status::unsupported) return {{"it is called unsupported"}};
   if (!got.answered()) return {{"the adapter breaks"}};

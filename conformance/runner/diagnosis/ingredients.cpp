@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cases/receiver_script.hpp"
+#include "protocol/game_types.hpp"
 #include "protocol/reference_codec.hpp"
 
 namespace posewire::suite {
@@ -102,7 +103,10 @@ class Ingredients {
         if (delta == nullptr) whole = values_bytes(lanes, std::get<Values>(entry.body));
         const Bytes changes =
             changes_bytes(lanes, delta != nullptr ? delta->changes : Changes(lanes.size()));
-        const std::optional<Widths>& widths = script.poses_alone;
+        const std::optional<Table> table =
+            game_type_of(script.types[entry.wire_index].name, lanes).table;
+        const std::optional<Widths> widths =
+            table ? std::optional(widths_of(*table)) : std::nullopt;
         all_entries.push_back(!widths ? Request(op::LanesDecode{lanes, whole, changes})
                               : delta == nullptr
                                   ? Request(op::Decode{*widths, whole})

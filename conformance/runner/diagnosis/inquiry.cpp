@@ -23,7 +23,7 @@ std::vector<JudgedExchange> Inquiry::ask(std::span<const Request> requests) {
   std::vector<JudgedExchange> exchanges_seen;
   if (requests.empty() || !can_ask(requests[0].op())) return exchanges_seen;
   subject_->ask_each(requests, [&](std::size_t index, const Reply& reply) {
-    const Exchange exchange{requests[index], reply, reference_answer(requests[index])};
+    const Exchange exchange = subject_->exchange(requests[index], reply);
     if (reply.status != Status::skipped && exchange.expected.answered())
       exchanges_seen.push_back(JudgedExchange::of(exchange, judge(exchange), level_));
     // Each costs a restart, and a hang the whole timeout.
@@ -89,7 +89,7 @@ std::vector<JudgedExchange> Inquiry::try_again(Rule promise) {
       continue;
     for (int i = 0; i < kTrials && breakages_ < kMaxBreakages; ++i) {
       SeededDraw draw(random_.next());
-      const JudgedCase trial = run_trial(property, draw, subject_, level_, budget_);
+      const JudgedCase trial = run_trial(property, draw, subject_, level_);
       if (trial.skipped || trial.judgement.broke("PRO-1")) {
         breakages_ = kMaxBreakages;
       } else if (std::optional<JudgedExchange> seen = Evidence::of_trial(trial, promise)) {

@@ -38,7 +38,7 @@ bool nearly_explains(const Evidence& evidence, Op op, const Variant& variant) {
   int agreeing = 0;
   for (const auto* exchanges : {&evidence.of(op).wrong, &evidence.of(op).right}) {
     for (const Exchange& exchange : *exchanges) {
-      const auto& [request, reply, expected] = exchange;
+      const auto& [request, reply, expected, lacking] = exchange;
       if (!reply.ok() || miscount(request, reply)) continue;
       const auto* packing = request.as<op::Pack>();
       for (std::size_t i = 0; packing != nullptr && i < packing->items(); ++i) {

@@ -3,9 +3,9 @@
 
 #include "cases/script_edits.hpp"
 #include "diagnosis/traits.hpp"
-#include "judges/layout.hpp"
 #include "judges/receiver_blame.hpp"
 #include "judges/sender_log.hpp"
+#include "protocol/layout.hpp"
 
 namespace posewire::suite {
 namespace {

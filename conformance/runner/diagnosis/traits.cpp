@@ -6,7 +6,7 @@
 #include <concepts>
 
 #include "judges/geometry.hpp"
-#include "judges/layout.hpp"
+#include "protocol/layout.hpp"
 #include "protocol/reference_codec.hpp"
 #include "support/unicode.hpp"
 

@@ -78,7 +78,8 @@ void add_rules(Coverage& coverage, const std::deque<VectorCase>& cases) {
   for (const VectorCase& each : cases) {
     for (const Rule rule : each.rules) ++aimed[rule];
   }
-  std::set<Rule> promised;
+  // Right receivers differ after a refusal, so that rule can have no fixed answer either.
+  std::set<Rule> promised = {"RCV-12"};
   for (const Property& property : all_properties()) {
     if (property.promise) promised.insert(*property.promise);
   }

@@ -8,12 +8,20 @@
 
 #include "mutants/variant.hpp"
 #include "protocol/codec.hpp"
+#include "protocol/game_types.hpp"
 
 namespace posewire::suite {
 
 class VariantCodec : public Codec {
  public:
-  explicit VariantCodec(Variant variant) : quirks_(std::move(variant)) {}
+  // In a game's terms it gives floats and values too, and JSON then shows those.
+  enum class Terms { words, game };
+  // With a hook, it offers only that operation.
+  explicit VariantCodec(Variant variant, Terms terms = Terms::words,
+                        std::optional<Op> hook = std::nullopt)
+      : quirks_(std::move(variant)), terms_(terms), hook_(hook) {}
+
+  bool offers(Op op) const override { return op == hook_.value_or(op); }
 
   // The same for every variant: nothing may be diagnosed from a name.
   std::string name() const override { return "posewire mutant"; }
@@ -56,6 +64,7 @@ class VariantCodec : public Codec {
   Reply mistaken(const op::TransformDecode& request);
   Reply mistaken(const op::Type& request);
   Reply mistaken(const op::MixedReceive& request);
+  HeldRecord held_record(RecordKey key, const GameType& type, const Values& values);
 
   bool has(Quirk quirk) const { return quirks_.has(quirk, at_); }
   // Moves to a lane of the table in use, and returns its size.
@@ -89,6 +98,10 @@ class VariantCodec : public Codec {
   // variant_record.cpp
   Record lanes_of(const Pose& pose);
   Pose pose_of(const Record& record);
+  std::optional<Rotations> rotations_of(const Pose& pose) const;
+  std::optional<Values> if_wanted(Values values) const {
+    return terms_ == Terms::game ? std::optional(std::move(values)) : std::nullopt;
+  }
   int record_size();
   std::array<int, kLanes> lane_order() const;
   void put_record(Writer& writer, const Record& record);
@@ -113,6 +126,8 @@ class VariantCodec : public Codec {
   float position_of(Word level) const;
 
   QuirkSet quirks_;
+  Terms terms_;
+  std::optional<Op> hook_;
   Place at_;
   SlotWidths widths_{};
 

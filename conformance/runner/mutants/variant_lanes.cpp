@@ -106,7 +106,8 @@ Reply VariantCodec::mistaken(const op::LanesDecode& request) {
   if (!values || (baseline.failed() && !has("lanes-baseline-unchecked")) || delta.failed() ||
       !baseline.accepts_what_follows() || !delta.accepts_what_follows())
     return Status::refused;
-  return op::LanesDecode::Result{bytes_of_values(request.lanes, *values), delta.bits_read()};
+  return op::LanesDecode::Result{bytes_of_values(request.lanes, *values), delta.bits_read(),
+                                 if_wanted(*values)};
 }
 
 Reply VariantCodec::mistaken(const op::Type& request) {

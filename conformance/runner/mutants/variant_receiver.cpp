@@ -6,7 +6,7 @@
 
 namespace posewire::suite {
 
-// For `receive` it reads poses alone, with the mistakes of the record and delta chapters.
+// It reads poses with the mistakes of the record and delta chapters.
 class VariantCodec::Receiver {
  public:
   struct Arrival {
@@ -16,19 +16,20 @@ class VariantCodec::Receiver {
     std::size_t snapshot = 0;
   };
 
-  Receiver(VariantCodec& codec, TypeLanes types, std::optional<Word> poses_alone)
+  Receiver(VariantCodec& codec, std::vector<GameType> types, std::optional<Word> poses_alone)
       : codec_(codec), types_(std::move(types)), poses_alone_(poses_alone) {
     if (has("starts-at-tick-0")) last_tick_ = 0;
   }
 
   // `list` adds each record that is held to a step.
   template <class Results>
-  Results feed(const std::vector<Bytes>& snapshots, auto list) {
+  Results feed(const auto& request, auto list) {
     Results result;
-    for (const Bytes& snapshot : snapshots) {
+    for (const Bytes& snapshot : request.snapshots) {
       auto& step = result.steps.emplace_back();
       step.outcome = receive(snapshot);
-      if (step.outcome == StepOutcome::refused) break;
+      if (step.outcome == StepOutcome::refused && !request.feed_on.value_or(false)) break;
+      if (step.outcome == StepOutcome::refused) continue;
       for (const auto& [key, shown] : shown_) list(step, key, shown.values);
     }
     return result;
@@ -46,7 +47,9 @@ class VariantCodec::Receiver {
       const bool trips = has("stale-parsed") && !Receiver(*this).apply(reader, tick);
       return trips ? StepOutcome::refused : StepOutcome::stale;
     }
+    if (has("refused-tick-applied")) last_tick_ = tick;
     if (!apply(reader, tick)) return StepOutcome::refused;
+    last_tick_ = tick;
     ++applied_;
     if (has("receiver-idle-timeout"))
       std::erase_if(shown_, [&](const auto& each) { return applied_ - each.second.snapshot > 64; });
@@ -89,9 +92,9 @@ class VariantCodec::Receiver {
   }
 
   bool apply(Reader& reader, Tick tick) {
-    last_tick_ = tick;
     std::vector<Entity> removals;
     while (reader.read(1) == 1 && !reader.failed()) removals.push_back(read_entity(reader));
+    if (reader.failed()) return false;
     if (!has("removals-last") && !remove(removals)) return false;
     std::vector<Word> groups;
     while (!(has("end-bit-optional") && reader.at_end()) && reader.read(1) == 1) {
@@ -104,7 +107,7 @@ class VariantCodec::Receiver {
         index = 0;
       }
       if (reader.failed() || index >= types_.size()) return false;
-      if (types_[index].empty() && !has("unknown-type-is-empty"))
+      if (types_[index].lanes.empty() && !has("unknown-type-is-empty"))
         return has("unknown-type-ends-snapshot");
       if (has("types-must-be-grouped") && (groups.empty() || groups.back() != index)) {
         if (std::count(groups.begin(), groups.end(), index) > 0) return false;
@@ -124,9 +127,9 @@ class VariantCodec::Receiver {
   const Arrival* baseline_of(RecordKey key, Tick wanted) {
     const Arrival* found = nullptr;
     for (const Arrival& arrival : history_of(key)) {
-      const bool fits =
-          arrival.wire_index == key.second ||
-          (has("baseline-of-any-type") && types_[arrival.wire_index] == types_[key.second]);
+      const bool fits = arrival.wire_index == key.second ||
+                        (has("baseline-of-any-type") &&
+                         types_[arrival.wire_index].lanes == types_[key.second].lanes);
       const Tick apart =
           (arrival.captured ^ wanted) & (has("receiver-tick-16-bit") ? 0xFFFF : ~Tick{0});
       if (fits && apart == 0 && (found == nullptr || has("newest-repeat"))) found = &arrival;
@@ -135,12 +138,12 @@ class VariantCodec::Receiver {
   }
 
   Values read_whole(Reader& reader, Word index) {
-    if (!poses_alone_) return get_values(reader, types_[index]);
+    if (!types_[index].table) return get_values(reader, types_[index].lanes);
     const Record record = codec_.get_record(reader);
     return {record.begin(), record.end()};
   }
   std::optional<Values> read_delta(Reader& reader, Word index, const Values& baseline) {
-    if (!poses_alone_) return codec_.get_changes(reader, types_[index], baseline);
+    if (!types_[index].table) return codec_.get_changes(reader, types_[index].lanes, baseline);
     const std::optional<Record> record =
         codec_.rebuilt(record_of(baseline), codec_.get_delta(reader));
     return record ? std::optional(Values(record->begin(), record->end())) : std::nullopt;
@@ -151,17 +154,19 @@ class VariantCodec::Receiver {
     const Word age = reader.read(1) == 1 ? reader.read_varint() : 0;
     const Tick captured = has("age-ignored") ? tick : tick - age;
     if (reader.read(1) == 0) {
-      keep(key, {index, captured, read_whole(reader, index)});
+      const Values values = read_whole(reader, index);
+      if (types_[index].table && values[0] > kSlots && has("count-refused")) return false;
+      if (!reader.failed() || has("keeps-half-read-record")) keep(key, {index, captured, values});
       return true;
     }
     const Word distance = reader.read(kDistanceBits) + 1;
     const Arrival* baseline =
         baseline_of(key, (has("distance-from-tick") ? tick : captured) - distance);
     const std::optional<Values> values = read_delta(
-        reader, index, baseline != nullptr ? baseline->values : Values(types_[index].size()));
+        reader, index, baseline != nullptr ? baseline->values : Values(types_[index].lanes.size()));
     if (baseline == nullptr && !has("missing-baseline-zero"))
       return has("missing-baseline-skipped");
-    if (values) keep(key, {index, captured, *values});
+    if (values && !reader.failed()) keep(key, {index, captured, *values});
     return values.has_value();
   }
 
@@ -196,7 +201,7 @@ class VariantCodec::Receiver {
   }
 
   VariantCodec& codec_;
-  TypeLanes types_;
+  std::vector<GameType> types_;
   std::optional<Word> poses_alone_;  // their wire index
   std::optional<Tick> last_tick_;
   std::size_t applied_ = 0;
@@ -208,24 +213,42 @@ class VariantCodec::Receiver {
 Reply VariantCodec::mistaken(const op::Receive& request) {
   const std::optional<Word> wire_index = use_connection(request.widths, request.names);
   if (!wire_index) return op::Receive::Result{{{StepOutcome::refused}}};
-  return Receiver(*this, {Lanes(kLanes)}, wire_index)
-      .feed<op::Receive::Result>(request.snapshots,
+  return Receiver(*this, {pose_type(table_of(request.widths))}, wire_index)
+      .feed<op::Receive::Result>(request,
                                  [&](ReceiveStep& step, RecordKey key, const Values& values) {
-                                   step.poses.push_back({key.first, pose_of(record_of(values))});
+                                   const Pose pose = pose_of(record_of(values));
+                                   step.poses.push_back({key.first, pose, rotations_of(pose)});
                                  });
 }
 
+HeldRecord VariantCodec::held_record(RecordKey key, const GameType& type, const Values& values) {
+  HeldRecord held{key.first, key.second, bytes_of_values(type.lanes, values), if_wanted(values)};
+  if (terms_ == Terms::game && type.table) {
+    const Pose pose = pose_of(record_of(values));
+    held.count = pose.count;
+    held.rotations = rotations_of(pose);
+  } else if (terms_ == Terms::game && type.axes) {
+    const Reply decoded = mistaken(op::TransformDecode{*type.axes, held.bytes});
+    held.transform = decoded.ok() ? decoded.of<op::TransformDecode>().transform : TransformBits();
+  }
+  return held;
+}
+
 Reply VariantCodec::mistaken(const op::MixedReceive& request) {
-  std::vector<MixedType> listed = request.types;
+  std::vector<GameType> types;
+  bool has_poses = false;
+  for (const MixedType& listed : request.types) {
+    std::optional<Table>& table = types.emplace_back(game_type_of(listed.name, listed.lanes)).table;
+    // It has one table at a time, so a second kind of pose is read as any lanes are.
+    if (table && (std::exchange(has_poses, true) || !use_table(widths_of(*table)))) table.reset();
+  }
   if (!has("index-by-registration"))
-    sort_by(listed, [&](const MixedType& type) { return id_of(type.name); });
-  TypeLanes types;
-  for (const MixedType& type : listed) types.push_back(type.lanes);
+    sort_by(types, [&](const GameType& type) { return id_of(type.name); });
   return Receiver(*this, types, std::nullopt)
-      .feed<op::MixedReceive::Result>(request.snapshots, [&](MixedStep& step, RecordKey key,
-                                                             const Values& values) {
-        step.records.push_back({key.first, key.second, bytes_of_values(types[key.second], values)});
-      });
+      .feed<op::MixedReceive::Result>(
+          request, [&](MixedStep& step, RecordKey key, const Values& values) {
+            step.records.push_back(held_record(key, types[key.second], values));
+          });
 }
 
 }  // namespace posewire::suite

@@ -112,7 +112,15 @@ Reply VariantCodec::mistaken(const op::Decode& request) {
   if (!reader.accepts_what_follows() || (has("count-refused") && record[0] > kSlots)) {
     return Reply(Status::refused, "bad record");
   }
-  return op::Decode::Result{pose_of(record), reader.bits_read()};
+  const Pose pose = pose_of(record);
+  return op::Decode::Result{pose, reader.bits_read(), rotations_of(pose)};
+}
+
+std::optional<Rotations> VariantCodec::rotations_of(const Pose& pose) const {
+  if (terms_ == Terms::words) return std::nullopt;
+  Rotations rotations;
+  for (const Word word : pose.packed) rotations.push_back(to_bits(unpack_one(word)));
+  return rotations;
 }
 
 std::optional<Record> VariantCodec::get_whole_record(const Bytes& bytes, bool is_baseline) {
@@ -222,7 +230,8 @@ Reply VariantCodec::mistaken(const op::DeltaDecode& request) {
   if (has("empty-delta-copies-baseline") && delta == Delta{})
     std::copy_n(request.baseline.begin(), std::min(bytes.size(), request.baseline.size()),
                 bytes.begin());
-  return op::DeltaDecode::Result{bytes, reader.bits_read()};
+  return op::DeltaDecode::Result{bytes, reader.bits_read(),
+                                 if_wanted({record->begin(), record->end()})};
 }
 
 }  // namespace posewire::suite

@@ -126,11 +126,13 @@ std::string html_report(const Results& results) {
   std::string body = fmt::format(
       "<p class=\"soft\">{}<br>{}; posewire {}, vectors {}</p>\n<p class=\"verdict "
       "{}\"><strong>{}</strong> {}</p>\n",
-      markup_escaped(results.source), settings_of(results), markup_escaped(results.suite_version),
-      markup_escaped(results.vectors_digest), class_of(mark), verdict.title,
-      markup_escaped(verdict.detail));
+      markup_escaped(results.source), markup_escaped(settings_of(results)),
+      markup_escaped(results.suite_version), markup_escaped(results.vectors_digest), class_of(mark),
+      verdict.title, markup_escaped(verdict.detail));
   for (const std::string& stale : stale_known_entries(results))
     body += fmt::format("<p class=\"cause\">{}</p>\n", markup_escaped(stale));
+  for (const std::string& note : results.notes)
+    body += fmt::format("<pre>note: {}</pre>\n", markup_escaped(note));
   if (results.exhaustive)
     body += fmt::format("<p>{}</p>\n", exhaustive_summary(*results.exhaustive));
   body += parts_table(results) + failures_html(results) + shapes_table(results);

@@ -27,6 +27,9 @@ void put_scope(JsonWriter& json, const Results& results) {
       .member("level", name_of(results.level))
       .key("only")
       .array(results.only);
+  json.member("role", name_of(results.role))
+      .member("layout", results.layout)
+      .member("has_poses", results.has_poses);
   json.member("budget", results.budget)
       .member("cases", results.cases_per_property)
       .member("shard", results.shard.index)
@@ -53,7 +56,8 @@ void put_parts(JsonWriter& json, const Results& results) {
         .member("required", result.required);
     json.key("missing_ops")
         .array(result.missing_ops)
-        .member("partly_offered", result.partly_offered);
+        .member("partly_offered", result.partly_offered)
+        .member("through_receiver", result.through_receiver);
     json.member("skipped", result.skipped).key("levels").begin_object();
     for (const Level level : kLevels) put(json.key(name_of(level)), result.levels[index_of(level)]);
     json.end_object().key("rules").begin_object();
@@ -151,6 +155,7 @@ std::string json_report(const Results& results) {
   put_scope(json, results);
   put(json.new_line().key("total"), results.total);
   json.member("unsupported", results.unsupported);
+  json.member("advice", results.advice).key("notes").array(results.notes);
   put_parts(json, results);
   put_failures(json, results);
   json.end_object();

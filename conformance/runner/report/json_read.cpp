@@ -28,6 +28,15 @@ void read_scope(const JsonValue& json, Results& results) {
   results.only = scope["only"].texts();
   if (const auto budget = scope.find("budget"))
     results.budget = static_cast<int>(budget->integer(kLeastBudget, kMostBudget));
+  if (const auto role = scope.find("role")) {
+    const std::optional<Role> known = find_role(role->text());
+    if (!known) role->reject("both, decoder or encoder");
+    results.role = *known;
+    results.layout = scope["layout"].text();
+    results.has_poses = scope["has_poses"].boolean();
+    results.advice = json["advice"].text();
+    results.notes = json["notes"].texts();
+  }
   results.cases_per_property = scope["cases"].natural();
   results.shard.count = static_cast<int>(scope["shards"].integer(1, 100'000));
   results.shard.index = static_cast<int>(scope["shard"].integer(1, results.shard.count));
@@ -44,6 +53,8 @@ void read_parts(const JsonValue& json, Results& results) {
     PartResult& result = results.parts[index_of(part)];
     result = {from["in_scope"].boolean(), from["required"].boolean(), from["missing_ops"].texts(),
               from["partly_offered"].boolean(), from["skipped"].natural()};
+    if (const auto through = from.find("through_receiver"))
+      result.through_receiver = through->boolean();
     for (const Level level : kLevels)
       result.levels[index_of(level)] = tally_in(from["levels"][name_of(level)]);
     for (const auto& [id, tally] : from["rules"].members())

@@ -95,10 +95,12 @@ std::string junit_report(const Results& results) {
   const Verdict verdict = verdict_of(results);
   const std::string summary = fmt::format("{}: {}", verdict.title, verdict.detail);
   const Mark mark = mark_of(results, verdict);
-  const pugi::xml_node run = add_suite(all, "posewire.run", results);
+  pugi::xml_node run = add_suite(all, "posewire.run", results);
   run.attribute("time") = seconds.c_str();
   add_case(run, "verdict", mark, summary,
            summary + '\n' + join(stale_known_entries(results), "\n"));
+  if (!results.notes.empty())
+    run.append_child("system-out").text() = printable_lines(join(results.notes, "\n")).c_str();
   std::ostringstream text;
   document.save(text, "  ");
   return text.str();

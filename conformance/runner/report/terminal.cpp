@@ -5,6 +5,8 @@
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
+#include <utility>
+
 namespace posewire::suite {
 namespace {
 
@@ -24,6 +26,11 @@ class Terminal {
     line(settings_of(results_));
     summary();
     failures();
+    for (const std::string& note : results_.notes) {
+      std::string label = paint(Mark::note, "note: ");
+      for (const std::string_view text : split(note, "\n"))
+        line(std::exchange(label, "  | ") + excerpt(text, 400));
+    }
     for (const std::string& stale : stale_known_entries(results_))
       line(paint(Mark::fail, "ERROR ") + stale);
     const Verdict verdict = verdict_of(results_);

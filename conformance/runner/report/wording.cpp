@@ -32,6 +32,7 @@ Cell cell_of(const Tally& tally, bool advisory) {
 }
 
 std::string remark_on(const Results& results, const PartResult& part) {
+  if (part.through_receiver && part.judged() && !part.required) return "through its receiver";
   if (!part.missing_ops.empty()) {
     return fmt::format("{}{}: {}", part.partly_offered ? "partly offered, " : "not offered, ",
                        part.required ? "still to do" : "optional", join(part.missing_ops, ", "));
@@ -41,11 +42,15 @@ std::string remark_on(const Results& results, const PartResult& part) {
   if (part.judged()) return results.interrupted || results.stopped_early ? "may be unfinished" : "";
   if (!results.ran_to_the_end()) return "not reached";
   if (results.shard.is_partial()) return "nothing in this shard";
-  return results.is_replay ? "not in the recording" : "nothing to check at this level";
+  return results.is_replay        ? "not in the recording"
+         : results.layout.empty() ? "nothing to check at this level"
+                                  : "nothing to check in this layout";
 }
 
 std::string settings_of(const Results& results) {
   std::string text = fmt::format("level {}", name_of(results.level));
+  if (results.role != Role::both) text += fmt::format(", role {}", name_of(results.role));
+  if (!results.layout.empty()) text += ", " + printable(results.layout);
   if (!results.is_replay)
     text += fmt::format(", seed {}, {} a property", results.seed,
                         counted(results.cases_per_property, "case"));

@@ -29,6 +29,11 @@ void require_one_run(const Results& first, const Results& other) {
       "--level or --only");
   require(first.seed == other.seed && first.cases_per_property == other.cases_per_property,
           "--seed or --cases");
+  require(first.source == other.source,
+          fmt::format("the adapter's command: {} and {}", in_quotes(first.source),
+                      in_quotes(other.source)));
+  require(first.role == other.role && first.layout == other.layout,
+          "--role, --table or --registry");
   require(first.budget == other.budget, "--budget");
   require(first.exhaustive.has_value() == other.exhaustive.has_value(), "--exhaustive");
   require(
@@ -90,6 +95,10 @@ void add_failure(Results& merged, const Results& shard, Failure failure) {
 
 void add_shard(Results& merged, const Results& shard) {
   for (const Failure& failure : shard.failures) add_failure(merged, shard, failure);
+  for (const std::string& note : shard.notes) {
+    if (std::count(merged.notes.begin(), merged.notes.end(), note) == 0)
+      merged.notes.push_back(note);
+  }
   merged.total += shard.total;
   merged.unsupported += shard.unsupported;
   merged.seconds += shard.seconds;

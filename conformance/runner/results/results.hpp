@@ -30,6 +30,7 @@ struct PartResult {
   std::uint64_t skipped = 0;  // cases that were not asked, because the adapter kept breaking
   std::array<Tally, kLevels.size()> levels{};
   std::array<Tally, kRules> rules{};
+  bool through_receiver = false;  // it lacks the decoder, whose work its receiver shows
 
   bool judged() const;
 };
@@ -40,7 +41,8 @@ struct Example {
   std::vector<std::string> requests;  // as JSON
   std::string reply;                  // to the last of them
   bool depends_on_earlier_requests = false;
-  std::string again;  // a command that repeats it
+  std::string again;     // a command that repeats it
+  std::optional<Op> op;  // of the last request, in a run of our own
 };
 
 struct Failure {
@@ -92,6 +94,9 @@ struct Results {
 
   Level level = Level::exact;
   std::vector<std::string> only;
+  Role role = Role::both;
+  std::string layout;  // GameLayout::label()
+  bool has_poses = true;
   int budget = kDefaultBudget;
   std::uint64_t seed = 0;
   std::uint64_t cases_per_property = 0;
@@ -106,6 +111,8 @@ struct Results {
   std::vector<Cause> causes;
   std::vector<KnownEntry> known_entries;
   std::vector<KnownEntry> watched_entries;  // of a list that is to be updated, but excuses nothing
+  std::vector<std::string> notes;           // for the user, though they fail nothing
+  std::string advice;  // if the run is incomplete, a command that would give a verdict
 
   bool interrupted = false;
   bool stopped_early = false;  // by --fail-fast

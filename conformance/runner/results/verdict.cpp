@@ -26,6 +26,33 @@ std::vector<std::string> lacking_parts(const Results& results) {
       results, [](const PartResult& part) { return part.required && !part.missing_ops.empty(); });
 }
 
+// A decoder's or an encoder's, as `op`, and a rule that shows whether a receiver did its work.
+struct CoreOperation {
+  Op op;
+  Rule shown_by;
+};
+constexpr auto kCoreOperations = std::to_array<CoreOperation>({{"unpack", "ROT-10"},
+                                                               {"widen", "NAR-2"},
+                                                               {"decode", "REC-4"},
+                                                               {"delta_decode", "DEL-2"},
+                                                               {"pack", "ROT-4"},
+                                                               {"narrow", "NAR-2"},
+                                                               {"encode", "REC-3"},
+                                                               {"delta_encode", "DEL-1"}});
+
+std::vector<std::string> operations_to_do(const Results& results, Role role) {
+  std::vector<std::string> names;
+  for (const auto& [op, shown_by] : kCoreOperations) {
+    const PartResult& part = results.parts[index_of(part_of(op).value())];
+    const bool is_shown = role == Role::decoder && part.through_receiver &&
+                          (results.shard.is_partial() || results.tally_of(shown_by).cases > 0);
+    if (op.role() == role && results.has_poses && !is_shown &&
+        std::count(part.missing_ops.begin(), part.missing_ops.end(), op.name()) > 0)
+      names.emplace_back(op.name());
+  }
+  return names;
+}
+
 // What --only named, less the advisory rules, which support no claim.
 std::vector<std::string> named_where(const Results& results, bool was_judged) {
   std::vector<std::string> names;
@@ -47,23 +74,46 @@ bool judged_in_full(const Results& results, Level level) {
   const auto has_cases = [&](const PartResult& part) {
     return part.levels[index_of(level)].cases > 0;
   };
-  return !results.is_replay && !results.shard.is_partial() && lacking_parts(results).empty() &&
+  return !results.is_replay && !results.shard.is_partial() && what_is_lacking(results).empty() &&
          std::none_of(results.only.begin(), results.only.end(), names_a_rule) &&
          std::any_of(results.parts.begin(), results.parts.end(), has_cases);
 }
 
 std::string scope_of(const Results& results) {
   std::string scope = fmt::format("at level {}", name_of(results.level));
+  if (results.role != Role::both)
+    scope += results.role == Role::decoder ? " as a decoder" : " as an encoder";
+  if (!results.layout.empty()) scope += " for " + results.layout;
   if (results.budget != kDefaultBudget && results.parts[index_of(Part::sender)].judged())
     scope += fmt::format(" with a budget of {} bytes", with_commas(results.budget));
   if (!results.only.empty())
     return scope + ", for " + join(named_where(results, true), ", ") + " only";
   if (results.is_replay) return scope;
+  if (results.role != Role::both || !results.has_poses)
+    return scope + ": " +
+           join(parts_where(results, [](const PartResult& part) { return part.judged(); }), ", ");
   std::vector<std::string> checked = parts_where(results, [](const PartResult& part) {
     return !part.required && part.judged() && part.missing_ops.empty();
   });
   checked.insert(checked.begin(), "core");
   return scope + ": " + join(checked, ", ");
+}
+
+// For a role, whose verdict would otherwise be taken for more than it is.
+std::string not_judged(const Results& results) {
+  if (results.role == Role::both || !results.only.empty()) return {};
+  std::vector<std::string> names = {results.role == Role::decoder ? "encoding" : "decoding"};
+  for (const Part part : kParts) {
+    const PartResult& result = results.parts[index_of(part)];
+    if (!result.in_scope) continue;
+    if (!result.judged()) names.emplace_back(name_of(part));
+    for (const std::string& op : result.missing_ops) {
+      const bool is_shown =
+          result.through_receiver && Op::find(op).value_or(Op("hello")).role() == Role::decoder;
+      if (result.judged() && !is_shown) names.push_back('`' + op + '`');
+    }
+  }
+  return "; not judged: " + join(names, ", ");
 }
 
 Verdict failing(const Results& results) {
@@ -89,6 +139,16 @@ Verdict failing(const Results& results) {
 
 }  // namespace
 
+std::string what_is_lacking(const Results& results) {
+  if (const std::vector<std::string> parts = lacking_parts(results); !parts.empty())
+    return "operations are still to do in: " + join(parts, ", ");
+  const std::vector<std::string> ops = operations_to_do(results, results.role);
+  if (ops.empty() || !results.only.empty()) return {};
+  if (results.role == Role::encoder) return "an encoder still needs " + listed(ops, "and");
+  return fmt::format("a decoder still needs {}, or a receiver that answers in floats",
+                     listed(ops, "and"));
+}
+
 Verdict verdict_of(const Results& results) {
   const Tally& total = results.total;
   if (results.interrupted) {
@@ -98,11 +158,12 @@ Verdict verdict_of(const Results& results) {
             2};
   }
   if (total.failed > 0) return failing(results);
-  if (const std::vector<std::string> lacking = lacking_parts(results); !lacking.empty()) {
-    return {"incomplete", "INCOMPLETE",
-            "operations are still to do in: " + join(lacking, ", ") +
-                (results.only.empty() ? ". To check only what is there, use --only" : ""),
-            1};
+  if (const std::string lacking = what_is_lacking(results); !lacking.empty()) {
+    return {
+        "incomplete", "INCOMPLETE",
+        lacking +
+            (results.advice.empty() ? "" : ". For a verdict on what is there: " + results.advice),
+        1};
   }
   if (!results.ran_to_the_end())
     return {"incomplete", "INCOMPLETE", "cases were skipped because the adapter kept breaking", 1};
@@ -144,7 +205,37 @@ Verdict verdict_of(const Results& results) {
             0, true};
   }
   return {"conforms", "CONFORMS",
-          fmt::format("{} ({})", scope_of(results), counted(total.cases, "case")), 0, true};
+          fmt::format("{} ({}){}", scope_of(results), counted(total.cases, "case"),
+                      not_judged(results)),
+          0, true};
+}
+
+std::vector<std::string> options_for_a_verdict(const Results& results) {
+  if (what_is_lacking(results).empty() || !results.only.empty()) return {};
+  for (const Role role : {Role::decoder, Role::encoder}) {
+    if (results.role == Role::both && operations_to_do(results, role).empty())
+      return {"--role", std::string(name_of(role))};
+  }
+  const std::vector<std::string> whole = parts_where(
+      results, [](const PartResult& part) { return part.judged() && part.missing_ops.empty(); });
+  const std::vector<std::string> judged =
+      parts_where(results, [](const PartResult& part) { return part.judged(); });
+  if (results.role == Role::both && !whole.empty()) return {"--only", join(whole, ",")};
+  if (judged.empty()) return {};
+  // What it has is half of some parts, so that is all that can be asked of it.
+  const std::vector<std::string>& lacked =
+      results
+          .parts[index_of(*std::find_if(kParts.begin(), kParts.end(),
+                                        [&](Part part) { return name_of(part) == judged[0]; }))]
+          .missing_ops;
+  const bool lacks_a_decoder = std::any_of(lacked.begin(), lacked.end(), [](const std::string& op) {
+    return Op::find(op).value_or(Op("hello")).role() == Role::decoder;
+  });
+  const Role role = results.role != Role::both ? results.role
+                    : lacks_a_decoder          ? Role::encoder
+                                               : Role::decoder;
+  return {"--role", std::string(name_of(role)), "--only",
+          results.role == Role::both ? judged[0] : join(judged, ",")};
 }
 
 Staleness staleness_of(const Results& results, const KnownEntry& entry) {

@@ -15,6 +15,11 @@ struct Verdict {
 
 Verdict verdict_of(const Results& results);
 
+// The operations that a verdict still needs, in words. Empty if there are none.
+std::string what_is_lacking(const Results& results);
+// For a run that lacks operations: options with which the same codec would get a verdict.
+std::vector<std::string> options_for_a_verdict(const Results& results);
+
 enum class Staleness { none, now_passes, matches_nothing };
 Staleness staleness_of(const Results& results, const KnownEntry& entry);
 

@@ -6,6 +6,7 @@
 
 #include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
+#include "results/verdict.hpp"
 #include "run/exhaustive.hpp"
 #include "run/properties.hpp"
 #include "support/escape.hpp"
@@ -14,6 +15,10 @@
 
 namespace posewire::suite {
 namespace {
+
+void append(std::vector<std::string>& words, const std::vector<std::string>& more) {
+  words.insert(words.end(), more.begin(), more.end());
+}
 
 bool is_wanted(const Scope& scope, const Property& property) {
   if (!property.applies_at(scope.level())) return false;
@@ -38,10 +43,14 @@ void note_missing_helpers(const Subject& subject, const Property& property, Resu
 }
 
 void run_properties(Subject& subject, const CheckOptions& options, Scorer& scorer) {
+  const Scope& scope = scorer.scope();
+  const Asking asking(scope, subject.offered(), scorer.budget());
   std::size_t number = 0;
   for (const Property& property : all_properties()) {
-    if (!is_wanted(scorer.scope(), property)) continue;
-    if (!property.can_run(subject, scorer.scope().level())) {
+    const bool has_a_use = std::any_of(property.ops.begin(), property.ops.end(),
+                                       [&](Op op) { return asking.has_use_for(op); });
+    if (property.promise ? !is_wanted(scope, property) : !has_a_use) continue;
+    if (property.promise && !property.can_run(subject, scope.level())) {
       note_missing_helpers(subject, property, scorer.results());
     } else if (options.shard.takes(number++) && options.cases > 0) {
       run_property(property, options.seed, options.cases, subject, scorer);
@@ -49,27 +58,23 @@ void run_properties(Subject& subject, const CheckOptions& options, Scorer& score
   }
 }
 
-std::string again_command(const CheckOptions& options, const Scope& scope, const Failure& failure) {
-  const Rule rule = failure.rule;
-  const int budget = options.run.budget;
-  const Example& example = failure.example;
+// `narrowing` are options that take the place of the run's own --only and --role.
+std::vector<std::string> check_command(const CheckOptions& options,
+                                       const std::vector<std::string>& narrowing) {
   std::vector<std::string> words = {"posewire", "check"};
-  const auto add = [&](const char* option, const std::string& value) {
-    words.insert(words.end(), {option, value});
-  };
-  // If it depends on what came before, only the same run is sure to repeat it.
-  const bool alone = !example.depends_on_earlier_requests && rule != Rule("PRO-1");
-  if (alone || !scope.only().empty())
-    add("--only", alone ? std::string(rule.id()) : join(scope.only(), ","));
-  if (scope.level() != Level::exact) add("--level", std::string(name_of(scope.level())));
-  if (budget != kDefaultBudget) add("--budget", std::to_string(budget));
-  add("--seed", std::to_string(options.seed));
-  if (options.cases != kDefaultCases) add("--cases", std::to_string(options.cases));
-  if (const std::optional<Shard> shard = shard_holding(example.case_id)) {
-    words.emplace_back("--exhaustive");
-    add("--shard", fmt::format("{}/{}", shard->index, shard->count));
-  }
-  words.insert(words.end(), options.subject_words.begin(), options.subject_words.end());
+  append(words, narrowing);
+  append(words, options_of(options.run, narrowing));
+  return words;
+}
+
+std::string again_command(const CheckOptions& options, const Results& results,
+                          const Failure& failure) {
+  std::vector<std::string> words = check_command(options, options_to_repeat(results, failure));
+  append(words, {"--seed", std::to_string(options.seed)});
+  if (options.cases != kDefaultCases) append(words, {"--cases", std::to_string(options.cases)});
+  if (const std::optional<Shard> shard = shard_holding(failure.example.case_id))
+    append(words, {"--exhaustive", "--shard", fmt::format("{}/{}", shard->index, shard->count)});
+  append(words, options.subject_words);
   return shell_command(words);
 }
 
@@ -82,6 +87,51 @@ void note_settings(const CheckOptions& options, Results& results) {
 
 }  // namespace
 
+std::vector<std::string> options_of(const RunOptions& options,
+                                    const std::vector<std::string>& given) {
+  const Scope& scope = options.scope;
+  const auto is_given = [&](const char* option) {
+    return std::count(given.begin(), given.end(), option) > 0;
+  };
+  std::vector<std::string> words;
+  if (!scope.only().empty() && !is_given("--only")) words = {"--only", join(scope.only(), ",")};
+  if (scope.role() != Role::both && !is_given("--role"))
+    append(words, {"--role", std::string(name_of(scope.role()))});
+  const Level level = is_given("--role") ? std::max(scope.level(), Level::wire) : scope.level();
+  if (level != Level::exact) append(words, {"--level", std::string(name_of(level))});
+  append(words, scope.layout().option);
+  if (options.budget != kDefaultBudget) append(words, {"--budget", std::to_string(options.budget)});
+  return words;
+}
+
+std::vector<std::string> options_to_repeat(const Results& results, const Failure& failure) {
+  const Example& example = failure.example;
+  // If it depends on what came before, only the same run is sure to repeat it.
+  if (!example.op || example.depends_on_earlier_requests ||
+      (failure.rule == Rule("PRO-1") && !results.is_replay))
+    return {};
+  const Part asked = part_of(*example.op).value();
+  // A decoder's floats can break a rule whose own operation is right.
+  bool finds_it = failure.rule.shows_in(asked) || failure.rule.level() == Level::behaviour;
+  bool lacks_some = false;
+  for (const Part part : kParts) {
+    const PartResult& result = results.parts[index_of(part)];
+    if (!failure.rule.shows_in(part)) continue;
+    finds_it = finds_it || result.through_receiver || serves(asked, part);
+    lacks_some = lacks_some || !result.missing_ops.empty();
+  }
+  std::vector<std::string> words = {"--only",
+                                    std::string(finds_it ? failure.rule.id() : name_of(asked))};
+  // Otherwise the command would stay INCOMPLETE after the fix.
+  const bool is_half = !results.parts[index_of(asked)].missing_ops.empty() ||
+                       (lacks_some && !what_is_lacking(results).empty());
+  if (is_half && results.role == Role::both && results.level >= Level::wire)
+    append(words,
+           {"--role", std::string(name_of(example.op->role() == Role::encoder ? Role::encoder
+                                                                              : Role::decoder))});
+  return words;
+}
+
 Results results_of_nothing(const CheckOptions& options) {
   Results results = Scorer(options.run).results();
   note_settings(options, results);
@@ -93,7 +143,8 @@ JudgedCase fault_between_requests(std::string id, const std::string& complaint,
                                   const Scope& scope) {
   JudgedCase judged{std::move(id), *std::find_if(kParts.begin(), kParts.end(),
                                                  [&](Part part) { return scope.runs(part); })};
-  judged.judgement.fail("PRO-1", {"between requests", {complaint}});
+  const std::vector<std::string_view> lines = split(complaint, "\n");
+  judged.judgement.fail("PRO-1", {"between requests", {lines.begin(), lines.end()}});
   return judged;
 }
 
@@ -101,42 +152,49 @@ void note_all_cases(Scorer& scorer, bool with_properties, bool exhaustive) {
   KnownFailures& known = scorer.known();
   if (known.empty()) return;
   known.note_case(kEndOfInputId, true);
+  const Scope& scope = scorer.scope();
+  const auto note = [&](const std::string& id, Op op, bool is_included) {
+    const auto note_both = [&](const std::string& name, bool runs) {
+      known.note_case(name, runs);
+      known.note_case(name + "/relaid", runs);
+    };
+    note_both(id, is_included);
+    for (const Op other : Asking::others_for(op))
+      note_both(fmt::format("{}/as/{}", id, other.name()), scope.compares(part_of(other).value()));
+  };
   for (const VectorCase& each : golden_vectors().cases())
-    known.note_case(each.id, scorer.scope().compares(part_of(each.request)));
-  for (const Property& property : all_properties())
-    known.note_case(property.id(), with_properties && is_wanted(scorer.scope(), property));
+    note(each.id, each.request.op(), scope.compares(part_of(each.request)));
+  for (const Property& property : all_properties()) {
+    for (const Op op : property.ops)
+      note(property.id(), op, with_properties && is_wanted(scope, property));
+  }
   for (const auto& [id, part] : exhaustive_cases())
     known.note_case(id, exhaustive && scorer.scope().compares(part));
 }
 
-void run_vectors(Subject& subject, const Shard& shard, Scorer& scorer) {
-  OpSet offered;
-  for (const Op op : Op::all()) offered[op.index()] = subject.offers(op);
-  scorer.set_offered(offered);
-
-  std::vector<const VectorCase*> cases;
-  std::vector<Request> requests;
+std::vector<NamedRequest> vector_requests(const Asking& asking, const Shard& shard) {
+  std::vector<NamedRequest> requests;
   std::size_t number = 0;
   for (const VectorCase& each : golden_vectors().cases()) {
-    if (!offered.test(each.request.op().index()) ||
-        !scorer.scope().compares(part_of(each.request)) || !shard.takes(number++))
-      continue;
-    cases.push_back(&each);
-    requests.push_back(with_budget(each.request, scorer.budget()));
+    if (!asking.has_use_for(each.request.op()) || !shard.takes(number++)) continue;
+    const std::size_t first = requests.size();
+    asking.add(each.id, each.request, requests);
+    if (first == requests.size() || requests[first].id != each.id) continue;
+    requests[first].cell = each.cell;
+    if (each.request.op() != Op("send"))
+      requests[first].expected = each.reply;  // that may have another budget
   }
-  subject.ask_each(requests, [&](std::size_t index, const Reply& reply) {
-    const VectorCase& each = *cases[index];
-    const Request& request = requests[index];
-    const bool has_budget = request.op() == Op("send") && scorer.budget() != kDefaultBudget;
-    JudgedCase judged =
-        judge_case(each.id, {request, reply, has_budget ? reference_answer(request) : each.reply});
-    judged.cell = each.cell;
-    scorer.add(judged);
-    return !scorer.should_stop();
-  });
+  return requests;
 }
 
-void run_cases(Subject& subject, const CheckOptions& options, Scorer& scorer) {
+void run_vectors(Subject& subject, const Shard& shard, Scorer& scorer) {
+  scorer.set_offered(subject.offered());
+  run_requests(vector_requests(Asking(scorer.scope(), subject.offered(), scorer.budget()), shard),
+               subject, scorer);
+}
+
+void run_cases(Subject& codec, const CheckOptions& options, Scorer& scorer) {
+  InRole subject(codec, scorer.scope().role());
   if (options.exhaustive) require_exhaustive_applies(subject, scorer.scope());
   Results& results = scorer.results();
   results.codec_name = subject.hello().name;
@@ -149,18 +207,26 @@ void run_cases(Subject& subject, const CheckOptions& options, Scorer& scorer) {
   if (options.exhaustive && !scorer.should_stop()) run_exhaustive(options, scorer);
   if (const auto complaint = scorer.should_stop() ? std::nullopt : subject.finish())
     scorer.add(fault_between_requests(std::string(kEndOfInputId), *complaint, scorer.scope()));
+  for (const std::string& note : subject.notes()) scorer.note(note);
 }
 
 Results run_check(Subject& subject, const CheckOptions& options) {
   Scorer scorer(options.run);
   try {
     run_cases(subject, options, scorer);
-    scorer.explain_failures(&subject);
+    InRole in_role(subject, scorer.scope().role());
+    scorer.explain_failures(&in_role);
   } catch (const Interrupted&) {
     scorer.results().interrupted = true;
   }
+  if (const std::vector<std::string> narrowing = options_for_a_verdict(scorer.results());
+      !narrowing.empty()) {
+    std::vector<std::string> words = check_command(options, narrowing);
+    append(words, options.subject_words);
+    scorer.results().advice = shell_command(words);
+  }
   return scorer.finish(
-      [&](const Failure& failure) { return again_command(options, scorer.scope(), failure); });
+      [&](const Failure& failure) { return again_command(options, scorer.results(), failure); });
 }
 
 }  // namespace posewire::suite

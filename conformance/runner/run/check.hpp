@@ -3,6 +3,7 @@
 #include <functional>
 #include <memory>
 
+#include "cases/asking.hpp"
 #include "score/scorer.hpp"
 
 namespace posewire::suite {
@@ -35,6 +36,13 @@ void run_cases(Subject& subject, const CheckOptions& options, Scorer& scorer);
 // For a check that was interrupted before the adapter had started.
 Results results_of_nothing(const CheckOptions& options);
 
+// The run's options as they would be typed, but for those that are already `given`.
+std::vector<std::string> options_of(const RunOptions& options,
+                                    const std::vector<std::string>& given);
+// Those that narrow a run to one failure, and let it pass once that is fixed.
+std::vector<std::string> options_to_repeat(const Results& results, const Failure& failure);
+
+std::vector<NamedRequest> vector_requests(const Asking& asking, const Shard& shard);
 // Puts the golden vectors of this shard to the subject.
 void run_vectors(Subject& subject, const Shard& shard, Scorer& scorer);
 inline constexpr std::string_view kEndOfInputId = "adapter/end-of-input";

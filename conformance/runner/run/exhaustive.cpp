@@ -63,6 +63,11 @@ class Exhaustive {
     const std::vector<Item> all = all_items();
     for (std::size_t number = 0; number < all.size(); ++number) {
       if (!options.shard.takes(number) || !scorer.scope().compares(all[number].part())) continue;
+      const Scope& scope = scorer.scope();
+      if (!all[number].op().serves(scope.role()) ||
+          (all[number].block ? !scope.layout().admits(*all[number].block)
+                             : !scope.layout().is_open()))
+        continue;
       items_.push_back(all[number]);
       total_weight_ += all[number].weight();
     }

@@ -24,14 +24,14 @@ JudgedCodec::JudgedCodec(Subject& subject, Level level, std::initializer_list<Op
 }
 
 Reply JudgedCodec::ask(const Request& request) {
-  Reply reply = subject_.ask(request);
-  scorer_.add(
-      judge_case(fmt::format("request {}", ++asked_), {request, reply, reference_answer(request)}));
-  if (!reply.ok() || miscount(request, reply)) {
-    scorer_.results().stopped_early = true;
-    throw Unusable();
-  }
-  return reply;
+  const Exchange exchange = subject_.exchange(request);
+  scorer_.add(judge_case(fmt::format("request {}", ++asked_), exchange));
+  const bool is_well_formed = exchange.reply.ok() && !miscount(request, exchange.reply);
+  const std::optional<Reply> usable =
+      is_well_formed ? in_words(exchange, scorer_.scope().level()) : std::nullopt;
+  if (usable) return *usable;
+  scorer_.results().stopped_early = true;
+  throw Unusable();
 }
 
 }  // namespace posewire::suite

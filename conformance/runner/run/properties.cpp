@@ -5,6 +5,7 @@
 
 #include "cases/seeded_draw.hpp"
 #include "judges/judge.hpp"
+#include "protocol/reference_codec.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -19,6 +20,7 @@ class PropertyRun {
       : property_(property), subject_(subject), scorer_(scorer) {}
 
   void run(const std::vector<std::uint64_t>& seeds) {
+    if (!property_.promise) return run_drawn(seeds);
     // The other properties are heavy or restart the codec, and at `behaviour` it may differ.
     if (property_.rarity == 1 && level() >= Level::wire && all_as_rehearsed_) {
       run_rehearsed(seeds);
@@ -32,6 +34,23 @@ class PropertyRun {
  private:
   Level level() const { return scorer_.scope().level(); }
 
+  SeededDraw draw_from(auto source) const {
+    SeededDraw draw(std::move(source));
+    draw.layout = &scorer_.scope().layout();
+    return draw;
+  }
+
+  void run_drawn(const std::vector<std::uint64_t>& seeds) {
+    const Asking asking(scorer_.scope(), subject_.offered(), scorer_.budget());
+    std::vector<NamedRequest> cases;
+    for (const std::uint64_t seed : seeds) {
+      SeededDraw draw = draw_from(seed);
+      for (const Request& request : drawn_requests(property_, draw, scorer_.budget()))
+        asking.add(property_.id(), request, cases);
+    }
+    run_requests(cases, subject_, scorer_);
+  }
+
   RuleSet broken_in_scope(const JudgedCase& trial) const {
     RuleSet rules;
     for (const FindingInScope& scoped_finding : findings_in_scope(trial, scorer_.scope()))
@@ -41,8 +60,8 @@ class PropertyRun {
 
   // The first trial that breaks a rule is shrunk, for as long as it breaks all that it did.
   JudgedCase live_trial(std::uint64_t seed) {
-    SeededDraw draw(seed);
-    JudgedCase trial = run_trial(property_, draw, &subject_, level(), scorer_.budget());
+    SeededDraw draw = draw_from(seed);
+    JudgedCase trial = run_trial(property_, draw, &subject_, level());
     const RuleSet broken = broken_in_scope(trial);
     if (property_.rarity == 0 || (broken & ~shrunk_).none() ||
         trial.exchanges.back().reply.timed_out)
@@ -50,8 +69,8 @@ class PropertyRun {
     shrunk_ |= broken;
     shrink_choices(draw.choices(), [&](const Choices& choices) -> std::optional<Choices> {
       if (spent_ > kShrinkBudget) return std::nullopt;
-      SeededDraw again(choices);
-      JudgedCase smaller = run_trial(property_, again, &subject_, level(), scorer_.budget());
+      SeededDraw again = draw_from(choices);
+      JudgedCase smaller = run_trial(property_, again, &subject_, level());
       spent_ += smaller.judgement.broke("PRO-1") || smaller.skipped
                     ? kCostOfACrash
                     : (smaller.exchanges.size() + 1) * property_.rarity;
@@ -70,10 +89,9 @@ class PropertyRun {
     std::vector<Request> requests;
     std::vector<std::pair<std::size_t, const Exchange*>> origins;
     for (const std::uint64_t seed : seeds) {
-      SeededDraw draw(seed);
+      SeededDraw draw = draw_from(seed);
       for (const Exchange& exchange :
-           rehearsals.emplace_back(run_trial(property_, draw, nullptr, level(), scorer_.budget()))
-               .exchanges) {
+           rehearsals.emplace_back(run_trial(property_, draw, nullptr, level())).exchanges) {
         if (!subject_.offers(exchange.request.op())) continue;
         requests.push_back(exchange.request);
         origins.emplace_back(rehearsals.size() - 1, &exchange);
@@ -110,6 +128,21 @@ class PropertyRun {
 };
 
 }  // namespace
+
+void run_requests(const std::vector<NamedRequest>& cases, Subject& subject, Scorer& scorer) {
+  std::vector<Request> requests;
+  requests.reserve(cases.size());
+  for (const NamedRequest& each : cases) requests.push_back(each.request);
+  const OpSet lacking = ~subject.offered();
+  subject.ask_each(requests, [&](std::size_t index, const Reply& reply) {
+    const auto& [id, request, expected, cell] = cases[index];
+    JudgedCase judged = judge_case(
+        id, {request, reply, expected.answered() ? expected : reference_answer(request), lacking});
+    judged.cell = cell;
+    scorer.add(judged);
+    return !scorer.should_stop();
+  });
+}
 
 void run_property(const Property& property, std::uint64_t seed, std::uint64_t cases,
                   Subject& subject, Scorer& scorer) {

@@ -2,12 +2,16 @@
 
 #include <cstdint>
 
+#include "cases/asking.hpp"
 #include "properties/property.hpp"
 #include "score/scorer.hpp"
 
 namespace posewire::suite {
 
-// Runs a property on inputs drawn from the seed, and shrinks the first failure of each rule.
+// Asks each, judges its reply, and adds it to the score.
+void run_requests(const std::vector<NamedRequest>& cases, Subject& subject, Scorer& scorer);
+
+// Runs a property on inputs drawn from the seed. The first trial that breaks a promise is shrunk.
 void run_property(const Property& property, std::uint64_t seed, std::uint64_t cases,
                   Subject& subject, Scorer& scorer);
 

@@ -54,6 +54,12 @@ class Replayer {
     return std::find(offered_.begin(), offered_.end(), op) != offered_.end();
   }
 
+  void note_offered(Op op, bool is_offered) {
+    if (lacking_[op.index()] != is_offered) return;
+    lacking_.flip(op.index());
+    scorer_.adapt_to(~lacking_);
+  }
+
   void add(const std::string& case_id, const Request& recorded, Reply reply) {
     const Request request = with_budget(recorded, scorer_.budget());
     if (const auto* send = request.as<op::Send>())
@@ -65,7 +71,10 @@ class Replayer {
     const auto* sweep = request.as<op::Sweep>();
     if (sweep != nullptr && reply.ok() && reply.of<op::Sweep>().raw)
       reply = {Status::broken, "a file cannot hold a `raw` reply; give `xxh3`"};
-    if (!scorer_.scope().compares(part_of(request))) return;
+    const Scope& scope = scorer_.scope();
+    if (!scope.compares(part_of(request)) || !operation_behind(request).serves(scope.role()) ||
+        !scope.layout().admits(request))
+      return;
     if (sweep != nullptr && reply.ok() && follows_its_ordinary_request(*sweep)) {
       scorer_.add({case_id,
                    part_of(request),
@@ -73,7 +82,7 @@ class Replayer {
                    judge_sweep_by(last_.reply, *sweep, reply)});
       return;
     }
-    last_ = {request, std::move(reply), expected_answer(request)};
+    last_ = {request, std::move(reply), expected_answer(request), lacking_};
     scorer_.add(judge_case(case_id, last_));
   }
 
@@ -86,6 +95,7 @@ class Replayer {
     scorer_.results().codec_name = reply.of<op::Hello>().name;
     scorer_.results().codec_version = reply.of<op::Hello>().version;
     offered_ = reply.of<op::Hello>().ops;
+    for (const Op op : Op::all()) note_offered(op, was_offered(op.name()));
   }
 
   // Then a wrong digest can be blamed as `check` blames it.
@@ -98,6 +108,7 @@ class Replayer {
 
   Scorer& scorer_;
   std::vector<std::string> offered_;
+  OpSet lacking_;
   Exchange last_;
 };
 
@@ -108,12 +119,12 @@ bool is_a_promised_answer(const JsonValue& json, const Replayer& replayer) {
 }
 
 template <class Run>
-Results replay(const std::vector<std::string>& words, RunOptions options, Run run) {
+Results replay(const std::vector<std::string>& words, const RunOptions& options, Run run) {
   if (options.scope.level() == Level::behaviour) {
     throw InputError(
         "replay compares answers with the reference's, so it needs --level wire or exact");
   }
-  Scorer scorer(std::move(options));
+  Scorer scorer(options);
   Results& results = scorer.results();
   results.is_replay = true;
   results.source = shell_command(words);
@@ -126,13 +137,16 @@ Results replay(const std::vector<std::string>& words, RunOptions options, Run ru
   } catch (const Interrupted&) {
     results.interrupted = true;
   }
-  return scorer.finish([&](const Failure& failure) {
-    return fmt::format(
-        "posewire replay --only {} {}{}{}", failure.rule.id(),
-        scorer.scope().level() == Level::exact ? "" : "--level wire ",
-        scorer.budget() == kDefaultBudget ? "" : fmt::format("--budget {} ", scorer.budget()),
-        shell_command(words));
-  });
+  const auto command = [&](const std::vector<std::string>& narrowing) {
+    std::vector<std::string> all = {"posewire", "replay"};
+    for (const auto& more : {narrowing, options_of(options, narrowing), words})
+      all.insert(all.end(), more.begin(), more.end());
+    return shell_command(all);
+  };
+  if (const std::vector<std::string> narrowing = options_for_a_verdict(results); !narrowing.empty())
+    results.advice = command(narrowing);
+  return scorer.finish(
+      [&](const Failure& failure) { return command(options_to_repeat(results, failure)); });
 }
 
 std::map<std::int64_t, std::string> replies_by_id(const std::string& path) {
@@ -203,7 +217,11 @@ class OfflineRun {
     const Reply reply =
         line ? read_reply(parser_.parse(line.mapped()), request.op())
              : Reply(Status::broken, fmt::format("the reply to request {} is missing", id));
+    replayer_.note_offered(
+        request.op(), reply.status != Status::unsupported || answered_.test(request.op().index()));
     if (reply.status == Status::unsupported) {
+      if (!request.op().serves(scorer_.scope().role()) || !scorer_.scope().layout().admits(request))
+        return;
       ++declined_.try_emplace(request.op(), Declined{case_id, request}).first->second.count;
       return;
     }
@@ -241,8 +259,8 @@ std::size_t replay_lines(TextFile& file, Scorer& scorer) {
   });
 }
 
-Results replay_recordings(const std::vector<std::string>& paths, RunOptions options) {
-  return replay(paths, std::move(options), [&](Scorer& scorer) {
+Results replay_recordings(const std::vector<std::string>& paths, const RunOptions& options) {
+  return replay(paths, options, [&](Scorer& scorer) {
     for (const std::string& path : paths) {
       TextFile file(path);
       if (!scorer.should_stop()) replay_lines(file, scorer);
@@ -251,12 +269,11 @@ Results replay_recordings(const std::vector<std::string>& paths, RunOptions opti
 }
 
 Results replay_offline(const std::string& requests_path, const std::string& replies_path,
-                       RunOptions options) {
-  return replay({"--requests", requests_path, replies_path}, std::move(options),
-                [&](Scorer& scorer) {
-                  note_all_cases(scorer, false, false);
-                  OfflineRun(replies_path, scorer).judge(requests_path);
-                });
+                       const RunOptions& options) {
+  return replay({"--requests", requests_path, replies_path}, options, [&](Scorer& scorer) {
+    note_all_cases(scorer, false, false);
+    OfflineRun(replies_path, scorer).judge(requests_path);
+  });
 }
 
 }  // namespace posewire::suite

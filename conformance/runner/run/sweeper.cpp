@@ -50,7 +50,7 @@ Reply Sweeper::ask_timed(const op::Sweep& piece) {
   return reply;
 }
 
-// JudgedCase requests are not judged. That way a fast adapter gets even its first block whole, and
+// Trial requests are not judged. That way a fast adapter gets even its first block whole, and
 // the reference need not compute it too.
 void Sweeper::learn_speed(const op::Sweep& block) {
   for (Word size = 0; piece_size(block) > 2 * size && piece_size(block) < block.count;) {

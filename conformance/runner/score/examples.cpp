@@ -7,6 +7,7 @@
 #include "cases/shrink.hpp"
 #include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
+#include "protocol/sweep.hpp"
 #include "protocol/to_json.hpp"
 
 namespace posewire::suite {
@@ -63,7 +64,7 @@ void Examples::shrink(Rule rule, Smallest& kept, Subject& subject, Evidence& evi
   bool skipped = false;
   RuleSet last_broken;
   const auto breaks_the_rule = [&](const Request& request) {
-    const Exchange exchange{request, subject.ask(request), reference_answer(request)};
+    const Exchange exchange = subject.exchange(request);
     skipped = exchange.reply.status == Status::skipped;
     last_broken.reset();
     if (skipped || !exchange.expected.answered()) return false;
@@ -129,6 +130,7 @@ std::vector<Failure> Examples::failures() const {
     for (const Exchange& exchange : kept.exchanges) {
       const auto id = static_cast<std::int64_t>(example.requests.size() + 1);
       example.requests.push_back(request_json(kept.smaller.value_or(exchange.request), id));
+      example.op = operation_behind(exchange.request);
       example.reply = kept.smaller ? "" : reply_json(exchange.reply, id);
     }
     example.depends_on_earlier_requests = kept.needs_history;

@@ -1,6 +1,9 @@
 #include "score/scorer.hpp"
 
+#include <algorithm>
 #include <utility>
+
+#include "support/text.hpp"
 
 namespace posewire::suite {
 
@@ -9,14 +12,23 @@ Scorer::Scorer(RunOptions options) : options_(std::move(options)), evidence_(sco
   results_.level = scope().level();
   results_.budget = budget();
   results_.only = scope().only();
-  for (const Part part : kParts) results_.parts[index_of(part)].in_scope = scope().runs(part);
+  results_.role = scope().role();
+  results_.layout = scope().layout().label();
+  results_.has_poses = scope().layout().has_poses();
+  for (const Part part : kParts)
+    results_.parts[index_of(part)].in_scope =
+        scope().runs(part) && !(part == Part::sender && scope().role() == Role::decoder) &&
+        !(part == Part::receiver && scope().role() == Role::encoder);
 }
 
 void Scorer::set_offered(const OpSet& offered) {
+  options_.scope.adapt_to(offered);
   for (const Part part : kParts) {
     PartResult& result = results_.parts[index_of(part)];
     result.required = scope().requires_part(part);
+    result.through_receiver = scope().is_through_receiver(part);
     for (const Op op : Op::all()) {
+      if (!op.serves(scope().role())) continue;
       if (const std::optional<Part> own = part_of(op); !own || !serves(*own, part)) continue;
       if (offered.test(op.index())) {
         result.partly_offered = true;
@@ -28,10 +40,24 @@ void Scorer::set_offered(const OpSet& offered) {
   }
 }
 
+void Scorer::note(const std::string& text) {
+  if (std::count(results_.notes.begin(), results_.notes.end(), text) == 0)
+    results_.notes.push_back(text);
+}
+
 void Scorer::add(const JudgedCase& judged) {
   if (judged.skipped) {
     ++results_.parts[index_of(scope().part_for(judged.part, "PRO-1"))].skipped;
     return;
+  }
+  if (judged.judgement.stopped_at_a_refusal && !judged.exchanges.empty()) {
+    note(
+        fmt::format("`{}` stops at a refused snapshot. That conforms, but leaves untested what a "
+                    "game does next: "
+                    "whether it survives, and takes the refused tick or records as applied "
+                    "(RCV-12). To have that judged, see "
+                    "spec/adapter-protocol.md#after-a-refusal",
+                    judged.exchanges[0].request.op().name()));
   }
   known().note_run(judged.id, judged.judgement);
   std::vector<FindingInScope> in_scope = findings_in_scope(judged, scope());

@@ -26,8 +26,11 @@ class Scorer {
   KnownFailures& known() { return options_.known; }
   bool should_stop() const { return results_.stopped_early; }
 
-  // Notes which operations a codec lacks.
+  // The decoders that a codec lacks are judged through its receiver.
+  void adapt_to(const OpSet& offered) { options_.scope.adapt_to(offered); }
+  // The same, and that the parts without them are incomplete.
   void set_offered(const OpSet& offered);
+  void note(const std::string& text);
   void add(const JudgedCase& judged);
 
   // Asks the codec for more, to make each failure small and to explain it. With no subject it goes

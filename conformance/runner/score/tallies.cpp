@@ -48,8 +48,11 @@ std::vector<FindingInScope> findings_in_scope(const JudgedCase& judged, const Sc
     if (!rule.applies_at(scope.level()) || (rule.is_advisory() && !scope.selects(part, rule)))
       continue;
     // An adapter that breaks has kept no rule.
-    if (tested.test(index_of(part)) || (rule.is_about_the_adapter() && scope.runs(part))) {
+    if (tested.test(index_of(part)) ||
+        (rule.is_about_the_adapter() && (scope.runs(part) || scope.compares(judged.part)))) {
       in_scope.push_back({&finding, part});
+    } else if (tested.test(index_of(judged.part)) && !rule.shows_in(judged.part)) {
+      in_scope.push_back({&finding, judged.part});
     } else if (cut_short) {
       in_scope.push_back({&finding, *cut_short});
     }

@@ -24,8 +24,10 @@ std::string hello_problem(const Reply& hello) {
 }  // namespace
 
 Adapter::Adapter(AdapterOptions options) : options_(std::move(options)) {
+  if (options_.socket) listen(*options_.socket);
   try {
     conversation();
+    read_hello();
   } catch (const Fault& fault) {
     std::string message = "no answer to `hello`: " + fault.message;
     if (!fault.error_output.empty()) message += "\n  the end of its standard error:";
@@ -35,13 +37,39 @@ Adapter::Adapter(AdapterOptions options) : options_(std::move(options)) {
   }
 }
 
+void Adapter::listen(const SocketAddress& socket) {
+  try {
+    listener_ = std::make_unique<Listener>(socket.address, socket.port);
+  } catch (const std::system_error& error) {
+    throw InputError(fmt::format("--socket: cannot listen on {}, port {}: {}",
+                                 in_quotes(socket.address), socket.port, error.code().message()));
+  }
+  if (!can_restart())
+    fmt::print(stderr, "posewire: waiting for an adapter on {}, port {}\n", socket.address,
+               listener_->port());
+}
+
+void Adapter::read_hello() {
+  std::vector<std::string> known;
+  for (const Op op : Op::all()) {
+    offered_[op.index()] = Subject::offers(op);
+    known.emplace_back(op.name());
+  }
+  for (const std::string& name : hello_.ops) {
+    if (!Op::find(name) && notes_.size() < kOps)
+      notes_.push_back(fmt::format("`hello` lists {}, which is no operation of this release{}",
+                                   in_quotes(name), suggestion(name, known)));
+  }
+}
+
 Conversation& Adapter::conversation() {
   if (conversation_) return *conversation_;
   // Until a runtime such as .NET has started, it does not read; that is not a hang.
   const Seconds timeout = options_.start_timeout.value_or(std::max(options_.timeout, Seconds(5)));
-  const Seconds starting =
-      options_.start_timeout.value_or(std::max(6 * options_.timeout, Seconds(10)));
-  auto fresh = std::make_unique<Conversation>(options_.command);
+  const bool waits_for_a_person = !can_restart() && offered_.none();
+  const Seconds starting = options_.start_timeout.value_or(
+      waits_for_a_person ? std::chrono::hours(24) : std::max(6 * options_.timeout, Seconds(10)));
+  auto fresh = std::make_unique<Conversation>(options_.command, listener_.get());
   const Request request;
   fresh->queue(request);
   const Reply hello = fresh->await(request, timeout, starting);
@@ -83,9 +111,22 @@ void Adapter::ask_each(std::span<const Request> requests, const OnReply& on_repl
     }
     for (Reply& reply : replies) {
       if (on_reply(next++, reply)) continue;
-      if (queued > next) restart();  // its replies to the rest would be in the way
+      discard_replies_to(requests.subspan(next, std::max(queued, next) - next));
       return;
     }
+  }
+}
+
+// They would be in the way of the next request's.
+void Adapter::discard_replies_to(std::span<const Request> in_flight) {
+  if (in_flight.empty()) return;
+  restart();
+  try {
+    for (const Request& request : in_flight) {
+      if (conversation_) await(request);
+    }
+  } catch (const Fault&) {
+    conversation_.reset();
   }
 }
 
@@ -93,7 +134,7 @@ void Adapter::ask_each(std::span<const Request> requests, const OnReply& on_repl
 std::vector<Reply> Adapter::recover(std::span<const Request> in_flight, Fault fault) {
   const Stopwatch stopwatch;
   bool had_answered = conversation_ && conversation_->replies() > 1;
-  restart();
+  conversation_.reset();
   std::vector<Reply> replies;
   bool found = in_flight.size() == 1 || fault.kind == Fault::Kind::garbled;
   // The adapter may have died with replies still in its buffer, so the first request without one
@@ -106,7 +147,7 @@ std::vector<Reply> Adapter::recover(std::span<const Request> in_flight, Fault fa
       fault = std::move(again);
       found = true;
       had_answered = !replies.empty();
-      restart();
+      conversation_.reset();
     }
   }
   if (!found) replies.clear();
@@ -125,7 +166,7 @@ bool Adapter::breaks_alone(const Request& request) {
     await(request);
     return false;
   } catch (const Fault&) {
-    restart();
+    conversation_.reset();
     return true;
   }
 }
@@ -157,8 +198,20 @@ Reply Adapter::blame(const Request& request, const Fault& fault) {
 }
 
 std::optional<std::string> Adapter::finish() {
-  const std::string extra = conversation_ ? conversation_->hang_up() : "";
-  restart();
+  if (!conversation_ || !can_restart()) return std::nullopt;
+  const auto [extra, end, errors] = conversation_->hang_up(options_.timeout);
+  conversation_.reset();
+  const std::string last_errors =
+      errors.empty() ? "" : "; the end of its standard error:\n" + errors;
+  if (extra.empty() && end && !end->status)
+    return fmt::format("after its last reply the adapter {}{}", end->how, last_errors);
+  if (extra.empty() && !end) {
+    notes_.push_back(
+        fmt::format("the adapter had not exited {:g} s after the end of its input, and was killed",
+                    options_.timeout.count()));
+  } else if (extra.empty() && end->status != 0) {
+    notes_.push_back(fmt::format("after its last reply the adapter {}{}", end->how, last_errors));
+  }
   if (extra.empty()) return std::nullopt;
   return fmt::format(
       "after its last reply the adapter wrote {} to standard output; write "

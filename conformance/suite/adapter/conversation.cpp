@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-#include <system_error>
+#include <numeric>
 
 #include "adapter/error_output.hpp"
 #include "platform/interrupts.hpp"
-#include "platform/system.hpp"
 #include "protocol/to_json.hpp"
 #include "support/escape.hpp"
 
@@ -20,35 +18,14 @@ constexpr auto kPoll = 20ms;
 // For an adapter that is on its way out to finish writing and exit.
 constexpr auto kGrace = 500ms;
 
-std::string_view hint_for(const std::string& program, const std::error_code& error) {
-  if (error == std::errc::permission_denied)
-    return "; make it executable, or put its interpreter first";
-  if (error == std::errc::executable_format_error)
-    return kOnWindows ? "; put its interpreter first"
-                      : "; give it a #! line, or put its interpreter first";
-  if (error != std::errc::no_such_file_or_directory) return "";
-  if (std::error_code ignored; std::filesystem::exists(program, ignored)) {
-    return program.find('/') == std::string::npos
-               ? "; to run a file in this folder, start its name with ./"
-               : "; check its #! line, and that the line does not end in CRLF";
-  }
-  return program.find(' ') == std::string::npos
-             ? ""
-             : "; give the command's words separately, not in one pair of quotes";
-}
-
 }  // namespace
 
-Conversation::Conversation(const std::vector<std::string>& command) try : process_(command) {
-} catch (const std::system_error& error) {
-  throw InputError(fmt::format("cannot start {}: {}{}", shell_command({command.at(0)}),
-                               error.code().message(), hint_for(command[0], error.code())));
-}
-
 void Conversation::queue(const Request& request) {
+  const std::size_t before = outgoing_.size();
   JsonWriter json(outgoing_);
   write_request(json, request, ++requests_);
   outgoing_ += '\n';
+  unanswered_.push_back(outgoing_.size() - before);
 }
 
 Reply Conversation::await(const Request& request, Seconds timeout, Seconds timeout_if_unread) {
@@ -60,44 +37,55 @@ Reply Conversation::await(const Request& request, Seconds timeout, Seconds timeo
     try {
       if (std::optional<Reply> reply = stream_.next(request, replies_ + 1)) {
         ++replies_;
+        unanswered_.pop_front();
         return std::move(*reply);
       }
     } catch (const InputError& error) {
       fail(Fault::Kind::garbled, error.what());
     }
     throw_if_interrupted();
-    if (process_.output_closed()) fail_as_ended("closed its standard output");
+    if (link_.output_closed())
+      fail_as_ended(link_.is_a_socket() ? "closed the connection" : "closed its standard output");
 
     if (const Seconds now = waiting.so_far(); now > kPoll) {
       // A helper of the adapter may hold the pipes open after it has gone.
-      if (!leaving_since && (process_.input_closed() || process_.ending())) leaving_since = now;
+      // Over a socket, the command may only have told a running program to connect.
+      const std::optional<Process::End> end = link_.ending();
+      const bool has_gone = end && (!link_.is_a_socket() || end->status != 0);
+      if (!leaving_since && (link_.input_closed() || has_gone)) leaving_since = now;
       if (leaving_since && now - *leaving_since > kGrace &&
-          (process_.ending() || !outgoing_.empty())) {
+          (link_.ending() || !outgoing_.empty())) {
         fail_as_ended("closed its standard input");
       }
-      const bool unread = timeout_if_unread > timeout && process_.has_unread_input();
+      const bool unread = timeout_if_unread > timeout && link_.has_unread_input();
       if (was_unread && !unread) start = now;
       was_unread = unread;
-      const Seconds limit = unread ? timeout_if_unread : timeout;
+      const Seconds limit =
+          (unread ? timeout_if_unread : timeout) + timeout * whole_tenths_of_a_megabyte() / 10;
       if (now - start > limit) fail_as_silent(limit);
     }
-    stream_.append(process_.pump(outgoing_, kPoll));
+    stream_.append(link_.pump(outgoing_, kPoll));
   }
 }
 
+// An adapter may read all that is there before it flushes, so every request in flight counts.
+std::size_t Conversation::whole_tenths_of_a_megabyte() const {
+  return std::accumulate(unanswered_.begin(), unanswered_.end(), std::size_t{0}) / 100'000;
+}
+
 void Conversation::fail(Fault::Kind kind, std::string message) {
-  throw Fault{kind, std::move(message), last_words(process_.error_tail())};
+  throw Fault{kind, std::move(message), last_words(link_.error_tail())};
 }
 
 void Conversation::fail_as_ended(std::string_view otherwise) {
-  for (WaitingTime waiting; !process_.ending() && waiting.so_far() < kGrace;)
-    process_.pump(outgoing_, 1ms);
-  const std::string how = process_.ending().value_or(std::string(otherwise));
+  for (WaitingTime waiting; link_.has_a_process() && !link_.ending() && waiting.so_far() < kGrace;)
+    link_.pump(outgoing_, 1ms);
+  const auto [how, status] = link_.ending().value_or(Process::End{std::string(otherwise), 0});
   std::string message = fmt::format("the adapter {} before it replied", how);
   if (!stream_.leftover().empty()) {
     message +=
         fmt::format("; its last output, {}, has no line feed", in_quotes(stream_.leftover()));
-  } else if (how == otherwise || how == "exited with status 0") {
+  } else if (status == 0) {
     message += "; it must answer every request until its input ends";
   }
   fail(Fault::Kind::ended, message);
@@ -107,21 +95,23 @@ void Conversation::fail_as_silent(Seconds waited) {
   std::string hint = "does the adapter flush? If it is only slow, raise --timeout";
   if (!stream_.leftover().empty()) {
     hint = fmt::format("its output, {}, has no line feed", in_quotes(stream_.leftover()));
-  } else if (process_.has_unread_input()) {
-    hint = "the adapter is not reading its standard input";
+  } else if (link_.has_unread_input()) {
+    hint = link_.is_a_socket() ? "nothing has connected; a command needs {port} for the port"
+                               : "the adapter is not reading its standard input";
   }
   fail(Fault::Kind::silent, fmt::format("no reply in {:g} s; {}", waited.count(), hint));
 }
 
-std::string Conversation::hang_up() {
-  process_.close_input();
-  for (WaitingTime waiting; stream_.leftover().empty() && waiting.so_far() < 2 * kGrace;) {
-    const bool ended = process_.ending().has_value();
-    const std::string_view output = process_.pump(outgoing_, 1ms);
+Conversation::Parting Conversation::hang_up(Seconds timeout) {
+  link_.close_input();
+  for (WaitingTime waiting; stream_.leftover().empty() && waiting.so_far() < timeout;) {
+    const bool ended = link_.ending().has_value();
+    const std::string_view output = link_.pump(outgoing_, 1ms);
     if (ended && output.empty()) break;
     if (!trim(output).empty()) stream_.append(output);
   }
-  return std::string(stream_.leftover().substr(0, 200));
+  return {std::string(stream_.leftover().substr(0, 200)), link_.ending(),
+          last_words(link_.error_tail())};
 }
 
 }  // namespace posewire::suite

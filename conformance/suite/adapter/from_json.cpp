@@ -15,6 +15,8 @@ class Taker {
   template <class T>
   static T members(const JsonValue& json) {
     T object;
+    const auto has = [&](std::string_view key) { return json.find(key).has_value(); };
+    if constexpr (requires { object.choose_form(has); }) object.choose_form(has);
     T::fields(object, Taker(json));
     return object;
   }

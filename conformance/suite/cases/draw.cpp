@@ -64,7 +64,14 @@ QuaternionBits awkward_quaternion(Word seed, int style) {
 
 }  // namespace
 
+int Draw::width() {
+  if (layout != nullptr && layout->table)
+    return layout->table->widths()[between(0, kSlots - 1)].bits();
+  return Table::MaxBits - between(0, Table::MaxBits - Table::MinBits);
+}
+
 Widths Draw::widths() {
+  if (layout != nullptr && layout->table) return widths_of(*layout->table);
   Widths widths = numbers(kSlots, 0, Table::MaxBits - Table::MinBits);
   for (int& width : widths) width = Table::MaxBits - width;
   // Drawn last, so that a uniform table can shrink to one slot of its width.

@@ -4,13 +4,16 @@
 #pragma once
 
 #include "cases/scripts.hpp"
-#include "protocol/message.hpp"
+#include "rules/game_layout.hpp"
 
 namespace posewire::suite {
 
 class Draw {
  public:
   virtual ~Draw() = default;
+
+  // Tables are drawn from it. It must outlive the draw.
+  const GameLayout* layout = nullptr;
 
   virtual int between(int least, int most) = 0;
   virtual Word word() = 0;
@@ -19,7 +22,7 @@ class Draw {
   virtual std::vector<Word> words(std::size_t most_items) = 0;
 
   bool one_in(int times) { return between(1, times) == times; }
-  int width() { return Table::MaxBits - between(0, Table::MaxBits - Table::MinBits); }
+  int width();
   Widths widths();
   op::Table any_spelling();
 

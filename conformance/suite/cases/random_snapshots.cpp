@@ -62,7 +62,34 @@ class SnapshotMaker {
     return bytes;
   }
 
+  // Whole records, and a delta for the bystander, which no other snapshot names. The first may have
+  // the tick of the refused one, or an earlier one.
+  Bytes after_refusal(Tick last_applied, int number, Random& random) {
+    tick_ = number > 0 ? tick_ + 1 : random.percent(50) ? tick_ : last_applied + 1;
+    SnapshotWriter writer({}, tick_);
+    if (random.percent(25)) writer.remove(some_entity(random));
+    for (int entries = random.below(3); entries > 0; --entries) {
+      const MixedEntry entry = whole(some_key(random), random);
+      writer.entry(types_[entry.wire_index], entry);
+    }
+    const Lanes& lanes = types_[readable_[0]];
+    return writer
+        .entry(lanes, {kBystander, readable_[0], tick_ - 1 - bystander_tick_,
+                       BaselineChanges{1, random_changes(random, lanes)}})
+        .bytes();
+  }
+  Bytes with_bystander(Random& random) {
+    started_ = true;
+    bystander_tick_ = ++tick_;
+    return SnapshotWriter({}, tick_)
+        .entry(types_[readable_[0]], whole({kBystander, readable_[0]}, random))
+        .bytes();
+  }
+  Tick tick() const { return tick_; }
+
  private:
+  static constexpr Entity kBystander = 77;
+
   Entity some_entity(Random& random) const {
     constexpr std::array<Entity, 6> kEntities = {1, 300, 0, 0xFFFFFFFF, 0x10001, 0x80000000};
     return kEntities[random.below(std::min<std::size_t>(entities_, kEntities.size()))];
@@ -132,6 +159,7 @@ class SnapshotMaker {
   std::vector<Word> unreadable_;
   std::size_t entities_;
   Tick tick_;
+  Tick bystander_tick_ = 0;
   bool started_ = false;
   ArrivalLog log_;
 };
@@ -146,6 +174,24 @@ std::vector<Bytes> random_snapshots(const TypeLanes& types, const ScriptPlan& pl
     const bool damaged = damage != 0 && &seed == &plan.step_seeds.back();
     const Damage kind = damaged ? static_cast<Damage>(1 + damage % kDamages) : Damage::none;
     snapshots.push_back(maker.next(seed, kind, damager));
+  }
+  return snapshots;
+}
+
+std::vector<Bytes> snapshots_past_a_refusal(const TypeLanes& types, const ScriptPlan& plan,
+                                            Word damage) {
+  SnapshotMaker maker(types, plan);
+  Random random(damage);
+  std::vector<Bytes> snapshots = {maker.with_bystander(random)};
+  for (const Word seed : plan.step_seeds)
+    snapshots.push_back(maker.next(seed, Damage::none, random));
+  for (int refusals = random.between(1, 2); refusals > 0; --refusals) {
+    const Tick last_applied = maker.tick();
+    const Word seed = random.word() | 1;
+    const auto kind = static_cast<Damage>(1 + random.below(kDamages));
+    snapshots.push_back(maker.next(seed, kind, random));
+    for (int number = 0; number < 3; ++number)
+      snapshots.push_back(maker.after_refusal(last_applied, number, random));
   }
   return snapshots;
 }

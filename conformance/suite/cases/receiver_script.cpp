@@ -10,7 +10,7 @@ std::optional<ReceiverScript> ReceiverScript::of(const Request& request) {
   const auto* poses = request.as<op::Receive>();
   if (poses == nullptr && request.op() != Op("mixed_receive")) return std::nullopt;
   op::MixedReceive mixed = poses != nullptr ? as_mixed(*poses) : *request.as<op::MixedReceive>();
-  ReceiverScript script{std::nullopt, std::move(mixed.types)};
+  ReceiverScript script{std::nullopt, std::move(mixed.types), {}, mixed.feed_on};
   if (poses != nullptr) script.poses_alone = poses->widths;
 
   const TypeLanes lanes = lanes_by_index(script.types);
@@ -42,8 +42,8 @@ Request ReceiverScript::request() const {
     if (Bytes fresh = snapshot_bytes(lanes, snapshot); fresh != step.shortest)
       bytes = std::move(fresh);
   }
-  if (!poses_alone) return op::MixedReceive{types, std::move(snapshots)};
-  op::Receive poses{*poses_alone, {}, std::move(snapshots)};
+  if (!poses_alone) return op::MixedReceive{types, std::move(snapshots), feed_on};
+  op::Receive poses{*poses_alone, {}, std::move(snapshots), feed_on};
   for (const MixedType& type : std::span(types).subspan(1)) poses.names.push_back(type.name);
   return poses;
 }

@@ -19,6 +19,7 @@ struct ReceiverScript {
   std::optional<Widths> poses_alone;  // set for `receive`, whose poses are the first type
   std::vector<MixedType> types;
   std::vector<Step> steps;
+  std::optional<bool> feed_on;
 
   // Nothing for any other operation.
   static std::optional<ReceiverScript> of(const Request& request);

@@ -29,5 +29,9 @@ op::Send send_script(const ScriptPlan& plan, Network network, Word seed, bool co
 
 // All are valid or stale; with a `damage` seed other than 0, the last has one fault.
 std::vector<Bytes> random_snapshots(const TypeLanes& types, const ScriptPlan& plan, Word damage);
+// The same with a fault somewhere, and then snapshots that a receiver must apply whatever it kept
+// of the refused one.
+std::vector<Bytes> snapshots_past_a_refusal(const TypeLanes& types, const ScriptPlan& plan,
+                                            Word damage);
 
 }  // namespace posewire::suite

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "judges/describe.hpp"
-#include "judges/layout.hpp"
+#include "protocol/layout.hpp"
 
 namespace posewire::suite {
 namespace {

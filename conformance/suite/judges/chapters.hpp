@@ -35,7 +35,6 @@ void judge_answer(const Answered<op::DeltaEncode>& answered, Judgement& judgemen
 void judge_answer(const Answered<op::DeltaDecode>& answered, Judgement& judgement);
 void judge_answer(const Answered<op::Capture>& answered, Judgement& judgement);
 void judge_answer(const Answered<op::Apply>& answered, Judgement& judgement);
-void judge_answer(const Answered<op::Receive>& answered, Judgement& judgement);
 void judge_answer(const Answered<op::Send>& answered, Judgement& judgement);
 void judge_answer(const Answered<op::LanesEncode>& answered, Judgement& judgement);
 void judge_answer(const Answered<op::LanesDecode>& answered, Judgement& judgement);
@@ -43,7 +42,11 @@ void judge_answer(const Answered<op::TransformType>& answered, Judgement& judgem
 void judge_answer(const Answered<op::TransformEncode>& answered, Judgement& judgement);
 void judge_answer(const Answered<op::TransformDecode>& answered, Judgement& judgement);
 void judge_answer(const Answered<op::Type>& answered, Judgement& judgement);
-void judge_answer(const Answered<op::MixedReceive>& answered, Judgement& judgement);
+// A receiver also answers for the decoders that the codec is `lacking`.
+void judge_answer(const Answered<op::Receive>& answered, const OpSet& lacking,
+                  Judgement& judgement);
+void judge_answer(const Answered<op::MixedReceive>& answered, const OpSet& lacking,
+                  Judgement& judgement);
 
 // The half of a `table` reply that belongs to identity.
 void judge_name_and_id(const Answered<op::Table>& answered, Judgement& judgement);

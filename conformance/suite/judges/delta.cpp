@@ -4,7 +4,7 @@
 
 #include "judges/bits.hpp"
 #include "judges/chapters.hpp"
-#include "judges/layout.hpp"
+#include "protocol/layout.hpp"
 #include "protocol/reference_codec.hpp"
 
 namespace posewire::suite {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "cases/game_samples.hpp"
 #include "judges/chapters.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/sweep.hpp"
@@ -40,13 +41,34 @@ Message message_for_fault(const Request& request, const Reply& got) {
   return message;
 }
 
-Judgement judgement_of(const Request& request, const Reply& expected, const Reply& got) {
+// A rebuilt record that is given as values is judged as the bytes that they make.
+template <class T>
+void judge_values(const T& request, const Lanes& lanes, const Reply& expected, const Reply& got,
+                  Judgement& judgement) {
+  const Values& values = got.of<T>().values.value();
+  if (values.size() != lanes.size())
+    return judgement.fail("PRO-1", message_for_miscount(request, lanes.size(), values.size()));
+  const Reply as_bytes = typename T::Result{values_bytes(lanes, values), got.of<T>().bits};
+  judge_answer(Answered<T>{request, {expected}, {as_bytes}}, judgement);
+  for (std::size_t i = 0; i < lanes.size() && judgement.findings().empty(); ++i) {
+    if (values[i] <= top_of(lanes[i])) continue;
+    judgement.fail(
+        requires { request.lanes; } ? Rule("LAN-6") : Rule("DEL-2"),
+        {describe(request),
+         {difference(fmt::format("lane {}", i), values[i] & top_of(lanes[i]), values[i])}});
+  }
+}
+
+Judgement judgement_of(const Request& request, const Reply& expected, const Reply& got,
+                       const OpSet& lacking) {
   Judgement judgement;
   judgement.cover({"PRO-1", "PRO-2"});
   if (got.status == Status::unsupported) {
-    judgement.fail("PRO-2", {describe(request),
-                             {fmt::format("it offers `{}`, but called this request unsupported",
-                                          request.op().name())}});
+    judgement.fail(
+        "PRO-2",
+        {describe(request),
+         {fmt::format("it offers `{}`, but called this request unsupported", request.op().name()),
+          "if it is built for one table or one game, give --table or --registry"}});
   } else if (!got.answered()) {
     judgement.fail("PRO-1", message_for_fault(request, got));
   } else if (const auto counts = miscount(request, got)) {
@@ -55,7 +77,18 @@ Judgement judgement_of(const Request& request, const Reply& expected, const Repl
     throw InputError("the request cannot be judged: " + expected.why);
   } else {
     request.visit([&]<class T>(const T& asked) {
-      judge_answer(Answered<T>{asked, {expected}, {got}}, judgement);
+      if constexpr (std::is_same_v<T, op::DeltaDecode>) {
+        if (is_in_game_terms(got))
+          return judge_values(asked, pose_lanes(table_of(asked.widths)), expected, got, judgement);
+      } else if constexpr (std::is_same_v<T, op::LanesDecode>) {
+        if (is_in_game_terms(got))
+          return judge_values(asked, asked.lanes, expected, got, judgement);
+      }
+      if constexpr (requires { asked.feed_on; }) {
+        judge_answer(Answered<T>{asked, {expected}, {got}}, lacking, judgement);
+      } else {
+        judge_answer(Answered<T>{asked, {expected}, {got}}, judgement);
+      }
     });
   }
   return judgement;
@@ -64,11 +97,11 @@ Judgement judgement_of(const Request& request, const Reply& expected, const Repl
 }  // namespace
 
 Judgement judge(const Exchange& exchange) {
-  const auto& [request, got, expected] = exchange;
-  Judgement judgement = judgement_of(request, expected, got);
+  const auto& [request, got, expected, lacking] = exchange;
+  Judgement judgement = judgement_of(request, expected, got, lacking);
   // A wrong answer can stop the judge before it reaches the rules that a right one would show.
   if (!judgement.findings().empty() && expected.answered())
-    judgement.put_at_stake(judgement_of(request, expected, expected).covered());
+    judgement.put_at_stake(judgement_of(request, expected, expected, lacking).covered());
   return judgement;
 }
 
@@ -81,6 +114,17 @@ JudgedCase judge_case(std::string id, Exchange exchange) {
   judged.skipped = exchange.reply.status == Status::skipped;
   if (!judged.skipped) judged.judgement = judge(judged.exchanges.emplace_back(std::move(exchange)));
   return judged;
+}
+
+std::optional<Reply> in_words(const Exchange& exchange, Level level) {
+  if (!is_in_game_terms(exchange.reply)) return exchange.reply;
+  if (level == Level::behaviour) {
+    throw InputError(fmt::format(
+        "--level behaviour feeds a codec its own words and bytes, and its `{}` answers with "
+        "`rotations` or `values`; use --level wire or exact",
+        exchange.request.op().name()));
+  }
+  return judge(exchange).fails_at(level) ? std::nullopt : std::optional(exchange.expected);
 }
 
 Judgement judge_sweep_by(const Reply& ordinary, const op::Sweep& sweep, const Reply& got) {

@@ -14,6 +14,10 @@ JudgedCase judge_case(std::string id, Exchange exchange);
 Judgement judge(const Exchange& exchange);
 Judgement judge(const Request& request, const Reply& got);
 
+// The reply as words and bytes, for a caller that goes on with it. Nothing if it is in a game's own
+// terms, and wrong. Throws InputError at `behaviour`, where those cannot be judged.
+std::optional<Reply> in_words(const Exchange& exchange, Level level);
+
 // A sweep, against the codec's own answer to its ordinary request.
 Judgement judge_sweep_by(const Reply& ordinary, const op::Sweep& sweep, const Reply& got);
 // The rule that a wrong digest breaks, as far as a digest can tell.

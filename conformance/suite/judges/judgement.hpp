@@ -57,7 +57,16 @@ class Judgement {
   }
   void fail(Rule rule, Message message) { add({rule, std::move(message), std::nullopt}); }
 
+  // A receiver was not fed after a refusal, though the request went on.
+  bool stopped_at_a_refusal = false;
+
   bool broke(Rule rule) const { return broken_.test(rule.index()); }
+  bool fails_at(Level level) const {
+    for (const Finding& finding : findings_) {
+      if (finding.rule.applies_at(level) && !finding.rule.is_advisory()) return true;
+    }
+    return false;
+  }
   const RuleSet& covered() const { return covered_; }
   const RuleSet& at_stake() const { return at_stake_; }
   const RuleSet& broken() const { return broken_; }

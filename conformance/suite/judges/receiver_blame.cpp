@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "judges/layout.hpp"
+#include "protocol/layout.hpp"
 #include "protocol/reference_codec.hpp"
 
 namespace posewire::suite {
@@ -39,12 +39,13 @@ void ReceiverBlame::next(const Bytes& bytes, StepOutcome outcome, bool remarks_w
   remarks_wanted_ = remarks_wanted;
   clauses_.clear();
   carried_.clear();
+  baselines_.clear();
   snapshot_ = {bits_at(bytes, 0, kTickBits)};
   note("RCV-2", [] { return "no snapshot has been applied yet"; });
   if (last_applied_ && bytes.size() >= 4) note_tick(snapshot_.tick);
   was_ever_stale_ = was_ever_stale_ || outcome == StepOutcome::stale;
   if (outcome == StepOutcome::stale) return;
-  last_applied_ = snapshot_.tick;
+  if (outcome == StepOutcome::applied) last_applied_ = snapshot_.tick;
 
   BitReader reader(bytes);
   Result<MixedSnapshot> snapshot = read_mixed_snapshot(reader, types_);
@@ -89,6 +90,7 @@ bool ReceiverBlame::note_entry(const MixedEntry& entry) {
       return fmt::format("entity {} gets a record that is no newer than its last", entry.entity);
     });
   }
+  baselines_.erase(key_of(entry));
   if (const auto* delta = std::get_if<BaselineChanges>(&entry.body))
     note_baseline(entry, captured - delta->distance);
   carried_[key_of(entry)] = &entry;
@@ -118,6 +120,7 @@ void ReceiverBlame::note_baseline(const MixedEntry& entry, Tick wanted) {
     if (depths[0] <= track.all.size() - track.removed) return note("RCV-7", records_back);
     return note("RCV-4", [&] { return wants(entry, wanted, ", from before it was removed"); });
   }
+  baselines_[key_of(entry)] = baseline->values;
   note("RCV-6", [&] { return wants(entry, wanted); });
   if (depths.size() > 1 && depths[1] <= track.history().size())
     note("RCV-8", [&] { return wants(entry, wanted, ", which arrived more than once"); });
@@ -186,6 +189,30 @@ std::optional<Clause> ReceiverBlame::other_baseline(const MixedEntry& entry,
   return std::nullopt;
 }
 
+bool ReceiverBlame::is_plain(RecordKey key) {
+  return carries(key) &&
+         (baseline_for(key) == nullptr || (log_.track_of(key).all.size() == 2 && !was_ever_stale_));
+}
+
+// Some receivers apply each entry as they read it, and some go on past one that they cannot.
+std::vector<std::pair<RecordKey, Values>> ReceiverBlame::rebuilt_from(
+    const MixedSnapshot& refused) {
+  std::vector<std::pair<RecordKey, Values>> records;
+  for (const MixedEntry& entry : refused.entries) {
+    const Lanes& lanes = types_[entry.wire_index];
+    if (const auto* delta = std::get_if<BaselineChanges>(&entry.body)) {
+      for (const Arrival& each : log_.track_of(key_of(entry)).all) {
+        if (each.captured == capture_tick(refused.tick, entry) - delta->distance)
+          records.emplace_back(key_of(entry), apply_changes(lanes, each.values, delta->changes));
+      }
+    } else {
+      records.emplace_back(key_of(entry), std::get<Values>(entry.body));
+    }
+    log_.add(lanes, refused.tick, entry);
+  }
+  return records;
+}
+
 Clause ReceiverBlame::of_wrong_record(RecordKey key, const IsHeld& is_held) {
   if (!carries(key)) return {"RCV-5", "it has no entry for that record"};
   const MixedEntry& entry = *carried_.at(key);
@@ -195,8 +222,7 @@ Clause ReceiverBlame::of_wrong_record(RecordKey key, const IsHeld& is_held) {
   for (const Arrival& earlier : track.history()) {
     if (is_held(earlier.values)) return {"RCV-5", "the codec shows a record that came before it"};
   }
-  // With one record before it, a delta cannot have met the wrong one, so it was misread.
-  if (!is_delta || (track.all.size() == 2 && !was_ever_stale_)) return {"RCV-1"};
+  if (is_plain(key)) return {"RCV-1"};
   return first_of({"RCV-8", "RCV-7", "RCV-6"});
 }
 

@@ -36,6 +36,19 @@ class ReceiverBlame {
   bool carries_any() const { return !carried_.empty(); }
 
   // These are for the snapshot in hand.
+  const MixedSnapshot& snapshot() const { return snapshot_; }
+  // The last entry for that record, or null; and the baseline that it was applied to, or null.
+  const MixedEntry* entry_for(RecordKey key) const {
+    return carries(key) ? carried_.at(key) : nullptr;
+  }
+  const Values* baseline_for(RecordKey key) const {
+    return baselines_.contains(key) ? &baselines_.at(key) : nullptr;
+  }
+  const Values& record_for(RecordKey key) { return log_.track_of(key).all.back().values; }
+  // Whether the codec can only have misread that entry, and not met the wrong baseline.
+  bool is_plain(RecordKey key);
+  // What the records of a snapshot that was refused would have been.
+  std::vector<std::pair<RecordKey, Values>> rebuilt_from(const MixedSnapshot& refused);
   Clause of_outcome(StepOutcome expected, StepOutcome got) const;
   Clause of_missing_record(RecordKey key) const;
   Clause of_extra_record(RecordKey key) const;
@@ -61,6 +74,7 @@ class ReceiverBlame {
   MixedSnapshot snapshot_;
   std::map<Rule, Clause> clauses_;
   std::map<RecordKey, const MixedEntry*> carried_;  // the last entry of each
+  std::map<RecordKey, Values> baselines_;
 };
 
 }  // namespace posewire::suite

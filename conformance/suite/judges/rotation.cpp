@@ -58,14 +58,6 @@ bool is_tied(const QuaternionBits& input, Word selector, Word other) {
   return other != selector && std::abs(unit[other]) == std::abs(unit[selector]);
 }
 
-bool is_overfull(Word word) {
-  double sum = 0;
-  for (const Word level : split_fields(word, 10).levels) {
-    sum += (level * kStep - kRange) * (level * kStep - kRange);
-  }
-  return sum > 1;
-}
-
 bool is_close(const Rotation& a, const Rotation& b, double tolerance) {
   for (std::size_t i = 0; i < 4; ++i) {
     if (!(std::abs(a[i] - b[i]) <= tolerance)) return false;
@@ -145,6 +137,23 @@ std::optional<Rule> unpacking_fault(Word input, const QuaternionBits& expected,
   Rotation kept = right;
   kept[selector] = wrong[selector] = 0;
   return is_close(normalised(kept), normalised(wrong), 1e-6) ? Rule("ROT-11") : Rule("ROT-10");
+}
+
+bool is_overfull(Word word) {
+  double sum = 0;
+  for (const Word level : split_fields(word, 10).levels) {
+    sum += (level * kStep - kRange) * (level * kStep - kRange);
+  }
+  return sum > 1;
+}
+
+Word word_near(const QuaternionBits& rotation, Word selector) {
+  Fields fields{selector};
+  for (Word i = 0, kept = 0; i < 4; ++i) {
+    if (i != selector)
+      fields.levels[kept++] = Scale{kRange, kTopLevel}.quantise(to_floats(rotation)[i]);
+  }
+  return join_fields(fields, 10);
 }
 
 void compare_components(Message& message, const std::string& prefix, const QuaternionBits& expected,

@@ -10,6 +10,11 @@ std::optional<Rule> packing_fault(const QuaternionBits& input, Word expected, Wo
 std::optional<Rule> unpacking_fault(Word input, const QuaternionBits& expected,
                                     const QuaternionBits& got);
 
+// Whether its three components leave nothing for the fourth.
+bool is_overfull(Word word);
+// The word with this selector that is nearest to a rotation.
+Word word_near(const QuaternionBits& rotation, Word selector);
+
 void compare_components(Message& message, const std::string& prefix, const QuaternionBits& expected,
                         const QuaternionBits& got);
 

@@ -7,8 +7,8 @@
 
 #include "judges/bits.hpp"
 #include "judges/chapters.hpp"
-#include "judges/layout.hpp"
 #include "judges/rotation.hpp"
+#include "protocol/layout.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 

@@ -165,6 +165,26 @@ void any_manifest(Draw& draw, Probe& probe) {
   probe.ask_or_refuse(op::Manifest{types});
 }
 
+// What the vectors would ask of a layout, if they had it.
+void own_layout(Draw& draw, Probe& probe) {
+  if (draw.layout == nullptr || draw.layout->is_open()) return;
+  const GameLayout& layout = *draw.layout;
+  op::Manifest manifest;
+  if (layout.table) {
+    probe.ask_or_refuse(op::Table{widths_of(*layout.table)});
+    manifest.types.push_back({widths_of(*layout.table)});
+  }
+  const GameTypes registry = layout.registry.value_or(GameTypes());
+  for (const GameType& type : registry.by_index) {
+    probe.ask_or_refuse(op::TypeId{type.name});
+    if (type.axes) probe.ask_or_refuse(op::TransformType{type.axes->mask()});
+    if (!type.table) manifest.types.push_back({std::nullopt, type.name});
+  }
+  probe.ask_or_refuse(manifest);
+  std::reverse(manifest.types.begin(), manifest.types.end());
+  probe.ask_or_refuse(manifest);
+}
+
 }  // namespace
 
 std::vector<Property> identity_properties() {
@@ -176,6 +196,9 @@ std::vector<Property> identity_properties() {
       Property{"collisions-are-rare", kPart, Rule("IDN-11"), {"table"}, collisions_are_rare}.once(),
       Property{"registration-order", kPart, Rule("IDN-12"), all, registration_order},
       Property{"duplicates", kPart, Rule("IDN-7"), {"table", "manifest"}, duplicates},
+      Property{
+          "own-layout", kPart, {}, {"table", "type_id", "manifest", "transform_type"}, own_layout}
+          .once(),
       Property{"any-name", kPart, {}, {"type_id"}, any_name},
       Property{"any-manifest", kPart, {}, {"manifest"}, any_manifest}};
 }

@@ -64,15 +64,14 @@ const std::vector<Property>& all_properties() {
   return all;
 }
 
-JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Level level,
-                     int budget) {
+JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Level level) {
   JudgedCase trial{property.id(), property.part};
   trial.promise = property.promise;
   trial.exchanges.reserve(8);
-  Probe probe(property, subject, level, budget, trial);
+  Probe probe(property, subject, level, draw.layout, trial);
   try {
     property.run(draw, probe);
-    if (property.promise) trial.judgement.cover({*property.promise, "PRO-1", "PRO-2"});
+    trial.judgement.cover({property.promise.value(), "PRO-1", "PRO-2"});
   } catch (const TrialOver&) {
     // The trial says why.
   }
@@ -86,10 +85,11 @@ JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Lev
   return trial;
 }
 
-std::vector<Request> drawn_requests(const Property& property, Draw& draw) {
+std::vector<Request> drawn_requests(const Property& property, Draw& draw, int budget) {
   std::vector<Request> requests;
   JudgedCase unused;
-  Probe probe(property, nullptr, Level::exact, kDefaultBudget, unused);
+  Probe probe(property, nullptr, Level::exact, draw.layout, unused);
+  probe.budget_ = budget;
   probe.drawn_ = &requests;
   property.run(draw, probe);
   return requests;
@@ -101,8 +101,7 @@ JudgedCase without_needless_snapshots(JudgedCase trial, Rule rule, Subject& subj
   shrunk(
       script,
       [&](const Request& shorter) {
-        JudgedCase judged =
-            judge_case(trial.id, {shorter, subject.ask(shorter), reference_answer(shorter)});
+        JudgedCase judged = judge_case(trial.id, subject.exchange(shorter));
         const bool breaks = judged.judgement.broke(rule);
         if (breaks) trial = std::move(judged);
         return breaks;
@@ -111,12 +110,12 @@ JudgedCase without_needless_snapshots(JudgedCase trial, Rule rule, Subject& subj
   return trial;
 }
 
-Reply Probe::ask_or_refuse(const Request& as_made) {
-  const Request request = with_budget(as_made, budget_);
+Reply Probe::ask_or_refuse(const Request& request) {
   if (drawn_ != nullptr) {
     drawn_->push_back(request);
     return {};
   }
+  if (layout_ != nullptr && !layout_->admits(request)) throw TrialOver();
   Reply expected = reference_answer(request);
   if (subject_ != nullptr && !subject_->offers(request.op())) return expected;
   const Exchange& exchange = trial_.exchanges.emplace_back(
@@ -124,24 +123,21 @@ Reply Probe::ask_or_refuse(const Request& as_made) {
   trial_.skipped = exchange.reply.status == Status::skipped;
   if (trial_.skipped) throw TrialOver();
 
-  const bool usable = exchange.reply.answered() && !miscount(request, exchange.reply);
+  const bool is_well_formed = exchange.reply.answered() && !miscount(request, exchange.reply);
+  const std::optional<Reply> usable = is_well_formed ? in_words(exchange, level_) : std::nullopt;
   const std::optional<Part> part = part_of(request.op());
   // Keeping a promise does not make a wrong answer right.
   const bool is_compared = level_ >= Level::wire && part && serves(*part, property_.part);
-  if (!property_.promise || !usable || (is_compared && exchange.differs())) {
+  if (!usable || (is_compared && exchange.differs())) {
     const Judgement judgement = judge(exchange);
-    if (!property_.promise) {
-      trial_.judgement.cover(judgement.covered());
-      trial_.judgement.put_at_stake(judgement.at_stake());
-    }
     for (Finding finding : judgement.findings()) {
       finding.exchange = trial_.exchanges.size() - 1;
-      if (!property_.promise || finding.rule.shows_in(property_.part))
+      if (!usable || finding.rule.shows_in(property_.part))
         trial_.judgement.add(std::move(finding));
     }
   }
   if (!usable) throw TrialOver();
-  return exchange.reply;
+  return *usable;
 }
 
 Reply Probe::accepted(const Request& request) {

@@ -44,11 +44,12 @@ struct Property {
 
 const std::vector<Property>& all_properties();
 
-// One run of a property. With no subject, it is rehearsed on the reference.
-JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Level level,
-                     int budget = kDefaultBudget);
+// One run of a property with a promise. With no subject, it is rehearsed on the reference. It tests
+// nothing if it needs a request that the draw's layout does not admit.
+JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Level level);
 // The requests of a property without a promise, neither answered nor judged.
-std::vector<Request> drawn_requests(const Property& property, Draw& draw);
+std::vector<Request> drawn_requests(const Property& property, Draw& draw,
+                                    int budget = kDefaultBudget);
 
 // Drops each snapshot of the trial's last request that is not needed to break the rule. They come
 // from a seed, which shrinking cannot take apart.
@@ -57,8 +58,9 @@ JudgedCase without_needless_snapshots(JudgedCase trial, Rule rule, Subject& subj
 // A property's line to the codec. A call that finds a broken promise does not return.
 class Probe {
  public:
-  Probe(const Property& property, Subject* subject, Level level, int budget, JudgedCase& trial)
-      : property_(property), subject_(subject), level_(level), budget_(budget), trial_(trial) {}
+  Probe(const Property& property, Subject* subject, Level level, const GameLayout* layout,
+        JudgedCase& trial)
+      : property_(property), subject_(subject), level_(level), layout_(layout), trial_(trial) {}
 
   // A refusal breaks the promise.
   template <class T>
@@ -82,13 +84,14 @@ class Probe {
   Pose rounded(const Widths& widths, const Pose& pose);  // narrowed, then widened
 
  private:
-  friend std::vector<Request> drawn_requests(const Property& property, Draw& draw);
+  friend std::vector<Request> drawn_requests(const Property& property, Draw& draw, int budget);
 
   std::vector<Request>* drawn_ = nullptr;  // if set, requests are only put here
   const Property& property_;
   Subject* subject_;
   Level level_;
-  int budget_;
+  const GameLayout* layout_;
+  int budget_ = kDefaultBudget;
   JudgedCase& trial_;
 };
 

@@ -2,47 +2,68 @@
 #include "cases/game_samples.hpp"
 #include "cases/large.hpp"
 #include "properties/property.hpp"
-#include "vectors/vector_set.hpp"
 
 namespace posewire::suite {
 namespace {
 
+using Snapshots = std::vector<Bytes> (*)(const TypeLanes&, const ScriptPlan&, Word);
+
+template <Snapshots snapshots>
 void any_snapshots(Draw& draw, Probe& probe) {
-  const Word damage = draw.one_in(2) ? draw.word() : 0;
-  const ScriptPlan plan = draw.script_plan(draw.one_in(3) ? 6 : 2, 32);
+  constexpr bool kFeedsOn = snapshots == snapshots_past_a_refusal;
+  const Word damage = kFeedsOn || draw.one_in(2) ? draw.word() : 0;
+  const ScriptPlan plan = draw.script_plan(draw.one_in(3) ? 6 : 2, kFeedsOn ? 6 : 32);
   const TypeLanes types = poses_alone(replicator_of(plan.widths, plan.names));
-  probe.ask_or_refuse(op::Receive{plan.widths, plan.names, random_snapshots(types, plan, damage)});
+  probe.ask_or_refuse(op::Receive{plan.widths, plan.names, snapshots(types, plan, damage),
+                                  kFeedsOn ? std::optional(true) : std::nullopt});
 }
 
+// The layout's own, if it has any that can be read.
+std::optional<std::vector<MixedType>> registered_types(const Draw& draw) {
+  if (draw.layout == nullptr || !draw.layout->registry) return std::nullopt;
+  const std::vector<MixedType> types = draw.layout->types();
+  const bool any = std::any_of(types.begin(), types.end(),
+                               [](const MixedType& type) { return !type.lanes.empty(); });
+  return any ? std::optional(types) : std::nullopt;
+}
+
+template <Snapshots snapshots>
 void any_mixed_snapshots(Draw& draw, Probe& probe) {
+  constexpr bool kFeedsOn = snapshots == snapshots_past_a_refusal;
   Random random(draw.word());
-  const std::vector<MixedType> types = random_types(random, draw.between(1, 4));
-  const Word damage = draw.one_in(2) ? draw.word() : 0;
-  const ScriptPlan plan = draw.script_plan(draw.one_in(3) ? 6 : 1, 32);
-  probe.ask_or_refuse(
-      op::MixedReceive{types, random_snapshots(lanes_by_index(types), plan, damage)});
+  const std::vector<MixedType> types =
+      registered_types(draw).value_or(random_types(random, draw.between(1, 4)));
+  const Word damage = kFeedsOn || draw.one_in(2) ? draw.word() : 0;
+  const ScriptPlan plan = draw.script_plan(draw.one_in(3) ? 6 : 1, kFeedsOn ? 6 : 32);
+  probe.ask_or_refuse(op::MixedReceive{types, snapshots(lanes_by_index(types), plan, damage),
+                                       kFeedsOn ? std::optional(true) : std::nullopt});
+}
+
+// These are made for the layout's table. Written again for a wider one, a snapshot would grow too
+// large.
+Widths widths_for(const Draw& draw) {
+  return draw.layout != nullptr && draw.layout->table ? widths_of(*draw.layout->table) : Widths();
 }
 
 template <std::vector<Bytes> (*snapshots)(const TypeLanes&)>
-void large(Draw& /*draw*/, Probe& probe) {
-  probe.ask_or_refuse(op::Receive{{}, {}, snapshots(poses_alone({}))});
+void large(Draw& draw, Probe& probe) {
+  const Widths widths = widths_for(draw);
+  probe.ask_or_refuse(op::Receive{widths, {}, snapshots(poses_alone({table_of(widths)}))});
 }
 
+// Each entity has two records.
 template <std::vector<Bytes> (*snapshots)(const TypeLanes&)>
-void large_mixed(Draw& /*draw*/, Probe& probe) {
-  const std::vector<MixedType> types = {{type_name(Table()), pose_lanes(Table())},
-                                        {transform_name(Axes()), transform_lanes(Axes())}};
-  probe.ask_or_refuse(op::MixedReceive{types, snapshots(lanes_by_index(types))});
-}
-
-// A receiver of mixed snapshots keeps all the rules of a receiver of poses (MIX-7).
-void pose_vectors_as_mixed(Draw& /*draw*/, Probe& probe) {
-  for (const VectorCase& each : golden_vectors().cases()) {
-    if (const auto* script = each.request.as<op::Receive>()) probe.ask_or_refuse(as_mixed(*script));
+void large_mixed(Draw& draw, Probe& probe) {
+  const Table table = table_of(widths_for(draw));
+  const std::vector<MixedType> types = registered_types(draw).value_or(std::vector<MixedType>{
+      {type_name(table), pose_lanes(table)}, {transform_name(Axes()), transform_lanes(Axes())}});
+  TypeLanes lanes = lanes_by_index(types);
+  int used = 0;
+  for (Lanes& each : lanes) {
+    if (!each.empty() && ++used > 2) each.clear();
   }
+  probe.ask_or_refuse(op::MixedReceive{types, snapshots(lanes)});
 }
-
-op::MixedReceive mixed_among_types(Word others) { return as_mixed(receive_among_types(others)); }
 
 void send(Draw& draw, Probe& probe, int most_entities, std::size_t most_steps, int quiet_one_in) {
   const auto network = static_cast<Network>(draw.between(0, kNetworks - 1));
@@ -78,33 +99,35 @@ void many_types(Draw& /*draw*/, Probe& probe) {
 }  // namespace
 
 std::vector<Property> snapshot_properties() {
-  return {Property{"any-snapshots", Part::receiver, {}, {"receive"}, any_snapshots}.one_in(2),
-          Property{"crowd", Part::receiver, {}, {"receive"}, large<crowd_snapshots>}.once(),
-          Property{"churn", Part::receiver, {}, {"receive"}, large<churn_snapshots>}.once(),
-          Property{"long-history", Part::receiver, {}, {"receive"}, large<long_history_snapshots>}
-              .once(),
-          Property{"many-types", Part::receiver, {}, {"receive"}, many_types<receive_among_types>}
-              .once(),
-          Property{"few-entities", Part::sender, {}, {"send"}, few_entities}.one_in(4),
-          Property{"crowd", Part::sender, {}, {"send"}, crowd}.one_in(20),
-          Property{"just-fits", Part::sender, {}, {"send"}, just_fits}.once(),
-          Property{"large-crowd", Part::sender, {}, {"send"}, fixed<send_crowd>}.once(),
-          Property{"churn", Part::sender, {}, {"send"}, fixed<send_churn>}.once(),
-          Property{"long-history", Part::sender, {}, {"send"}, fixed<send_long_history>}.once(),
-          Property{"many-types", Part::sender, {}, {"send"}, many_types<send_among_types>}.once()};
+  const auto of_receiver = [](std::string_view name, void (*run)(Draw&, Probe&)) {
+    return Property{name, Part::receiver, {}, {"receive"}, run};
+  };
+  const auto of_sender = [](std::string_view name, void (*run)(Draw&, Probe&)) {
+    return Property{name, Part::sender, {}, {"send"}, run};
+  };
+  return {of_receiver("any-snapshots", any_snapshots<random_snapshots>).one_in(2),
+          of_receiver("after-refusal", any_snapshots<snapshots_past_a_refusal>).one_in(2),
+          of_receiver("crowd", large<crowd_snapshots>).once(),
+          of_receiver("churn", large<churn_snapshots>).once(),
+          of_receiver("long-history", large<long_history_snapshots>).once(),
+          of_receiver("many-types", many_types<receive_among_types>).once(),
+          of_sender("few-entities", few_entities).one_in(4),
+          of_sender("crowd", crowd).one_in(20),
+          of_sender("just-fits", just_fits).once(),
+          of_sender("large-crowd", fixed<send_crowd>).once(),
+          of_sender("churn", fixed<send_churn>).once(),
+          of_sender("long-history", fixed<send_long_history>).once(),
+          of_sender("many-types", many_types<send_among_types>).once()};
 }
 
+// Those of the receiver of poses are put to `mixed_receive` too.
 std::vector<Property> mixed_properties() {
-  return {
-      Property{"any-snapshots", Part::mixed, {}, {"mixed_receive"}, any_mixed_snapshots}.one_in(2),
-      Property{"pose-vectors", Part::mixed, {}, {"mixed_receive"}, pose_vectors_as_mixed}.once(),
-      Property{"crowd", Part::mixed, {}, {"mixed_receive"}, large_mixed<crowd_snapshots>}.once(),
-      Property{"churn", Part::mixed, {}, {"mixed_receive"}, large_mixed<churn_snapshots>}.once(),
-      Property{
-          "long-history", Part::mixed, {}, {"mixed_receive"}, large_mixed<long_history_snapshots>}
-          .once(),
-      Property{"many-types", Part::mixed, {}, {"mixed_receive"}, many_types<mixed_among_types>}
-          .once()};
+  const auto of_mixed = [](std::string_view name, void (*run)(Draw&, Probe&)) {
+    return Property{name, Part::mixed, {}, {"mixed_receive"}, run};
+  };
+  return {of_mixed("any-snapshots", any_mixed_snapshots<random_snapshots>).one_in(2),
+          of_mixed("after-refusal", any_mixed_snapshots<snapshots_past_a_refusal>).one_in(2),
+          of_mixed("crowd", large_mixed<crowd_snapshots>).once()};
 }
 
 }  // namespace posewire::suite

@@ -104,6 +104,21 @@ GameType transform_type(Axes axes) {
   return {transform_name(axes), transform_lanes(axes), true, std::nullopt, axes};
 }
 
+GameType game_type_of(const std::string& name, const Lanes& lanes) {
+  if (name.starts_with(kBareName) && lanes.size() == kLanes) {
+    Widths widths;
+    for (const Lane lane : std::span(lanes).subspan(1)) widths.push_back((lane.bits - 2) / 3);
+    if (const Result<Table> table = Table::For(widths);
+        table && type_name(*table) == name && pose_lanes(*table) == lanes)
+      return pose_type(*table);
+  }
+  for (int mask = 1; mask <= Axes::kAll && name.starts_with(kTransformName); ++mask) {
+    if (GameType type = transform_type(*Axes::Of(mask)); type.name == name && type.lanes == lanes)
+      return type;
+  }
+  return {name, lanes};
+}
+
 TypeLanes GameTypes::lanes() const {
   TypeLanes all;
   for (const GameType& type : by_index) all.push_back(type.lanes);

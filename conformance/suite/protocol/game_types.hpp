@@ -30,6 +30,9 @@ struct GameType {
 GameType pose_type(const Table& table);
 GameType transform_type(Axes axes);
 
+// It is taken for a pose or a transform if it has the name and the lanes of one.
+GameType game_type_of(const std::string& name, const Lanes& lanes);
+
 struct GameTypes {
   std::vector<GameType> by_index;  // in wire order
   ManifestHash manifest_hash = 0;

@@ -107,12 +107,16 @@ class Reply {
 
   bool ok() const { return status == Status::ok; }
   bool answered() const { return ok() || status == Status::refused; }
-  // These two are for a reply that is ok().
+  // These are for a reply that is ok().
   template <class T>
   const typename T::Result& of() const {
-    const auto* result = any_.as<typename T::Result>();
-    if (result == nullptr) throw std::logic_error("the reply has no such result");
-    return *result;
+    return result<typename T::Result>();
+  }
+  template <class Result>
+  const Result& result() const {
+    const auto* held = any_.as<Result>();
+    if (held == nullptr) throw std::logic_error("the reply has no such result");
+    return *held;
   }
   auto visit(auto&& visitor) const { return any_.visit(visitor); }
 
@@ -128,6 +132,12 @@ class Reply {
   AnyResult any_;
 };
 
+// Whether it has floats for a pose, or values for a record, where the reference has words or bytes.
+bool is_in_game_terms(const Reply& reply);
+// Whether `got` is the same as `full`, which has every form of each answer, in the forms that `got`
+// has and for as long as it was fed.
+bool is_a_form_of(const Reply& full, const Reply& got);
+
 // The number of results that were due and the number that came, if they differ.
 std::optional<std::pair<std::size_t, std::size_t>> miscount(const Request& request,
                                                             const Reply& reply);
@@ -136,6 +146,7 @@ struct Exchange {
   Request request;
   Reply reply;
   Reply expected;  // the reference's, where that is known
+  OpSet lacking;   // what the codec does not offer, and so can only show through its receiver
 
   bool differs() const { return expected.answered() && !same_answer(reply, expected); }
 };

@@ -95,6 +95,10 @@ class Op {
   std::size_t index() const { return index_; }
   std::string_view name() const { return Operations::kAbout[index_].name; }
   std::string_view part_name() const { return Operations::kAbout[index_].part; }
+  Role role() const { return Operations::kAbout[index_].role; }
+  bool serves(Role wanted) const {
+    return wanted == Role::both || role() == Role::both || role() == wanted;
+  }
   auto operator<=>(const Op&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 
  private:

@@ -7,7 +7,7 @@ namespace posewire::suite {
 namespace op {
 
 struct Encode {
-  static constexpr About kAbout = {"encode", "record"};
+  static constexpr About kAbout = {"encode", "record", Role::encoder};
   Widths widths;
   Pose pose;
   static void fields(auto& it, auto field) {
@@ -18,7 +18,7 @@ struct Encode {
 };
 
 struct Decode {
-  static constexpr About kAbout = {"decode", "record"};
+  static constexpr About kAbout = {"decode", "record", Role::decoder};
   Widths widths;
   Bytes bytes;
   static void fields(auto& it, auto field) {
@@ -28,16 +28,20 @@ struct Decode {
   struct Result {
     Pose pose;
     Word bits = 0;
+    std::optional<Rotations> rotations;
     bool operator==(const Result&) const = default;
+    void choose_form(auto has) {
+      if (!has("packed") && has("rotations")) rotations.emplace();
+    }
     static void fields(auto& it, auto field) {
-      pose_fields(it.pose, field);
+      given_pose_fields(it, field);
       field("bits", it.bits);
     }
   };
 };
 
 struct DeltaEncode {
-  static constexpr About kAbout = {"delta_encode", "delta"};
+  static constexpr About kAbout = {"delta_encode", "delta", Role::encoder};
   Widths widths;
   Bytes baseline;
   Bytes current;
@@ -50,7 +54,7 @@ struct DeltaEncode {
 };
 
 struct DeltaDecode {
-  static constexpr About kAbout = {"delta_decode", "delta"};
+  static constexpr About kAbout = {"delta_decode", "delta", Role::decoder};
   Widths widths;
   Bytes baseline;
   Bytes delta;
@@ -59,11 +63,11 @@ struct DeltaDecode {
     field("baseline", it.baseline);
     field("delta", it.delta);
   }
-  using Result = Written<DeltaDecode>;  // the rebuilt record, and the bits read from the delta
+  using Result = Rebuilt<DeltaDecode>;
 };
 
 struct LanesEncode {
-  static constexpr About kAbout = {"lanes_encode", "lanes"};
+  static constexpr About kAbout = {"lanes_encode", "lanes", Role::encoder};
   Lanes lanes;
   Bytes baseline;
   Bytes current;
@@ -76,7 +80,7 @@ struct LanesEncode {
 };
 
 struct LanesDecode {
-  static constexpr About kAbout = {"lanes_decode", "lanes"};
+  static constexpr About kAbout = {"lanes_decode", "lanes", Role::decoder};
   Lanes lanes;
   Bytes baseline;
   Bytes delta;
@@ -85,7 +89,7 @@ struct LanesDecode {
     field("baseline", it.baseline);
     field("delta", it.delta);
   }
-  using Result = Written<LanesDecode>;  // the rebuilt record, and the bits read from the delta
+  using Result = Rebuilt<LanesDecode>;
 };
 
 }  // namespace op

@@ -7,7 +7,7 @@ namespace posewire::suite {
 namespace op {
 
 struct Pack {
-  static constexpr About kAbout = {"pack", "rotation"};
+  static constexpr About kAbout = {"pack", "rotation", Role::encoder};
   std::vector<QuaternionBits> quaternions;
   std::size_t items() const { return quaternions.size(); }
   static void fields(auto& it, auto field) { field("quaternions", it.quaternions); }
@@ -20,7 +20,7 @@ struct Pack {
 };
 
 struct Unpack {
-  static constexpr About kAbout = {"unpack", "rotation"};
+  static constexpr About kAbout = {"unpack", "rotation", Role::decoder};
   std::vector<Word> packed;
   std::size_t items() const { return packed.size(); }
   static void fields(auto& it, auto field) { field("packed", it.packed); }
@@ -33,7 +33,7 @@ struct Unpack {
 };
 
 struct Narrow {
-  static constexpr About kAbout = {"narrow", "narrowing"};
+  static constexpr About kAbout = {"narrow", "narrowing", Role::encoder};
   Width width;
   std::vector<Word> packed;
   std::size_t items() const { return packed.size(); }
@@ -50,7 +50,7 @@ struct Narrow {
 };
 
 struct Widen {
-  static constexpr About kAbout = {"widen", "narrowing"};
+  static constexpr About kAbout = {"widen", "narrowing", Role::decoder};
   Width width;
   std::vector<Word> narrowed;
   std::size_t items() const { return narrowed.size(); }
@@ -67,7 +67,7 @@ struct Widen {
 };
 
 struct Capture {
-  static constexpr About kAbout = {"capture", "selection"};
+  static constexpr About kAbout = {"capture", "selection", Role::encoder};
   std::vector<QuaternionBits> rig;
   std::vector<int> selection;
   static void fields(auto& it, auto field) {
@@ -82,7 +82,7 @@ struct Capture {
 };
 
 struct Apply {
-  static constexpr About kAbout = {"apply", "selection"};
+  static constexpr About kAbout = {"apply", "selection", Role::decoder};
   std::vector<QuaternionBits> rig;
   std::vector<int> selection;
   Pose pose;

@@ -1,7 +1,7 @@
 // The operations that drive one end of a connection through a script.
 #pragma once
 
-#include "protocol/values.hpp"
+#include "protocol/transform_operations.hpp"
 
 namespace posewire::suite {
 
@@ -38,9 +38,23 @@ struct SendStep {
   }
 };
 
+struct HeldPose {
+  Entity entity = 0;
+  Pose pose;
+  std::optional<Rotations> rotations;
+  bool operator==(const HeldPose&) const = default;
+  void choose_form(auto has) {
+    if (!has("packed") && has("rotations")) rotations.emplace();
+  }
+  static void fields(auto& it, auto field) {
+    field("entity", it.entity);
+    given_pose_fields(it, field);
+  }
+};
+
 struct ReceiveStep {
   StepOutcome outcome = StepOutcome::applied;
-  std::vector<EntityPose> poses;
+  std::vector<HeldPose> poses;
   bool operator==(const ReceiveStep&) const = default;
   static void fields(auto& it, auto field) {
     field("outcome", it.outcome);
@@ -57,15 +71,33 @@ struct MixedType {
   }
 };
 
+// It is given in one of four forms. If several are set, the last of them here counts.
 struct HeldRecord {
   Entity entity = 0;
   Word wire_index = 0;
   Bytes bytes;
+  std::optional<Values> values;
+  std::optional<TransformBits> transform;
+  std::optional<Rotations> rotations;
+  std::uint8_t count = 0;  // goes with the rotations
   bool operator==(const HeldRecord&) const = default;
+  void choose_form(auto has) {
+    if (has("bytes")) return;
+    if (has("values")) return void(values.emplace());
+    if (has("rotations")) return void(rotations.emplace());
+    if (has("position")) transform.emplace();
+  }
   static void fields(auto& it, auto field) {
     field("entity", it.entity);
     field("wire_index", it.wire_index);
-    field("bytes", it.bytes);
+    if (it.rotations) {
+      field("count", it.count);
+      field("rotations", *it.rotations);
+    } else if (it.transform) {
+      TransformBits::fields(*it.transform, field);
+    } else {
+      it.values ? field("values", *it.values) : field("bytes", it.bytes);
+    }
   }
   RecordKey key() const { return {entity, wire_index}; }
 };
@@ -86,14 +118,16 @@ struct MixedStep {
 namespace op {
 
 struct Receive {
-  static constexpr About kAbout = {"receive", "receiver"};
+  static constexpr About kAbout = {"receive", "receiver", Role::decoder};
   Widths widths;
   std::vector<std::string> names;
   std::vector<Bytes> snapshots;
+  std::optional<bool> feed_on;  // after a refused snapshot
   static void fields(auto& it, auto field) {
     field("widths", it.widths);
     field("names", it.names);
     field("snapshots", it.snapshots);
+    field("feed_on", it.feed_on);
   }
   struct Result {
     std::vector<ReceiveStep> steps;
@@ -103,12 +137,14 @@ struct Receive {
 };
 
 struct MixedReceive {
-  static constexpr About kAbout = {"mixed_receive", "mixed"};
+  static constexpr About kAbout = {"mixed_receive", "mixed", Role::decoder};
   std::vector<MixedType> types;
   std::vector<Bytes> snapshots;
+  std::optional<bool> feed_on;  // after a refused snapshot
   static void fields(auto& it, auto field) {
     field("types", it.types);
     field("snapshots", it.snapshots);
+    field("feed_on", it.feed_on);
   }
   struct Result {
     std::vector<MixedStep> steps;
@@ -118,7 +154,7 @@ struct MixedReceive {
 };
 
 struct Send {
-  static constexpr About kAbout = {"send", "sender"};
+  static constexpr About kAbout = {"send", "sender", Role::encoder};
   Widths widths;
   std::vector<std::string> names;
   std::vector<SendStep> steps;

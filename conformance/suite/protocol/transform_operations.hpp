@@ -57,7 +57,7 @@ struct TransformType {
 };
 
 struct TransformEncode {
-  static constexpr About kAbout = {"transform_encode", "transform"};
+  static constexpr About kAbout = {"transform_encode", "transform", Role::encoder};
   Axes axes;
   TransformBits transform;
   static void fields(auto& it, auto field) {
@@ -68,7 +68,7 @@ struct TransformEncode {
 };
 
 struct TransformDecode {
-  static constexpr About kAbout = {"transform_decode", "transform"};
+  static constexpr About kAbout = {"transform_decode", "transform", Role::decoder};
   Axes axes;
   Bytes bytes;
   std::optional<TransformBits> held;

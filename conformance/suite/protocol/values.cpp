@@ -47,7 +47,8 @@ std::vector<TypeEntry> connection_types(const Widths& widths,
 
 op::MixedReceive as_mixed(const op::Receive& request) {
   const Table table = table_of(request.widths);
-  op::MixedReceive mixed{{{type_name(table), pose_lanes(table)}}, request.snapshots};
+  op::MixedReceive mixed{
+      {{type_name(table), pose_lanes(table)}}, request.snapshots, request.feed_on};
   for (const std::string& name : request.names) mixed.types.push_back({name, {}});
   return mixed;
 }

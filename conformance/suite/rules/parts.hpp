@@ -47,6 +47,13 @@ constexpr bool has_behaviour(Part part) {
 std::optional<Part> part_of(Op op);
 // For any request but `hello`.
 Part part_of(const Request& request);
+// The decoders whose work a receiver does too.
+inline bool is_inside_pose_snapshots(Op op) {
+  return op == Op("unpack") || op == Op("widen") || op == Op("decode") || op == Op("delta_decode");
+}
+inline bool is_inside_mixed_snapshots(Op op) {
+  return is_inside_pose_snapshots(op) || op == Op("lanes_decode") || op == Op("transform_decode");
+}
 // Whether the cases of one part answer for the other. Type names come from `table`.
 constexpr bool serves(Part asked, Part other) {
   return asked == other || (asked == Part::table && other == Part::identity);

@@ -240,7 +240,8 @@ inline constexpr auto kRows = std::to_array<RuleInfo>({
      "A snapshot that names a wire index outside the registry is refused."},
     {"RCV-11", Level::wire, "snapshot", in(Part::receiver),
      "A snapshot with a delta whose baseline is not in the entity's history is refused."},
-    {"RCV-12", Level::wire, "snapshot", kUnobservable, "A refused snapshot is never acknowledged."},
+    {"RCV-12", Level::wire, "snapshot", in(Part::receiver),
+     "A refused snapshot is never acknowledged."},
     {"SND-1", Level::wire, "snapshot", in(Part::sender),
      "A snapshot parses, carries the tick of its step and the right wire index, is padded with "
      "zeros, and is at most one byte over the budget."},

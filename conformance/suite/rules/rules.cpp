@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "support/error.hpp"
+#include "support/escape.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {
@@ -18,6 +20,18 @@ std::optional<Level> find_level(std::string_view name) {
     if (name_of(level) == lower(name)) return level;
   }
   return std::nullopt;
+}
+
+std::optional<Role> find_role(std::string_view name) {
+  for (const Role role : {Role::both, Role::decoder, Role::encoder}) {
+    if (name_of(role) == lower(name)) return role;
+  }
+  return std::nullopt;
+}
+
+Role role_named(std::string_view typed) {
+  if (const std::optional<Role> role = find_role(typed)) return *role;
+  throw InputError("--role takes decoder, encoder or both, not " + in_quotes(typed));
 }
 
 const std::vector<Rule>& Rule::all() {

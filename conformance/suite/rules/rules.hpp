@@ -16,6 +16,8 @@ inline constexpr std::size_t kRules = rule_table::kRows.size();
 
 std::string_view name_of(Level level);
 std::optional<Level> find_level(std::string_view name);
+std::optional<Role> find_role(std::string_view name);
+Role role_named(std::string_view typed);  // throws InputError
 
 class Rule {
  public:

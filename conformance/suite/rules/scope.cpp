@@ -27,14 +27,20 @@ namespace {
 
 }  // namespace
 
-Scope::Scope(Level level, const std::vector<std::string>& only) : level_(level) {
+Scope::Scope(Level level, const std::vector<std::string>& only, Role role, GameLayout layout)
+    : level_(level), role_(role), layout_(std::move(layout)) {
+  if (level == Level::behaviour && role != Role::both) {
+    throw InputError(
+        "--level behaviour feeds a codec its own output, so it needs both directions; "
+        "with --role, use --level wire or exact");
+  }
   for (const Part part : kParts) {
     if (only.empty()) add_part(part, is_core(part));
   }
   for (const std::string& typed : only) {
     const std::string name(trim(typed));
-    const auto* part = std::find_if(kParts.begin(), kParts.end(),
-                                    [&](Part each) { return name_of(each) == lower(name); });
+    const auto part = std::find_if(kParts.begin(), kParts.end(),
+                                   [&](Part each) { return name_of(each) == lower(name); });
     if (part != kParts.end()) {
       if (level == Level::behaviour && !has_behaviour(*part)) {
         throw InputError(fmt::format("--only: {} has no rules at level behaviour", name_of(*part)));
@@ -48,6 +54,20 @@ Scope::Scope(Level level, const std::vector<std::string>& only) : level_(level) 
       reject_name(name);
     }
     if (std::count(only_.begin(), only_.end(), only_.back()) > 1) only_.pop_back();
+  }
+  // One direction is half of each part, and a layout may have no poses. The verdict looks at
+  // what was judged instead.
+  if (role != Role::both || !layout_.has_poses()) required_.reset();
+}
+
+void Scope::adapt_to(const OpSet& offered) {
+  const auto has = [&](Op op) { return offered.test(op.index()); };
+  through_receiver_.reset();
+  for (const Op op : Op::all()) {
+    const bool can_show = has("mixed_receive") ? is_inside_mixed_snapshots(op)
+                                               : has("receive") && is_inside_pose_snapshots(op);
+    if (can_show && !has(op) && level_ >= Level::wire)
+      through_receiver_.set(index_of(part_of(op).value()));
   }
 }
 
@@ -84,8 +104,10 @@ bool Scope::selects_everywhere(Rule rule) const {
 
 bool Scope::compares(Part asked) const {
   if (level_ == Level::behaviour) return asked == Part::table && runs(asked);  // it holds no words
-  return std::any_of(kParts.begin(), kParts.end(),
-                     [&](Part part) { return serves(asked, part) && runs(part); });
+  const bool is_a_receiver = asked == Part::receiver || asked == Part::mixed;
+  return std::any_of(kParts.begin(), kParts.end(), [&](Part part) {
+    return runs(part) && (serves(asked, part) || (is_a_receiver && is_through_receiver(part)));
+  });
 }
 
 Part Scope::part_for(Part asked, Rule rule) const {
@@ -95,7 +117,11 @@ Part Scope::part_for(Part asked, Rule rule) const {
     if (runs(part)) return part;
     if (!first) first = part;
   }
-  return first.value_or(asked);
+  if (first) return *first;
+  // A decoder's answer in floats, or a receiver's, can show the rule of an earlier chapter.
+  const auto own =
+      std::find_if(kParts.begin(), kParts.end(), [&](Part part) { return rule.shows_in(part); });
+  return own != kParts.end() && runs(*own) ? *own : asked;
 }
 
 }  // namespace posewire::suite

@@ -3,20 +3,28 @@
 #include <string>
 #include <vector>
 
+#include "rules/game_layout.hpp"
 #include "rules/rules.hpp"
 
 namespace posewire::suite {
 
-// What --level and --only select. A rule selects the cases that test it, and such a case fails if
-// it is answered wrongly, whichever rule takes the blame.
+// What --level, --only, --role and the layout select. A rule selects the cases that test it, and
+// such a case fails if it is answered wrongly, whichever rule takes the blame.
 class Scope {
  public:
   Scope() : Scope(Level::exact, {}) {}
   // Throws InputError for a name that is no part or rule, or a rule that this level cannot check.
-  Scope(Level level, const std::vector<std::string>& only);
+  Scope(Level level, const std::vector<std::string>& only, Role role = Role::both,
+        GameLayout layout = {});
+
+  // A part whose decoder the codec lacks is then judged through its receiver, if it has one.
+  void adapt_to(const OpSet& offered);
+  bool is_through_receiver(Part part) const { return through_receiver_.test(index_of(part)); }
 
   Level level() const { return level_; }
   const std::vector<std::string>& only() const { return only_; }
+  Role role() const { return role_; }
+  const GameLayout& layout() const { return layout_; }
 
   bool runs(Part part) const { return selected_[index_of(part)].any(); }
   // Whether the run is incomplete without all of the part's operations.
@@ -36,6 +44,9 @@ class Scope {
 
   Level level_;
   std::vector<std::string> only_;
+  Role role_;
+  GameLayout layout_;
+  PartSet through_receiver_;
   PartSet required_;
   RuleSet named_;
   std::array<RuleSet, kParts.size()> selected_;

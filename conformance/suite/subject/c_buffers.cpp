@@ -21,6 +21,13 @@ Pose from_c(const posewire_pose& pose) {
   return {static_cast<std::uint8_t>(pose.count), std::to_array(pose.packed)};
 }
 
+Rotations rotations_from_c(const posewire_float_pose& pose) {
+  Rotations rotations(std::min<std::size_t>(pose.count, kSlots));
+  for (std::size_t i = 0; i < rotations.size(); ++i)
+    std::memcpy(rotations[i].data(), &pose.rotations[i], sizeof rotations[i]);
+  return rotations;
+}
+
 posewire_pose to_c(const Pose& pose) {
   posewire_pose copy{pose.count, {}};
   std::copy(pose.packed.begin(), pose.packed.end(), copy.packed);

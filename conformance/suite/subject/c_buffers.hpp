@@ -17,6 +17,7 @@ struct Breach {
 bool accepted(posewire_status status);
 inline Reply refused() { return {Status::refused, "POSEWIRE_REFUSED"}; }
 Pose from_c(const posewire_pose& pose);
+Rotations rotations_from_c(const posewire_float_pose& pose);
 posewire_pose to_c(const Pose& pose);
 Lanes lanes_from_c(const posewire_type_info& info);
 void transform_to_c(const TransformBits& transform, posewire_transform& out);
@@ -45,7 +46,15 @@ struct CCall {
     posewire_output output{data, capacity, SIZE_MAX};
     auto* bits = memory.output<std::uint32_t>(1, "bits");
     if (!accepted(call(&output, bits))) return refused();
-    return op::Written<T>{taken(output, data, capacity), *bits};
+    return typename T::Result{taken(output, data, capacity), *bits};
+  }
+  // `call` gets room for so many values, and a place for the number of bits.
+  template <class T>
+  Reply rebuilt_values(std::size_t lanes, auto call) const {
+    auto* values = memory.output<std::uint32_t>(lanes, "values");
+    auto* bits = memory.output<std::uint32_t>(1, "bits");
+    if (!accepted(call(values, bits))) return refused();
+    return typename T::Result{{}, *bits, Values(values, values + lanes)};
   }
 };
 

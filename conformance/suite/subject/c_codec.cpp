@@ -99,10 +99,19 @@ Reply call(const CCall& in, const op::Encode& request) {
   });
 }
 
-bool has(const posewire_codec& c, const op::Decode& /*any*/) { return all_set(c.decode); }
+bool has(const posewire_codec& c, const op::Decode& /*any*/) {
+  return all_set(c.decode) || all_set(c.decode_floats);
+}
 Reply call(const CCall& in, const op::Decode& request) {
-  auto* pose = in.memory.output<posewire_pose>(1, "pose");
   auto* bits = in.memory.output<std::uint32_t>(1, "bits");
+  if (in.c.decode_floats != nullptr) {
+    auto* pose = in.memory.output<posewire_float_pose>(1, "pose");
+    if (!accepted(in.c.decode_floats(in.widths(request.widths), in.bytes(request.bytes, "record"),
+                                     pose, bits)))
+      return refused();
+    return op::Decode::Result{from_c({pose->count}), *bits, rotations_from_c(*pose)};
+  }
+  auto* pose = in.memory.output<posewire_pose>(1, "pose");
   if (!accepted(
           in.c.decode(in.widths(request.widths), in.bytes(request.bytes, "record"), pose, bits)))
     return refused();
@@ -121,9 +130,16 @@ Reply call(const CCall& in, const op::DeltaEncode& request) {
 }
 
 bool has(const posewire_codec& c, const op::DeltaDecode& /*any*/) {
-  return all_set(c.delta_decode);
+  return all_set(c.delta_decode) || all_set(c.delta_decode_values);
 }
 Reply call(const CCall& in, const op::DeltaDecode& request) {
+  if (in.c.delta_decode_values != nullptr) {
+    return in.rebuilt_values<op::DeltaDecode>(kLanes, [&](auto* values, auto* bits) {
+      return in.c.delta_decode_values(in.widths(request.widths),
+                                      in.bytes(request.baseline, "baseline"),
+                                      in.bytes(request.delta, "delta"), values, bits);
+    });
+  }
   return in.written<op::DeltaDecode>(
       POSEWIRE_MAX_RECORD_BYTES, "record", [&](auto* output, auto* bits) {
         return in.c.delta_decode(in.widths(request.widths), in.bytes(request.baseline, "baseline"),
@@ -162,9 +178,16 @@ Reply call(const CCall& in, const op::LanesEncode& request) {
 }
 
 bool has(const posewire_codec& c, const op::LanesDecode& /*any*/) {
-  return all_set(c.lanes_decode);
+  return all_set(c.lanes_decode) || all_set(c.lanes_decode_values);
 }
 Reply call(const CCall& in, const op::LanesDecode& request) {
+  if (in.c.lanes_decode_values != nullptr) {
+    return in.rebuilt_values<op::LanesDecode>(request.lanes.size(), [&](auto* values, auto* bits) {
+      return in.c.lanes_decode_values(in.lanes(request.lanes),
+                                      in.bytes(request.baseline, "baseline"),
+                                      in.bytes(request.delta, "delta"), values, bits);
+    });
+  }
   return in.written<op::LanesDecode>(
       POSEWIRE_MAX_LANES_BYTES, "record", [&](auto* output, auto* bits) {
         return in.c.lanes_decode(in.lanes(request.lanes), in.bytes(request.baseline, "baseline"),
@@ -218,10 +241,12 @@ Reply call(const CCall& in, const op::Type& request) {
 }
 
 bool has(const posewire_codec& c, const op::Receive& /*any*/) {
-  return all_set(c.receiver_size, c.receiver_init, c.receiver_receive, c.receiver_poses);
+  return all_set(c.receiver_size, c.receiver_init, c.receiver_receive) &&
+         (all_set(c.receiver_poses) || all_set(c.receiver_holdings));
 }
 bool has(const posewire_codec& c, const op::MixedReceive& /*any*/) {
-  return all_set(c.mixed_size, c.mixed_init, c.mixed_receive, c.mixed_records);
+  return all_set(c.mixed_size, c.mixed_init, c.mixed_receive) &&
+         (all_set(c.mixed_records) || all_set(c.mixed_holdings));
 }
 bool has(const posewire_codec& c, const op::Send& /*any*/) {
   return all_set(c.sender_size, c.sender_init, c.sender_acknowledge, c.sender_send);

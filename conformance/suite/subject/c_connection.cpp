@@ -6,6 +6,8 @@
 #include <memory>
 #include <set>
 
+#include "support/sorting.hpp"
+
 namespace posewire::suite {
 namespace {
 
@@ -21,45 +23,89 @@ std::size_t most_records(const op::MixedReceive& request) {
   const TypeLanes types = lanes_by_index(request.types);
   std::set<RecordKey> keys;
   std::size_t longest = 0;
+  std::size_t unparsed = 0;  // their entries before the fault may take effect
   for (const Bytes& bytes : request.snapshots) {
     longest = std::max(longest, bytes.size());
     BitReader reader(bytes);
     const Result<MixedSnapshot> snapshot = read_mixed_snapshot(reader, types);
+    unparsed += snapshot ? 0 : bytes.size();
     for (std::size_t i = 0; snapshot && i < snapshot->entries.size(); ++i)
       keys.emplace(snapshot->entries[i].entity, snapshot->entries[i].wire_index);
   }
-  return keys.size() + 8 * longest / kSmallestEntryBits + 1;
+  return keys.size() + 8 * std::max(longest, unparsed) / kSmallestEntryBits + 1;
 }
 
+// Takes a step's records from the codec. An exception must not pass through it, so a breach of the
+// interface is only noted until it has returned.
 struct RecordSink {
-  std::vector<HeldRecord>& records;
   std::size_t most;
+  std::vector<HeldRecord> records;
   bool overflowed = false;
 
-  static void take(void* context, std::uint32_t entity, std::uint32_t index,
-                   posewire_bytes record) {
+  static HeldRecord* add(void* context, Entity entity, Word index, bool fits) {
     RecordSink& sink = *static_cast<RecordSink*>(context);
-    if (sink.records.size() == sink.most || record.size > POSEWIRE_MAX_LANES_BYTES) {
-      sink.overflowed = true;  // an exception must not pass through the codec
-      return;
+    sink.overflowed = sink.overflowed || !fits || sink.records.size() == sink.most;
+    return sink.overflowed ? nullptr : &sink.records.emplace_back(HeldRecord{entity, index});
+  }
+  static void take_bytes(void* context, Entity entity, Word index, posewire_bytes record) {
+    if (HeldRecord* held = add(context, entity, index, record.size <= POSEWIRE_MAX_LANES_BYTES))
+      held->bytes.assign(record.data, record.data + record.size);
+  }
+  static void take_values(void* context, Entity entity, Word index, const Word* values,
+                          std::size_t count) {
+    if (HeldRecord* held = add(context, entity, index, count <= kMaxLanes))
+      held->values.emplace(values, values + count);
+  }
+  static void take_pose(void* context, Entity entity, Word index, const posewire_float_pose* pose) {
+    if (HeldRecord* held = add(context, entity, index, pose->count <= 255)) {
+      held->count = static_cast<std::uint8_t>(pose->count);
+      held->rotations = rotations_from_c(*pose);
     }
-    sink.records.push_back({entity, index, {record.data, record.data + record.size}});
+  }
+  static void take_transform(void* context, Entity entity, Word index,
+                             const posewire_transform* transform) {
+    if (HeldRecord* held = add(context, entity, index, transform->teleports <= 255))
+      held->transform = transform_from_c(*transform);
+  }
+
+  void fill(void (*list)(const void*, const posewire_holdings*), const void* receiver) {
+    const posewire_holdings holdings{this, take_pose, take_transform, take_values};
+    list(receiver, &holdings);
+  }
+  std::vector<HeldRecord> taken() {
+    if (overflowed)
+      throw Breach{
+          "the receiver listed more records than were sent, or one that no lanes can hold"};
+    return std::move(records);
   }
 };
+
+std::vector<HeldPose> poses_in(std::vector<HeldRecord> records) {
+  sort_by(records, [](const HeldRecord& record) { return record.entity; });
+  std::vector<HeldPose> poses;
+  for (HeldRecord& record : records) {
+    if (!record.rotations) throw Breach{"receiver_holdings may list only poses"};
+    poses.push_back({record.entity, {record.count}, std::move(record.rotations)});
+  }
+  return poses;
+}
 
 // `list` fills in what the receiver holds.
 template <class Results>
 Results steps_of(const CCall& in, void* receiver, posewire_status (*receive)(void*, posewire_bytes),
-                 const std::vector<Bytes>& snapshots, auto list) {
+                 const auto& request, auto list) {
   Results result;
-  for (const Bytes& snapshot : snapshots) {
+  for (const Bytes& snapshot : request.snapshots) {
     const posewire_status status = receive(receiver, in.bytes(snapshot, "snapshot"));
     auto& step = result.steps.emplace_back();
     step.outcome = status == POSEWIRE_STALE ? StepOutcome::stale
                    : accepted(status)       ? StepOutcome::applied
                                             : StepOutcome::refused;
-    if (step.outcome == StepOutcome::refused) break;
-    list(step);
+    if (step.outcome != StepOutcome::refused) {
+      list(step);
+    } else if (in.c.feeds_on == 0 || !request.feed_on.value_or(false)) {
+      break;
+    }
   }
   return result;
 }
@@ -96,7 +142,13 @@ Reply call_connection(const CCall& in, const op::Receive& request) {
 
   auto* poses = in.memory.output<posewire_entity_pose>(max_entities, "poses");
   return steps_of<op::Receive::Result>(
-      in, receiver, in.c.receiver_receive, request.snapshots, [&](ReceiveStep& step) {
+      in, receiver, in.c.receiver_receive, request, [&](ReceiveStep& step) {
+        if (in.c.receiver_holdings != nullptr) {
+          RecordSink sink{max_entities};
+          sink.fill(in.c.receiver_holdings, receiver);
+          step.poses = poses_in(sink.taken());
+          return;
+        }
         const std::size_t held = in.c.receiver_poses(receiver, poses);
         if (held > max_entities)
           throw Breach{fmt::format("receiver_poses returned {}, above max_entities", held)};
@@ -116,11 +168,12 @@ Reply call_connection(const CCall& in, const op::MixedReceive& request) {
   const Owner owner = owner_of(receiver, in.c.mixed_destroy);
 
   return steps_of<op::MixedReceive::Result>(
-      in, receiver, in.c.mixed_receive, request.snapshots, [&](MixedStep& step) {
-        RecordSink sink{step.records, max_records};
-        in.c.mixed_records(receiver, RecordSink::take, &sink);
-        if (!sink.overflowed) return;
-        throw Breach{"mixed_records gave more than max_records, or one longer than any lanes make"};
+      in, receiver, in.c.mixed_receive, request, [&](MixedStep& step) {
+        RecordSink sink{max_records};
+        in.c.mixed_holdings != nullptr
+            ? sink.fill(in.c.mixed_holdings, receiver)
+            : in.c.mixed_records(receiver, RecordSink::take_bytes, &sink);
+        step.records = sink.taken();
       });
 }
 

@@ -14,6 +14,7 @@ class Recorder : public Subject {
   }
 
   const op::Hello::Result& hello() const override { return subject_.hello(); }
+  std::vector<std::string> notes() const override { return subject_.notes(); }
   void restart() override { subject_.restart(); }
   std::optional<std::string> finish() override {
     std::optional<std::string> complaint = subject_.finish();

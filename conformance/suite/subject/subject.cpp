@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "protocol/reference_codec.hpp"
+
 namespace posewire::suite {
 
 Reply Subject::ask(const Request& request) {
@@ -16,6 +18,20 @@ Reply Subject::ask(const Request& request) {
 bool Subject::offers(Op op) const {
   const std::vector<std::string>& ops = hello().ops;
   return std::find(ops.begin(), ops.end(), op.name()) != ops.end();
+}
+
+OpSet Subject::offered() const {
+  OpSet ops;
+  for (std::size_t index = 0; index < kOps; ++index) ops[index] = offers(Op(index));
+  return ops;
+}
+
+Exchange Subject::exchange(const Request& request, Reply reply) const {
+  return {request, std::move(reply), reference_answer(request), ~offered()};
+}
+
+InRole::InRole(Subject& subject, Role role) : subject_(subject) {
+  for (const Op op : Op::all()) offered_[op.index()] = subject.offers(op) && op.serves(role);
 }
 
 LocalSubject::LocalSubject(Factory make_codec)

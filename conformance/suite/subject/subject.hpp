@@ -26,7 +26,32 @@ class Subject {
   virtual std::optional<std::string> finish() { return std::nullopt; }
 
   Reply ask(const Request& request);
+  // With the reference's answer beside it.
+  Exchange exchange(const Request& request) { return exchange(request, ask(request)); }
+  Exchange exchange(const Request& request, Reply reply) const;
   virtual bool offers(Op op) const;
+  OpSet offered() const;
+  // What a user should know of it, but that fails nothing.
+  virtual std::vector<std::string> notes() const { return {}; }
+};
+
+// Another subject, with only the operations of one role.
+class InRole : public Subject {
+ public:
+  InRole(Subject& subject, Role role);
+
+  const op::Hello::Result& hello() const override { return subject_.hello(); }
+  void ask_each(std::span<const Request> requests, const OnReply& on_reply) override {
+    subject_.ask_each(requests, on_reply);
+  }
+  void restart() override { subject_.restart(); }
+  std::optional<std::string> finish() override { return subject_.finish(); }
+  bool offers(Op op) const override { return offered_[op.index()]; }
+  std::vector<std::string> notes() const override { return subject_.notes(); }
+
+ private:
+  Subject& subject_;
+  OpSet offered_;
 };
 
 // A codec in this process, for tests and fuzzers.

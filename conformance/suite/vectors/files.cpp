@@ -4,6 +4,7 @@
 
 #include <list>
 
+#include "protocol/sweep.hpp"
 #include "protocol/to_json.hpp"
 #include "support/digest.hpp"
 #include "support/output_file.hpp"
@@ -24,6 +25,7 @@ VectorFile file_of_cases(std::string_view chapter, const std::vector<const Vecto
     json.new_line().begin_object().member("id", each->id).key("rules").begin_array();
     for (const Rule rule : each->rules) json.value(rule.id());
     json.end_array().member("about", each->about);
+    json.member("role", name_of(operation_behind(each->request).role()));
     write_level_and_tolerance(json, *each);
     if (!each->cell.shape.empty()) json.member("shape", each->cell.shape);
     if (each->cell.width != 0) json.member("width", each->cell.width);

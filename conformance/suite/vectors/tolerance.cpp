@@ -16,10 +16,13 @@ bool passes_at_wire(const QuaternionBits& input, Word word) {
 }
 
 // The judge decides among the neighbours of the word for each selector.
-std::vector<Word> tolerated_words(const QuaternionBits& input, Tolerance& tolerance) {
+std::optional<std::vector<Word>> tolerated_words(const QuaternionBits& input,
+                                                 Tolerance& tolerance) {
   const Word right = pack(to_floats(input));
-  if (passes_at_wire(input, right ^ 0x400)) tolerance.unbounded = true;
-  if (tolerance.unbounded) return {};
+  if (passes_at_wire(input, right ^ 0x400)) {
+    tolerance.unbounded = true;
+    return std::nullopt;
+  }
   const Quaternion unit = normalise(to_floats(input));
   std::vector<Word> words;
   for (Word selector = 0; selector < 4; ++selector) {
@@ -54,7 +57,7 @@ void fill(Tolerance& tolerance, const op::Unpack& request) {
 }
 
 void fill(Tolerance& tolerance, const op::Capture& request) {
-  tolerance.other_words.resize(kSlots);
+  tolerance.other_words.resize(kSlots, std::vector<Word>());
   for (std::size_t slot = 0; slot < std::min<std::size_t>(request.selection.size(), kSlots);
        ++slot) {
     const auto joint = static_cast<std::size_t>(request.selection[slot]);
@@ -92,7 +95,8 @@ void fill(Tolerance& tolerance, const op::TransformEncode& request) {
   }
   if (request.axes.has_rotation()) {
     const std::size_t earlier = records.size();
-    for (const Word word : tolerated_words(request.transform.rotation_bits(), tolerance)) {
+    for (const Word word : tolerated_words(request.transform.rotation_bits(), tolerance)
+                               .value_or(std::vector<Word>())) {
       const auto [selector, levels] = split_fields(word, 10);
       add_with(earlier, {selector, levels[0], levels[1], levels[2]});
     }
@@ -112,12 +116,13 @@ void fill(Tolerance& tolerance, const op::TransformDecode& request) {
       request.axes.has_rotation() ? component_tolerance(*reader.read(32, "word")) : 0};
 }
 
-// That of its highest rule, but no lower than what all of its reply needs.
+// That of its highest rule, but no lower than what all of its reply needs. A case that aims at the
+// last bits of a float still holds at `wire`, within its tolerance.
 Level level_of(const VectorCase& vector, const Tolerance& tolerance) {
   const bool holds_in_any_format = vector.request.op() == Op("table") && !vector.reply.ok();
   Level level = holds_in_any_format ? Level::behaviour : Level::wire;
   for (const Rule rule : vector.rules) level = std::max(level, rule.level());
-  return tolerance.unbounded ? Level::exact : level;
+  return tolerance.unbounded ? Level::exact : level == Level::exact ? Level::wire : level;
 }
 
 }  // namespace
@@ -132,10 +137,10 @@ void write_level_and_tolerance(JsonWriter& json, const VectorCase& vector) {
   const Tolerance tolerance = tolerance_of(vector);
   const Level level = level_of(vector, tolerance);
   json.member("level", name_of(level));
-  if (level != Level::wire) return;
+  if (level != Level::wire && tolerance.other_words.empty()) return;
   if (!tolerance.other_words.empty()) {
     json.key("tolerance").begin_object().key("packed").begin_array();
-    for (const std::vector<Word>& words : tolerance.other_words) json.array(words);
+    for (const auto& words : tolerance.other_words) words ? json.array(*words) : json.raw("null");
     json.end_array().end_object();
   } else if (tolerance.other_bytes) {
     json.key("tolerance").begin_object().key("bytes").begin_array();

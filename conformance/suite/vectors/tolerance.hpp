@@ -8,7 +8,8 @@ namespace posewire::suite {
 
 // How far a reply may be from the reference's at `wire`. Empty for an operation without floats.
 struct Tolerance {
-  std::vector<std::vector<Word>> other_words;  // for each of `packed`
+  // For each of `packed`; nothing where any word will do.
+  std::vector<std::optional<std::vector<Word>>> other_words;
   std::optional<std::vector<Bytes>> other_bytes;
   std::vector<double> quaternions;  // for each of `quaternions` or `rig`, or for `rotation`
   std::vector<double> position;
@@ -17,7 +18,7 @@ struct Tolerance {
 
 Tolerance tolerance_of(const VectorCase& vector);
 
-// The members `level` and, for floats at `wire`, `tolerance`.
+// The members `level` and, wherever `wire` judges floats, `tolerance`.
 void write_level_and_tolerance(JsonWriter& json, const VectorCase& vector);
 
 }  // namespace posewire::suite

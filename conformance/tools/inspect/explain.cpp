@@ -5,8 +5,8 @@
 #include <set>
 
 #include "judges/describe.hpp"
-#include "judges/layout.hpp"
 #include "posewire/narrowing.hpp"
+#include "protocol/layout.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/table_text.hpp"
 #include "support/text.hpp"

@@ -122,8 +122,7 @@ ReceiverCheck::Attempt ReceiverCheck::attempt_with(const std::vector<Bytes>& sna
 }
 
 ReceiverCheck::Attempt ReceiverCheck::attempt(const Request& request) {
-  Attempt made{ticks_in(request).size(),
-               {request, subject_.ask(request), reference_answer(request)}};
+  Attempt made{ticks_in(request).size(), subject_.exchange(request)};
   if (made.exchange.reply.status != Status::skipped) made.judgement = judge(made.exchange);
   return made;
 }

@@ -138,7 +138,7 @@ bool Process::has_unread_input() const {
   return !input_closed() && ioctl(child_->input, FIONREAD, &unread) == 0 && unread > 0;
 }
 
-std::optional<std::string> Process::ending() const {
+std::optional<Process::End> Process::ending() const {
   siginfo_t info{};
   // WNOWAIT keeps the id ours until the destructor has signalled the group.
   if (waitid(P_PID, static_cast<id_t>(child_->pid), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
@@ -146,8 +146,8 @@ std::optional<std::string> Process::ending() const {
     return std::nullopt;
   }
   const std::string number = std::to_string(info.si_status);
-  if (info.si_code == CLD_EXITED) return "exited with status " + number;
-  return "crashed with signal " + number + " (" + strsignal(info.si_status) + ")";
+  if (info.si_code == CLD_EXITED) return End{"exited with status " + number, info.si_status};
+  return End{"crashed with signal " + number + " (" + strsignal(info.si_status) + ")"};
 }
 
 }  // namespace posewire::suite

@@ -147,15 +147,16 @@ std::string_view Process::pump(std::string& input, std::chrono::milliseconds wai
   return child_->output.read();
 }
 
-std::optional<std::string> Process::ending() const {
+std::optional<Process::End> Process::ending() const {
   DWORD code = 0;
   if (WaitForSingleObject(child_->process.get(), 0) != WAIT_OBJECT_0 ||
       !GetExitCodeProcess(child_->process.get(), &code))
     return std::nullopt;
   // An exception's code has its top bit set, but so has that of exit(-1).
   if (code < 0x80000000 || code >= 0xF0000000)
-    return fmt::format("exited with status {}", static_cast<int>(code));
-  return fmt::format("crashed with exception 0x{:08X}{}", code, name_of_exception(code));
+    return End{fmt::format("exited with status {}", static_cast<int>(code)),
+               static_cast<int>(code)};
+  return End{fmt::format("crashed with exception 0x{:08X}{}", code, name_of_exception(code))};
 }
 
 }  // namespace posewire::suite

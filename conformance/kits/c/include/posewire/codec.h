@@ -7,7 +7,7 @@
  * NULL. The caller owns every buffer, and no pointer is valid after the call returns.
  *   - An input is exactly as long as stated: reading past it is a fault.
  *   - An output starts with arbitrary contents: writing past it is a fault.
- *   - After a refusal no output is read, and a receiver is only destroyed.
+ *   - After a refusal no output is read. A receiver is then only destroyed, unless it `feeds_on`.
  *   - No pointer is NULL, even where its size is 0. Calls come from one thread.
  *   - `widths` is a list as given to For(). Only `table` and `uniform` get invalid ones.
  *
@@ -141,6 +141,24 @@ typedef struct posewire_mixed_connection {
 typedef void (*posewire_record_sink)(void* context, uint32_t entity, uint32_t wire_index,
                                      posewire_bytes record);
 
+/* A pose as a game holds it. Only the first `count` rotations are read. */
+typedef struct posewire_float_pose {
+  uint32_t count; /* 0..255; a right decoder gives at most POSEWIRE_SLOTS */
+  posewire_quaternion rotations[POSEWIRE_SLOTS];
+} posewire_float_pose;
+
+/* Takes what a receiver holds, in a game's own terms. Each call copies what it is given. */
+typedef struct posewire_holdings {
+  void* context; /* the first argument of each function */
+  void (*pose)(void* context, uint32_t entity, uint32_t wire_index,
+               const posewire_float_pose* pose);
+  void (*transform)(void* context, uint32_t entity, uint32_t wire_index,
+                    const posewire_transform* transform);
+  /* A record of any type: the value of each of its lanes. */
+  void (*values)(void* context, uint32_t entity, uint32_t wire_index, const uint32_t* values,
+                 size_t count);
+} posewire_holdings;
+
 typedef struct posewire_codec {
   uint32_t abi_version; /* POSEWIRE_ABI_VERSION */
   uint32_t struct_size; /* sizeof(posewire_codec) */
@@ -225,6 +243,23 @@ typedef struct posewire_codec {
    * UTF-8 that ends at a zero byte; NULL if they did not. The host asks after each request, and
    * then answers `error` whatever the calls returned. */
   const char* (*take_error)(void);
+
+  /* Answers in a game's own terms. Each is used in place of the function that it is named after,
+   * which may then be NULL. `values` has room for one for each lane. */
+  posewire_status (*decode_floats)(posewire_widths widths, posewire_bytes record,
+                                   posewire_float_pose* pose, uint32_t* bits);
+  posewire_status (*delta_decode_values)(posewire_widths widths, posewire_bytes baseline,
+                                         posewire_bytes delta, uint32_t* values, uint32_t* bits);
+  posewire_status (*lanes_decode_values)(posewire_lanes lanes, posewire_bytes baseline,
+                                         posewire_bytes delta, uint32_t* values, uint32_t* bits);
+  /* In place of receiver_poses: calls holdings->pose for each entity, in any order. The wire index
+   * is not read. */
+  void (*receiver_holdings)(const void* state, const posewire_holdings* holdings);
+  /* In place of mixed_records: makes one of the three calls for each entity and type. */
+  void (*mixed_holdings)(const void* state, const posewire_holdings* holdings);
+
+  /* Not 0 if the receivers may be given more snapshots after one that they refused. */
+  int32_t feeds_on;
 } posewire_codec;
 
 #if defined(_WIN32)

@@ -1,4 +1,4 @@
-#include "judges/layout.hpp"
+#include "protocol/layout.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -107,6 +107,42 @@ Layout snapshot_layout(const TypeAt& type_at, const Bytes& bytes) {
     walker.type = nullptr;
   }
   return walker.finish("RCV-9");
+}
+
+void take_lane_field(const BitField& field, Values& values, Changes& changes) {
+  if (field.kind == FieldKind::flag) {
+    changes.push_back(field.value == 0 ? std::nullopt : std::optional(Change()));
+  } else if (changes.empty()) {
+    values.push_back(field.value);
+  } else {
+    Change& change = changes.back().value();
+    (field.kind == FieldKind::size ? change.size : change.field) = field.value;
+  }
+}
+
+MixedSnapshot readable_part(const Layout& snapshot) {
+  MixedSnapshot read;
+  MixedEntry entry;
+  Values values;
+  BaselineChanges delta;
+  for (const BitField& field : snapshot.fields) {
+    if (field.kind == FieldKind::tick) read.tick = field.value;
+    if (field.kind == FieldKind::removed_entity) read.removals.push_back(field.value);
+    if (field.kind == FieldKind::entity) entry = {field.value};
+    if (field.kind == FieldKind::wire_index) entry.wire_index = field.value;
+    if (field.kind == FieldKind::age) entry.age = field.value;
+    if (field.kind == FieldKind::distance) delta.distance = field.value + 1;
+    if (field.kind < FieldKind::flag) continue;
+    take_lane_field(field, values, delta.changes);
+    const bool ends_its_lane =
+        field.kind > FieldKind::size || (field.kind == FieldKind::flag && field.value == 0);
+    if (!ends_its_lane || field.lane + 1 < field.type->lanes.size()) continue;
+    values.empty() ? void(entry.body = delta) : void(entry.body = values);
+    read.entries.push_back(entry);
+    values.clear();
+    delta.changes.clear();
+  }
+  return read;
 }
 
 Word bits_at(const Bytes& bytes, std::size_t offset, int bits) {

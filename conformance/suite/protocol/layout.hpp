@@ -54,6 +54,11 @@ Layout record_layout(const GameType& type, const Bytes& bytes);
 Layout delta_layout(const GameType& type, const Bytes& bytes);
 Layout snapshot_layout(const TypeAt& type_at, const Bytes& bytes);
 
+// The removals and the entries that a snapshot holds in full, even if it then stops.
+MixedSnapshot readable_part(const Layout& snapshot);
+// A record's values, and a delta's changes, from the fields of its lanes.
+void take_lane_field(const BitField& field, Values& values, Changes& changes);
+
 // Up to 32 bits from anywhere; those past the end are 0.
 Word bits_at(const Bytes& bytes, std::size_t offset, int bits);
 // True unless the bytes are just `bits` bits and zero padding.
