@@ -5,8 +5,8 @@ posewire_add_library(base FOLDERS base/platform base/support base/html
   USES Threads::Threads ${CMAKE_DL_LIBS} simdjson::simdjson posewire_asio_library posewire_fast_float_library
     posewire_utf8_library posewire_xxhash_library)
 posewire_add_library(suite ON base
-  FOLDERS suite/protocol suite/rules suite/subject suite/adapter suite/cases suite/judges
-    suite/vectors suite/properties)
+  FOLDERS suite/protocol suite/rules suite/subject suite/adapter suite/cases suite/knobs
+    suite/judges suite/vectors suite/properties)
 posewire_add_library(runner ON suite
   FOLDERS runner/golden runner/mutants runner/results runner/diagnosis runner/score runner/run
     runner/report

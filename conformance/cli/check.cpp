@@ -43,7 +43,7 @@ Results check(Subject& subject, CheckOptions options) {
 }
 
 int run_check_command(CheckArguments& arguments) {
-  const AdapterOptions adapter_options = arguments.subject.adapter_options();
+  AdapterOptions adapter_options = arguments.subject.adapter_options();
   CheckOptions options;
   options.seed = arguments.seed.value_or(kDefaultSeed);
   options.cases = arguments.cases.value_or(kDefaultCases);
@@ -65,6 +65,9 @@ int run_check_command(CheckArguments& arguments) {
   arguments.reports.open(inputs, arguments.judging.known_failures());
   OutputFile* recording = arguments.reports.open_another(arguments.record);
   options.run = arguments.judging.run_options(arguments.reports.old_list());
+  // A list must name each case that crashes, and excuses only those that were asked.
+  adapter_options.gives_up_on_crashes =
+      !arguments.reports.writes_a_list() && !options.run.known.lists_a_crash();
   Results results;
   try {
     Adapter adapter(adapter_options);

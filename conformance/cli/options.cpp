@@ -8,6 +8,7 @@
 #include "platform/console.hpp"
 #include "platform/programs.hpp"
 #include "report/reports.hpp"
+#include "results/known_list.hpp"
 #include "results/verdict.hpp"
 #include "support/escape.hpp"
 #include "vectors/files.hpp"
@@ -160,15 +161,22 @@ int ReportOptions::write(Results results) {
   constexpr std::array kWriters = {json_report, junit_report, html_report};
   if (results.vectors_digest.empty() && (paths_[0] || paths_[2]))
     results.vectors_digest = vectors_digest();
+  // Half a run cannot tell what the list should be.
+  const bool writes_the_list =
+      files_[3] != nullptr && !results.interrupted && !results.stopped_early;
+  if (files_[3] != nullptr && !writes_the_list) {
+    files_[3]->discard();
+    results.notes.push_back(
+        fmt::format("no list was written to {}, since the run {}", in_quotes(paths_[3].value()),
+                    results.interrupted ? "was interrupted"
+                                        : "stopped at the first failure; leave out --fail-fast"));
+  }
   for (std::size_t i = 0; i < kWriters.size(); ++i) {
     if (files_[i] != nullptr) files_[i]->write(kWriters[i](results));
   }
-  if (OutputFile* list = files_[3];
-      list != nullptr && (results.interrupted || results.stopped_early)) {
-    list->discard();  // half a run cannot tell what the list should be
-  } else if (list != nullptr) {
-    list->write(updated_known_list(old_list_ ? std::optional(TextFile(*old_list_)) : std::nullopt,
-                                   results));
+  if (writes_the_list) {
+    files_[3]->write(updated_known_list(
+        old_list_ ? std::optional(TextFile(*old_list_)) : std::nullopt, results));
   }
   outputs_.commit_and_print(terminal_report(results, outputs_.takes_colour()));
   return verdict_of(results).exit_status;

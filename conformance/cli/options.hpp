@@ -88,6 +88,7 @@ class ReportOptions {
   }
   // The list that --write-known-failures starts from, once the files are open.
   const std::optional<std::string>& old_list() const { return old_list_; }
+  bool writes_a_list() const { return paths_[3].has_value(); }
   // Writes every report, and returns the exit status.
   int write(Results results);
 

@@ -1,4 +1,4 @@
-#include "score/known_failures.hpp"
+#include "results/known_failures.hpp"
 #include "parser_target.hpp"
 #include "report/reports.hpp"
 

@@ -3,16 +3,20 @@
 #include <string>
 
 namespace posewire {
+namespace {
+
+std::uint64_t low_bits(int count) { return (std::uint64_t{1} << count) - 1; }
+
+}  // namespace
 
 // Bit n of the stream is bit n % 8 of byte n / 8, and a field goes lowest bit first (BIT-1).
 void BitWriter::write(Word value, int bits) {
   const std::size_t start = bits_written_;
   bits_written_ += bits;
   bytes_.resize((bits_written_ + 7) / 8);  // BIT-2: what is not written stays zero
-  for (int i = 0; i < bits; ++i) {
-    const std::size_t n = start + i;
-    bytes_[n / 8] |= ((value >> i) & 1) << (n % 8);
-  }
+  std::uint64_t field = (value & low_bits(bits)) << (start % 8);
+  for (std::size_t byte = start / 8; byte < bytes_.size(); ++byte, field >>= 8)
+    bytes_[byte] |= static_cast<std::uint8_t>(field);
 }
 
 // A varint is 7 bits of the number at a time, lowest first. The eighth bit says that more follow.
@@ -31,13 +35,12 @@ Result<Word> BitReader::read(int bits, std::string_view field) {
                  "cut short: " + std::to_string(bits) + " bits wanted, " +
                      std::to_string(bits_left()) + " left"};
   }
-  Word value = 0;
-  for (int i = 0; i < bits; ++i) {
-    const std::size_t n = bits_read_ + i;
-    value |= ((Word{bytes_[n / 8]} >> (n % 8)) & 1) << i;
-  }
+  const std::size_t start = bits_read_;
   bits_read_ += bits;
-  return value;
+  std::uint64_t window = 0;  // the bytes that the field touches: five at the most
+  for (std::size_t byte = (bits_read_ + 7) / 8; byte > start / 8; --byte)
+    window = window << 8 | bytes_[byte - 1];
+  return static_cast<Word>((window >> (start % 8)) & low_bits(bits));
 }
 
 Result<Word> BitReader::read_varint(std::string_view field) {

@@ -31,8 +31,6 @@ Cause cause_of(const Variant& mistakes, const Explanation& explanation) {
       cause.text =
           fmt::format("this is the smallest-three dialect of {}: {}", dialect.used_by, cause.text);
   }
-  if (explanation.is_near_match)
-    cause.text += " (a near match: it fits ordinary rotations, but not every edge case)";
   return cause;
 }
 
@@ -78,10 +76,8 @@ bool Causes::is_spoilt(Op op) const {
 
 // An earlier operation that these mistakes would spoil, and that the codec has right.
 std::optional<Op> Causes::right_in_spite_of(const Variant& mistakes, Op op) const {
-  VariantCodec codec(mistakes);
-  const auto is_spared = [&](const JudgedExchange& each) {
-    return !same_answer(codec.answer(each.request), each.reply);
-  };
+  Predictor predictor(mistakes);
+  const auto is_spared = [&](const JudgedExchange& each) { return !predictor.gives(each); };
   for (const Op earlier : Op::all()) {
     const Evidence::Answers& answers = evidence_.of(earlier);
     if (earlier < op && earlier != Op("send") && answers.wrong.empty() &&
@@ -128,12 +124,10 @@ bool Causes::predicts_fresh_answers(Explanation& explanation, Op op) {
   };
   const std::vector<JudgedExchange> fresh = inquiry_.ask_around(evidence_.of(op), tells);
   for (const JudgedExchange& each : fresh) evidence_.of(op).keep(each);
-  if (explanation.is_near_match) return nearly_explains(evidence_, op, explanation.variant);
   const auto gives_them = [&](const Variant& variant) {
-    VariantCodec predictor(variant);
-    return std::all_of(fresh.begin(), fresh.end(), [&](const JudgedExchange& each) {
-      return same_answer(predictor.answer(each.request), each.reply);
-    });
+    Predictor predictor(variant);
+    return std::all_of(fresh.begin(), fresh.end(),
+                       [&](const JudgedExchange& each) { return predictor.gives(each); });
   };
   std::erase_if(explanation.alternatives,
                 [&](const Mistake& rival) { return !gives_them({rival}); });

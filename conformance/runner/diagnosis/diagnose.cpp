@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "diagnosis/causes.hpp"
+#include "diagnosis/experiment.hpp"
 #include "diagnosis/ingredients.hpp"
 #include "judges/judge.hpp"
 #include "results/verdict.hpp"
@@ -22,37 +23,30 @@ class Diagnosis {
         evidence_(evidence),
         inquiry_(inquiry) {}
 
-  Pattern pattern_of(Rule rule) {
-    const Exchange* wrong = wrong_exchange(rule);
-    if (wrong == nullptr) {
-      return find_pattern(
-          {"it is broken"}, evidence_.of(rule), evidence_.level(),
-          [&](const Inquiry::Wanted& /*wanted*/) { return inquiry_.try_again(rule); });
+  // The failures that lead get the most requests, and there is a limit for all together.
+  void add_experiments() {
+    constexpr std::size_t kMostExperiments = 16;
+    std::size_t done = 0;
+    for (const bool leads : {true, false}) {
+      for (Failure& failure : results_.failures) {
+        const Exchange* wrong = wrong_exchange(failure.rule);
+        if (failure.follows_from.has_value() == leads || wrong == nullptr ||
+            !is_comparable(*wrong) || failure.example.repeats != Repeats::always ||
+            ++done > kMostExperiments)
+          continue;
+        Experiment experiment =
+            experiment_on(JudgedExchange::of(*wrong, judge(*wrong), evidence_.level()),
+                          failure.rule, leads && done <= 6 ? 1200 : 150, inquiry_);
+        failure.neighbours = std::move(experiment.neighbours);
+        failure.pattern = std::move(experiment.pattern);
+      }
     }
-    const Op op = wrong->request.op();
-    Evidence::Answers& answers = evidence_.of(op);
-    const AskAround ask = [&](const Inquiry::Wanted& wanted) {
-      return inquiry_.ask_around(answers, wanted);
-    };
-    if (!patterns_.contains(op))
-      patterns_[op] = find_pattern({fmt::format("`{}` is wrong", op.name()), op}, answers,
-                                   evidence_.level(), ask);
-    // Its wrong answers may be of several kinds, of which this rule has one.
-    const auto is_of = [&](const JudgedExchange& each) { return each.broken.contains(rule); };
-    if (patterns_[op].says_something() || find(rule)->follows_from ||
-        ++patterns_by_rule_ > kMostPatternsByRule ||
-        std::none_of(answers.wrong.begin(), answers.wrong.end(), is_of) ||
-        std::all_of(answers.wrong.begin(), answers.wrong.end(), is_of))
-      return patterns_[op];
-    const Pattern own = find_pattern({fmt::format("`{}` breaks this rule", op.name()), op, rule},
-                                     answers, evidence_.level(), ask);
-    return own.says_something() ? own : patterns_[op];
   }
 
   void trace_to_its_root(Failure& failure) {
     const Counterexample& counterexample = counterexamples_.at(failure.rule);
     const Exchange* wrong = wrong_exchange(failure.rule);
-    if (wrong == nullptr || failure.example.depends_on_earlier_requests) return;
+    if (wrong == nullptr || failure.example.repeats != Repeats::always) return;
     // An adapter may refuse a whole script because it refuses the table.
     if (failure.rule.is_of_the_protocol() && wrong->reply.status != Status::refused) return;
     const Part part = part_of(wrong->request);
@@ -72,7 +66,10 @@ class Diagnosis {
     std::erase_if(ingredients, [&](const Request& each) {
       return evidence_.of(each.op()).wrong.empty() || !inquiry_.can_ask(each.op());
     });
-    for (const JudgedExchange& each : inquiry_.ask(ingredients)) follow(each);
+    inquiry_.allow_breakages(6);
+    for (const Inquiry::Answer& each : inquiry_.ask(ingredients)) {
+      if (each) follow(*each);
+    }
     if (counterexample.shrinks_to) mark(failure, *counterexample.shrinks_to);
   }
 
@@ -81,13 +78,13 @@ class Diagnosis {
     for (Failure& failure : results_.failures) {
       const Exchange* wrong = wrong_exchange(failure.rule);
       std::optional<Cause> cause;
-      if (failure.example.depends_on_earlier_requests) {
+      if (failure.example.repeats == Repeats::after_earlier_requests) {
         cause = {{"state-leak"},
                  "the codec keeps something from one request to the next, such as a reused buffer "
                  "or a cache",
                  Rule("REC-7")};
       } else if (wrong != nullptr && !failure.rule.is_of_the_protocol() &&
-                 evidence_.level() >= Level::wire) {
+                 failure.example.repeats == Repeats::always && evidence_.level() >= Level::wire) {
         if (wrong->reply.answered()) cause = causes.of(wrong->request.op());
       }
       if (cause) failure.cause = number_of(*cause);
@@ -125,7 +122,11 @@ class Diagnosis {
   }
 
  private:
-  static constexpr int kMostPatternsByRule = 4;
+  // In a layout of the codec's own, only its tables can be compared.
+  bool is_comparable(const Exchange& wrong) const {
+    return !wrong.reply.timed_out && inquiry_.can_ask() &&
+           (evidence_.level() >= Level::wire || wrong.request.op() == Op("table"));
+  }
 
   Failure* find(Rule rule) const {
     const auto found = std::find_if(results_.failures.begin(), results_.failures.end(),
@@ -174,29 +175,18 @@ class Diagnosis {
   const std::map<Rule, Counterexample>& counterexamples_;
   Evidence& evidence_;
   Inquiry& inquiry_;
-  std::map<Op, Pattern> patterns_;
-  int patterns_by_rule_ = 0;
 };
 
 }  // namespace
 
-std::map<Rule, Pattern> diagnose(Results& results,
-                                 const std::map<Rule, Counterexample>& counterexamples,
-                                 Evidence& evidence, Inquiry& inquiry, const Variant& hidden) {
-  std::map<Rule, Pattern> patterns;
-  if (results.failures.empty()) return patterns;
+void diagnose(Results& results, const std::map<Rule, Counterexample>& counterexamples,
+              Evidence& evidence, Inquiry& inquiry, const Variant& hidden) {
+  if (results.failures.empty()) return;
   Diagnosis diagnosis(results, counterexamples, evidence, inquiry);
-  const std::vector<Failure*> failures = diagnosis.in_order_of_operations();
-  for (Failure* failure : failures) diagnosis.trace_to_its_root(*failure);
-  for (Failure* failure : failures) {
-    const Pattern& pattern = patterns[failure->rule] = diagnosis.pattern_of(failure->rule);
-    if (pattern.failures > 0) failure->pattern = pattern.text();
-    if (pattern.says_something() && !inquiry.can_ask())
-      failure->pattern += " (in these answers; a replay cannot ask for more)";
-  }
+  for (Failure* failure : diagnosis.in_order_of_operations()) diagnosis.trace_to_its_root(*failure);
   diagnosis.add_causes(hidden);
   put_roots_first(results);
-  return patterns;
+  diagnosis.add_experiments();
 }
 
 }  // namespace posewire::suite

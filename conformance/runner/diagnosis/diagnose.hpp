@@ -1,10 +1,10 @@
-// From a codec's answers to what its failures share, which of them only follow from others, and
-// their likely cause. Nothing else about the codec is looked at.
+// From a codec's answers to what each failure depends on, which of them only follow from others,
+// and their likely cause. Nothing else about the codec is looked at.
 #pragma once
 
 #include <map>
 
-#include "diagnosis/pattern.hpp"
+#include "diagnosis/inquiry.hpp"
 #include "mutants/variant.hpp"
 #include "results/results.hpp"
 
@@ -18,10 +18,9 @@ struct Counterexample {
   std::optional<Rule> shrinks_to;
 };
 
-// Fills in each failure's pattern, its cause and the rule that it follows from, and puts the
-// failures in order. The quirks of `hidden` are left out of the catalogue.
-std::map<Rule, Pattern> diagnose(Results& results,
-                                 const std::map<Rule, Counterexample>& counterexamples,
-                                 Evidence& evidence, Inquiry& inquiry, const Variant& hidden = {});
+// Fills in each failure's neighbours and pattern, its cause and the rule that it follows from, and
+// puts the failures in order. The quirks of `hidden` are left out of the catalogue.
+void diagnose(Results& results, const std::map<Rule, Counterexample>& counterexamples,
+              Evidence& evidence, Inquiry& inquiry, const Variant& hidden = {});
 
 }  // namespace posewire::suite

@@ -14,29 +14,20 @@ JudgedExchange JudgedExchange::of(const Exchange& exchange, const Judgement& jud
     if (finding.rule.applies_at(level))
       seen.broken.emplace(finding.rule, finding.smaller.value_or(exchange.request));
   }
+  seen.findings = judgement.findings();
   // A right reply is the reference's, which may be in memory anyway.
-  if (exchange.expected.answered() && !exchange.differs()) seen.reply = exchange.expected;
+  const bool differs = exchange.differs();
+  if (exchange.expected.answered() && !differs) seen.reply = exchange.expected;
+  seen.is_another_answer =
+      differs && exchange.request.op() != Op("send") &&
+      (is_in_game_terms(exchange.reply) ? !judgement.findings().empty()
+                                        : !is_a_form_of(exchange.expected, exchange.reply));
   seen.size = 2 * sizeof seen + size_of(exchange.request) + size_of(exchange.reply);
-  return seen;
-}
-
-std::optional<JudgedExchange> Evidence::of_trial(const JudgedCase& trial, Rule promise) {
-  const auto own =
-      std::find_if(trial.exchanges.begin(), trial.exchanges.end(),
-                   [&](const Exchange& each) { return serves(part_of(each.request), trial.part); });
-  if (own == trial.exchanges.end()) return std::nullopt;
-  JudgedExchange seen{{own->request}};
-  if (trial.judgement.broke(promise)) seen.broken.emplace(promise, own->request);
-  seen.size = sizeof seen + size_of(own->request);
   return seen;
 }
 
 void Evidence::add(const JudgedCase& judged) {
   const bool failed = !judged.judgement.findings().empty();
-  if (judged.promise && level_ == Level::behaviour) {
-    if (auto trial = of_trial(judged, *judged.promise))
-      keep_if_there_is_room(of(*judged.promise), std::move(*trial));
-  }
   // The trials that pass are too many to keep.
   if (judged.exchanges.size() > 1 && !failed) return;
   for (const Exchange& exchange : judged.exchanges) {
@@ -70,6 +61,7 @@ void Evidence::keep_if_there_is_room(Answers& answers, JudgedExchange seen) {
   for (const auto& [rule, request] : seen.broken) rules_kept_.set(rule.index());
   bytes += seen.size;
   bytes_in_all_ += seen.size;
+  seen.findings.clear();
   answers.keep(std::move(seen));
 }
 

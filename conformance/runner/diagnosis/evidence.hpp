@@ -12,15 +12,15 @@ struct JudgedExchange : Exchange {
   // The rules that the reply broke at the run's level, each with the request as far as it takes.
   std::map<Rule, Request> broken;
   std::size_t size = 0;
+  // Than the reference's, even if that is tolerated. A sender's bytes are its own choice.
+  bool is_another_answer = false;
+  std::vector<Finding> findings;
 
   static JudgedExchange of(const Exchange& exchange, const Judgement& judgement, Level level);
-  // A sender's bytes are its own choice.
-  bool is_wrong() const {
-    return request.op() == Op("send") ? !broken.empty() : !broken.empty() || differs();
-  }
+  bool is_wrong() const { return !broken.empty() || is_another_answer; }
 };
 
-// A codec's answers, for finding what its failures share and for testing hypotheses. It holds most
+// A codec's answers, for testing hypotheses. It holds most
 // of a default run, and stops growing after that.
 class Evidence {
  public:
@@ -36,20 +36,16 @@ class Evidence {
 
   Level level() const { return level_; }
   void add(const JudgedCase& judged);
+  void add(const JudgedExchange& seen) { keep_if_there_is_room(of(seen.request.op()), seen); }
 
   Answers& of(Op op) { return operations_[op.index()]; }
   const Answers& of(Op op) const { return operations_[op.index()]; }
-  // The trials of a promise, each seen through one request, where there is no reference to compare
-  // that with.
-  Answers& of(Rule promise) { return promises_[promise]; }
-  static std::optional<JudgedExchange> of_trial(const JudgedCase& trial, Rule promise);
 
  private:
   void keep_if_there_is_room(Answers& answers, JudgedExchange seen);
 
   Level level_;
   std::array<Answers, kOps> operations_;
-  std::map<Rule, Answers> promises_;
   std::size_t bytes_in_all_ = 0;
   RuleSet rules_kept_;
 };

@@ -13,11 +13,9 @@ constexpr std::size_t kMaxAlternatives = 1;
 constexpr std::size_t kLeastAnswers = 5;
 
 bool reproduces(const Variant& variant, const auto& exchanges) {
-  VariantCodec codec(variant);
-  return std::all_of(exchanges.begin(), exchanges.end(), [&](const Exchange& exchange) {
-    return !exchange.reply.answered() ||
-           same_answer(codec.answer(exchange.request), exchange.reply);
-  });
+  Predictor predictor(variant);
+  return std::all_of(exchanges.begin(), exchanges.end(),
+                     [&](const Exchange& each) { return predictor.gives(each); });
 }
 
 Variant with(Variant variant, const Variant& more) {
@@ -68,8 +66,7 @@ class Search {
       });
     });
     if (auto found = first_of(dialects)) return found;
-    if (auto found = first_of(pairs(singles))) return found;
-    return is_rotation ? near_match(singles, dialects) : std::nullopt;
+    return first_of(pairs(singles));
   }
 
  private:
@@ -121,14 +118,18 @@ class Search {
     constexpr std::size_t kLarge = 20'000;
     const std::deque<JudgedExchange>& wrong = evidence_.of(op_).wrong;
     std::deque<Exchange> without_mistakes;
-    VariantCodec base(known_);
+    VariantCodec base(known_, is_in_game_terms(wrong[0].reply) ? VariantCodec::Terms::game
+                                                               : VariantCodec::Terms::words);
     for (std::size_t i = 0; i < wrong.size() && (i == 0 || wrong[i].size < kLarge);
          i += wrong.size() / kSamples + 1) {
       without_mistakes.push_back({wrong[i].request, base.answer(wrong[i].request)});
     }
     std::vector<Mistake> relevant;
     for (const Quirk quirk : catalogue_) {
-      if (is_a_script() && !quirk.info().rule.shows_in(part_of(op_).value())) continue;
+      // A receiver that is all a codec has also shows the mistakes of the decoders within it.
+      const bool may_show = !is_a_script() || quirk.info().rule.shows_in(part_of(op_).value()) ||
+                            (op_ != Op("send") && wrong[0].lacking.test(Op("decode").index()));
+      if (!may_show) continue;
       if (!reproduces(with(known_, {{quirk}}), without_mistakes)) relevant.push_back({quirk});
     }
     return relevant;
@@ -182,19 +183,6 @@ class Search {
       best_support = support;
     }
     return best;
-  }
-
-  std::optional<Explanation> near_match(const std::vector<Mistake>& singles,
-                                        std::vector<Variant> variants) const {
-    if (nearly_explains(evidence_, op_, {})) return std::nullopt;  // then every hypothesis does
-    for (auto mistake = singles.rbegin(); mistake != singles.rend(); ++mistake)
-      variants.insert(variants.begin(), {*mistake});
-    if (!known_.empty()) variants.insert(variants.begin(), known_);
-    const auto found = std::find_if(variants.begin(), variants.end(), [&](const Variant& variant) {
-      return nearly_explains(evidence_, op_, variant);
-    });
-    if (found == variants.end()) return std::nullopt;
-    return Explanation{*found, {}, true};
   }
 
   const Evidence& evidence_;

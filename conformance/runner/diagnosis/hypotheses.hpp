@@ -2,7 +2,7 @@
 #pragma once
 
 #include "diagnosis/evidence.hpp"
-#include "mutants/variant.hpp"
+#include "mutants/variant_codec.hpp"
 
 namespace posewire::suite {
 
@@ -10,7 +10,6 @@ struct Explanation {
   Variant variant;
   // Other single mistakes that fit as well, so that the answers cannot tell them apart.
   std::vector<Mistake> alternatives;
-  bool is_near_match = false;
 };
 
 // A variant that gives every answer to `op` that the codec gave, right and wrong. `known` are the
@@ -18,7 +17,22 @@ struct Explanation {
 std::optional<Explanation> explain(const Evidence& evidence, Op op, const Variant& known,
                                    const std::vector<Quirk>& catalogue);
 
-// For pack and unpack: agreement on ordinary rotations, give or take the last bits and the edges.
-bool nearly_explains(const Evidence& evidence, Op op, const Variant& variant);
+// Whether a codec with those mistakes gives the answers, in whichever terms they are.
+class Predictor {
+ public:
+  explicit Predictor(const Variant& variant)
+      : words_(variant), game_(variant, VariantCodec::Terms::game) {}
+
+  Reply answer(const Request& request) { return words_.answer(request); }
+  bool gives(const Exchange& exchange) {
+    VariantCodec& codec = is_in_game_terms(exchange.reply) ? game_ : words_;
+    return !exchange.reply.answered() ||
+           is_a_form_of(codec.answer(exchange.request), exchange.reply);
+  }
+
+ private:
+  VariantCodec words_;
+  VariantCodec game_;
+};
 
 }  // namespace posewire::suite

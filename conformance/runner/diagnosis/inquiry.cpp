@@ -4,8 +4,8 @@
 
 #include "cases/script_edits.hpp"
 #include "cases/seeded_draw.hpp"
-#include "cases/variations.hpp"
 #include "judges/judge.hpp"
+#include "knobs/edge_requests.hpp"
 #include "properties/property.hpp"
 #include "protocol/reference_codec.hpp"
 #include "support/sorting.hpp"
@@ -17,20 +17,47 @@ constexpr std::size_t kCandidates = 400;
 constexpr std::size_t kAsked = 160;
 constexpr std::size_t kBytesOfCandidates = std::size_t{2} << 20;
 
+Request varied(const Request& request, Random& random) {
+  const int chance = random.between(2, 60);
+  return turned(with_related_values(request, random), [&](const Knob& knob) {
+    const Scale scale = knob.quantity->scale;
+    if (scale == Scale::size || scale == Scale::presence || !random.percent(chance))
+      return knob.value;
+    const std::int64_t reach = scale == Scale::floating ? 1 << 23 : knob.most - knob.least;
+    const std::int64_t least = std::max(knob.least, knob.value - reach);
+    return least + static_cast<std::int64_t>(random.next() %
+                                             (std::min(knob.most, knob.value + reach) - least + 1));
+  });
+}
+
 }  // namespace
 
-std::vector<JudgedExchange> Inquiry::ask(std::span<const Request> requests) {
-  std::vector<JudgedExchange> exchanges_seen;
-  if (requests.empty() || !can_ask(requests[0].op())) return exchanges_seen;
-  subject_->ask_each(requests, [&](std::size_t index, const Reply& reply) {
-    const Exchange exchange = subject_->exchange(requests[index], reply);
+std::vector<Inquiry::Answer> Inquiry::ask(std::span<const Request> requests) {
+  std::vector<Answer> answers(requests.size());
+  std::vector<Request> sent;
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    if (!can_ask(requests[i].op()) || !is_lawful(requests[i]) ||
+        !scope_.layout().admits(requests[i]))
+      continue;
+    sent.push_back(requests[i]);
+    places.push_back(i);
+  }
+  if (sent.empty()) return answers;
+  subject_->ask_each(sent, [&](std::size_t index, const Reply& reply) {
+    const Exchange exchange = subject_->exchange(sent[index], reply);
     if (reply.status != Status::skipped && exchange.expected.answered())
-      exchanges_seen.push_back(JudgedExchange::of(exchange, judge(exchange), level_));
-    // Each costs a restart, and a hang the whole timeout.
-    if (reply.status == Status::broken) breakages_ += reply.timed_out ? kMaxBreakages : 1;
+      answers[places[index]] = JudgedExchange::of(exchange, judge(exchange), scope_.level());
+    has_hung_ = has_hung_ || reply.timed_out;  // each costs the whole timeout
+    if (reply.status == Status::broken) breakages_ += has_hung_ ? kMaxBreakages : 1;
     return breakages_ < kMaxBreakages;
   });
-  return exchanges_seen;
+  return answers;
+}
+
+std::vector<Inquiry::Answer> Inquiry::ask_afresh(std::span<const Request> requests) {
+  if (can_ask()) subject_->restart();
+  return ask(requests);
 }
 
 std::vector<Request> Inquiry::candidates(const Evidence::Answers& answers) {
@@ -44,7 +71,8 @@ std::vector<Request> Inquiry::candidates(const Evidence::Answers& answers) {
   const Op op = failing.front().second.op();
   std::vector<const Property*> properties;
   for (const Property& property : all_properties()) {
-    if (!property.promise && property.rarity > 0 && property.ops == std::vector{op})
+    if (!property.promise && property.rarity > 0 && property.trait == Property::Trait::none &&
+        property.ops == std::vector{op})
       properties.push_back(&property);
   }
 
@@ -56,6 +84,7 @@ std::vector<Request> Inquiry::candidates(const Evidence::Answers& answers) {
     const std::size_t among = 1 + random_.below(failing.size());  // so the small ones come oftener
     const Request& start = failing[random_.below(among)].second;
     SeededDraw draw(random_.next());
+    draw.layout = &scope_.layout();
     const Request request =
         tries % 8 == 7 && !properties.empty()
             ? drawn_requests(*properties[random_.below(properties.size())], draw).at(0)
@@ -70,34 +99,17 @@ std::vector<JudgedExchange> Inquiry::ask_around(const Evidence::Answers& answers
                                                 const Wanted& wanted) {
   if (answers.wrong.empty()) return {};
   const Op op = answers.wrong[0].request.op();
-  // In a layout of the codec's own, only its tables can be compared.
-  if (!can_ask(op) || op == Op("sweep") || (level_ == Level::behaviour && op != Op("table")))
-    return {};
+  allow_breakages(6);
+  if (!can_ask(op) || op == Op("sweep")) return {};
   std::vector<Request> requests = candidates(answers);
   const auto rest = requests.begin() + std::min<std::ptrdiff_t>(std::ssize(requests), kAsked / 4);
   if (wanted) std::stable_partition(rest, requests.end(), wanted);
   requests.resize(std::min(requests.size(), kAsked));
-  return ask(requests);
-}
-
-std::vector<JudgedExchange> Inquiry::try_again(Rule promise) {
-  constexpr int kTrials = 40;
-  std::vector<JudgedExchange> exchanges_seen;
-  for (const Property& property : all_properties()) {
-    if (!can_ask() || property.promise != promise || property.rarity != 1 ||
-        !property.can_run(*subject_, level_))
-      continue;
-    for (int i = 0; i < kTrials && breakages_ < kMaxBreakages; ++i) {
-      SeededDraw draw(random_.next());
-      const JudgedCase trial = run_trial(property, draw, subject_, level_);
-      if (trial.skipped || trial.judgement.broke("PRO-1")) {
-        breakages_ = kMaxBreakages;
-      } else if (std::optional<JudgedExchange> seen = Evidence::of_trial(trial, promise)) {
-        exchanges_seen.push_back(std::move(*seen));
-      }
-    }
+  std::vector<JudgedExchange> seen;
+  for (Answer& answer : ask(requests)) {
+    if (answer) seen.push_back(std::move(*answer));
   }
-  return exchanges_seen;
+  return seen;
 }
 
 }  // namespace posewire::suite

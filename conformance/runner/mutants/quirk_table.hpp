@@ -389,6 +389,7 @@ inline constexpr auto kQuirkTable = std::to_array<QuirkInfo>({
     {"mask-suffix-always", "TRF-12", "the mask 15 gets a suffix too"},
     {"mask-letters-sorted", "TRF-12", "a mask's letters are in alphabetical order, with R first"},
     {"position-truncates", "TRF-13", "a position's level is rounded down"},
+    {"transform-rotation-nan", "TRF-14", "a transform's rotation is decoded as NaN"},
     // mixed
     {"index-by-registration", "MIX-1",
      "wire indices follow the order of registration, not the ids"},

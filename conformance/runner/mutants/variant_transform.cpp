@@ -81,6 +81,7 @@ Reply VariantCodec::mistaken(const op::TransformDecode& request) {
   if (axes.has_rotation() && has("transform-w-first"))
     std::rotate(transform.rotation.begin(), transform.rotation.begin() + 1,
                 transform.rotation.end());
+  if (axes.has_rotation() && has("transform-rotation-nan")) transform.rotation.fill(NAN);
   const bool whole_before_counter = !reader.failed();
   if (!has("mask-drops-counter") || (axes.mask() & 7) != 0)
     transform.teleports = static_cast<std::uint8_t>(reader.read(8));

@@ -2,6 +2,7 @@
 
 #include "html/page.hpp"
 #include "report/reports.hpp"
+#include "report/side_by_side.hpp"
 #include "report/wording.hpp"
 #include "support/text.hpp"
 
@@ -63,16 +64,6 @@ std::string shapes_table(const Results& results) {
   return "<h2>Table shapes by width</h2>\n" + html_table(rows);
 }
 
-std::string bits_of(Word value, int bits, Word marked) {
-  std::string html;
-  for (int bit = bits - 1; bit >= 0; --bit) {
-    const Word digit = (value >> bit) & 1;
-    html +=
-        ((marked >> bit) & 1) != 0 ? fmt::format("<mark>{}</mark>", digit) : std::to_string(digit);
-  }
-  return html;
-}
-
 std::string picture_of(const std::vector<FieldPicture>& fields) {
   if (fields.empty()) return {};
   std::string html =
@@ -102,7 +93,7 @@ std::string failure_html(const Results& results, const FailureGroup& group) {
                         markup_escaped(results.causes[*failure.cause].text));
   }
   return html + fmt::format("<pre>{}</pre>\n", markup_escaped(join(lines, "\n"))) +
-         picture_of(failure.example.message.picture);
+         picture_of(failure.example.message.picture) + side_by_side(failure);
 }
 
 std::string failures_html(const Results& results) {

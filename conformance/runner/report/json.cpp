@@ -87,7 +87,8 @@ void put(JsonWriter& json, const Example& example) {
   for (const std::string& request : example.requests) json.raw(request);
   json.end_array();
   if (!example.reply.empty()) json.key("reply").raw(example.reply);
-  json.member("depends_on_earlier_requests", example.depends_on_earlier_requests)
+  json.key("story").array(example.story).member("repeats", name_of(example.repeats));
+  json.member("depends_on_earlier_requests", example.repeats == Repeats::after_earlier_requests)
       .member("again", example.again)
       .end_object();
 }
@@ -109,8 +110,14 @@ void put_failures(JsonWriter& json, const Results& results) {
         results.tally_of(failure.rule));
     json.key("case_ids")
         .array(std::span(failure.case_ids).first(std::min(failure.case_ids.size(), kCaseIdsShown)));
+    if (failure.has_all_case_ids) json.key("all_case_ids").array(failure.case_ids);
     if (failure.cause) json.member("cause", *failure.cause);
-    json.member("pattern", failure.pattern);
+    json.member("pattern", failure.pattern).key("neighbours").begin_array();
+    for (const auto& [change, request, passes] : failure.neighbours) {
+      json.begin_object().member("change", change).key("request").raw(request);
+      json.member("passes", passes).end_object();
+    }
+    json.end_array();
     if (failure.follows_from) json.member("follows_from", failure.follows_from->id());
     put(json.key("example"), failure.example);
     json.end_object();

@@ -78,7 +78,14 @@ Example example_in(const JsonValue& json) {
   for (const JsonValue& request : json["requests"].items())
     example.requests.push_back(request.compact());
   if (const auto reply = json.find("reply")) example.reply = reply->compact();
-  example.depends_on_earlier_requests = json["depends_on_earlier_requests"].boolean();
+  if (json["depends_on_earlier_requests"].boolean())
+    example.repeats = Repeats::after_earlier_requests;
+  if (const auto repeats = json.find("repeats")) {
+    for (const Repeats each : {Repeats::sometimes, Repeats::not_again}) {
+      if (repeats->text() == name_of(each)) example.repeats = each;
+    }
+    example.story = json["story"].texts();
+  }
   example.again = json["again"].text();
   return example;
 }
@@ -97,10 +104,19 @@ void read_failures(const JsonValue& json, Results& results) {
           cause->integer(0, static_cast<std::int64_t>(results.causes.size()) - 1));
     }
     if (const auto pattern = item.find("pattern")) failure.pattern = pattern->text();
+    if (const auto neighbours = item.find("neighbours")) {
+      for (const JsonValue& each : neighbours->items())
+        failure.neighbours.push_back(
+            {each["change"].text(), each["request"].compact(), each["passes"].boolean()});
+    }
     if (const auto root = item.find("follows_from"))
       failure.follows_from = rule_named(root->text(), *root);
     const Tally tally = results.tally_of(failure.rule);
     failure.has_all_case_ids = failure.case_ids.size() >= tally.failed + tally.known;
+    if (const auto all = item.find("all_case_ids")) {
+      failure.case_ids = all->texts();
+      failure.has_all_case_ids = true;
+    }
     results.failures.push_back(std::move(failure));
   }
   for (const JsonValue& item : json["known_failures"].items()) {

@@ -5,6 +5,8 @@
 #include "support/escape.hpp"
 #include "support/text.hpp"
 
+#include <utility>
+
 namespace posewire::suite {
 
 std::vector<std::string> stale_known_entries(const Results& results) {
@@ -82,14 +84,17 @@ std::vector<std::string> failure_lines(const Results& results, const FailureGrou
   std::vector<std::string> lines = {
       fmt::format("{} of {}; smallest: {}", with_commas(tally.failed + tally.known),
                   counted(tally.cases, "case"), example.message.where)};
+  lines.insert(lines.end(), example.story.begin(), example.story.end());
   lines.insert(lines.end(), example.message.lines.begin(), example.message.lines.end());
-  if (example.depends_on_earlier_requests) {
+  if (example.repeats == Repeats::after_earlier_requests)
     lines.emplace_back("this depends on earlier requests: the codec keeps state between them");
-  }
   if (failure.follows_from)
     lines.push_back(fmt::format("it follows from the failure of {}: fix that first",
                                 failure.follows_from->id()));
-  if (!failure.pattern.empty()) lines.push_back("pattern: " + failure.pattern);
+  std::string label = "pattern: ";
+  for (const std::string_view clause : split(failure.pattern, ";"))
+    lines.push_back(std::exchange(label, std::string(label.size(), ' ')) +
+                    std::string(trim(clause)));
   if (failure.cause && with_cause)
     lines.push_back("likely cause: " + results.causes[*failure.cause].text);
   std::vector<std::string> others;

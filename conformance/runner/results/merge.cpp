@@ -88,9 +88,11 @@ void add_failure(Results& merged, const Results& shard, Failure failure) {
   place->has_all_case_ids = place->has_all_case_ids && failure.has_all_case_ids;
   // What differs between shards does not hold of them all.
   if (place->cause != failure.cause) place->cause.reset();
-  if (place->pattern != failure.pattern) place->pattern.clear();
   if (place->follows_from != failure.follows_from) place->follows_from.reset();
-  if (merged.tally_of(failure.rule).failed == 0) place->example = std::move(failure.example);
+  if (merged.tally_of(failure.rule).failed > 0) return;
+  place->example = std::move(failure.example);
+  place->neighbours = std::move(failure.neighbours);
+  place->pattern = std::move(failure.pattern);
 }
 
 void add_shard(Results& merged, const Results& shard) {

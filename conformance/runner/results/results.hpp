@@ -35,14 +35,28 @@ struct PartResult {
   bool judged() const;
 };
 
+enum class Repeats { always, after_earlier_requests, sometimes, not_again };
+constexpr auto names_of(Repeats /*any*/) {
+  return std::to_array<std::string_view>(
+      {"always", "after-earlier-requests", "sometimes", "not-again"});
+}
+
 struct Example {
   std::string case_id;
   Message message;
   std::vector<std::string> requests;  // as JSON
   std::string reply;                  // to the last of them
-  bool depends_on_earlier_requests = false;
-  std::string again;     // a command that repeats it
-  std::optional<Op> op;  // of the last request, in a run of our own
+  Repeats repeats = Repeats::always;
+  std::vector<std::string> story;  // of a script, a line for each step
+  std::string again;               // a command that repeats it
+  std::optional<Op> op;            // of the last request, in a run of our own
+};
+
+// The example's request with one thing changed.
+struct Neighbour {
+  std::string change;
+  std::string request;  // as JSON
+  bool passes = false;
 };
 
 struct Failure {
@@ -50,9 +64,10 @@ struct Failure {
   std::vector<std::string> case_ids;
   Example example;
   std::optional<std::size_t> cause;  // an index into Results::causes
-  std::string pattern;               // what its cases have in common
+  std::string pattern;               // what its neighbours have shown
   std::optional<Rule> follows_from;  // another failure, which follows from none
   bool has_all_case_ids = true;
+  std::vector<Neighbour> neighbours;
 };
 
 struct Cause {

@@ -107,7 +107,7 @@ std::vector<std::string> options_of(const RunOptions& options,
 std::vector<std::string> options_to_repeat(const Results& results, const Failure& failure) {
   const Example& example = failure.example;
   // If it depends on what came before, only the same run is sure to repeat it.
-  if (!example.op || example.depends_on_earlier_requests ||
+  if (!example.op || example.repeats != Repeats::always ||
       (failure.rule == Rule("PRO-1") && !results.is_replay))
     return {};
   const Part asked = part_of(*example.op).value();
@@ -148,28 +148,31 @@ JudgedCase fault_between_requests(std::string id, const std::string& complaint,
   return judged;
 }
 
-void note_all_cases(Scorer& scorer, bool with_properties, bool exhaustive) {
+void note_all_cases(Scorer& scorer, const CheckOptions* check) {
   KnownFailures& known = scorer.known();
   if (known.empty()) return;
   known.note_case(kEndOfInputId, true);
   const Scope& scope = scorer.scope();
-  const auto note = [&](const std::string& id, Op op, bool is_included) {
+  const auto note = [&](const std::string& id, Op op, bool is_included, bool is_whole) {
     const auto note_both = [&](const std::string& name, bool runs) {
-      known.note_case(name, runs);
-      known.note_case(name + "/relaid", runs);
+      known.note_case(name, runs && is_whole);
+      known.note_case(name + "/relaid", runs && is_whole);
     };
     note_both(id, is_included);
     for (const Op other : Asking::others_for(op))
       note_both(fmt::format("{}/as/{}", id, other.name()), scope.compares(part_of(other).value()));
   };
   for (const VectorCase& each : golden_vectors().cases())
-    note(each.id, each.request.op(), scope.compares(part_of(each.request)));
+    note(each.id, each.request.op(), scope.compares(part_of(each.request)), true);
+  // With other inputs a property may miss what it is listed for.
+  const bool has_the_usual_inputs =
+      check != nullptr && check->seed == kDefaultSeed && check->cases >= kDefaultCases;
   for (const Property& property : all_properties()) {
     for (const Op op : property.ops)
-      note(property.id(), op, with_properties && is_wanted(scope, property));
+      note(property.id(), op, is_wanted(scope, property), has_the_usual_inputs);
   }
   for (const auto& [id, part] : exhaustive_cases())
-    known.note_case(id, exhaustive && scorer.scope().compares(part));
+    known.note_case(id, check != nullptr && check->exhaustive && scope.compares(part));
 }
 
 std::vector<NamedRequest> vector_requests(const Asking& asking, const Shard& shard) {
@@ -200,7 +203,7 @@ void run_cases(Subject& codec, const CheckOptions& options, Scorer& scorer) {
   results.codec_name = subject.hello().name;
   results.codec_version = subject.hello().version;
   note_settings(options, results);
-  note_all_cases(scorer, true, options.exhaustive);
+  note_all_cases(scorer, &options);
 
   run_vectors(subject, options.shard, scorer);
   run_properties(subject, options, scorer);

@@ -49,6 +49,7 @@ inline constexpr std::string_view kEndOfInputId = "adapter/end-of-input";
 // An adapter's fault that belongs to no request of any part.
 JudgedCase fault_between_requests(std::string id, const std::string& complaint, const Scope& scope);
 // Tells the known failures which case ids a check can have, and which of them this run includes.
-void note_all_cases(Scorer& scorer, bool with_properties, bool exhaustive);
+// A replay has no `check`.
+void note_all_cases(Scorer& scorer, const CheckOptions* check);
 
 }  // namespace posewire::suite

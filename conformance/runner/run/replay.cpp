@@ -128,6 +128,7 @@ Results replay(const std::vector<std::string>& words, const RunOptions& options,
   Results& results = scorer.results();
   results.is_replay = true;
   results.source = shell_command(words);
+  note_all_cases(scorer, nullptr);
   try {
     run(scorer);
     if (results.total.cases == 0)
@@ -246,7 +247,6 @@ std::size_t replay_lines(TextFile& file, Scorer& scorer) {
     const RequestId asked = read_id(line["request"]);
     const RequestId answered = answer.is_object() ? read_id(answer) : std::nullopt;
     Reply reply = read_reply(answer, Op::find(line["request"]["op"].text()).value_or(Op("hello")));
-    scorer.known().note_case(file.place(), true);
     if (reply.status == Status::unsupported && !is_a_promised_answer(line["request"], replayer)) {
       ++scorer.results().unsupported;
       return true;
@@ -270,10 +270,8 @@ Results replay_recordings(const std::vector<std::string>& paths, const RunOption
 
 Results replay_offline(const std::string& requests_path, const std::string& replies_path,
                        const RunOptions& options) {
-  return replay({"--requests", requests_path, replies_path}, options, [&](Scorer& scorer) {
-    note_all_cases(scorer, false, false);
-    OfflineRun(replies_path, scorer).judge(requests_path);
-  });
+  return replay({"--requests", requests_path, replies_path}, options,
+                [&](Scorer& scorer) { OfflineRun(replies_path, scorer).judge(requests_path); });
 }
 
 }  // namespace posewire::suite

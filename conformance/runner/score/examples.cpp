@@ -5,7 +5,9 @@
 
 #include "cases/script_edits.hpp"
 #include "cases/shrink.hpp"
+#include "diagnosis/story.hpp"
 #include "judges/judge.hpp"
+#include "knobs/simplify.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/sweep.hpp"
 #include "protocol/to_json.hpp"
@@ -20,7 +22,9 @@ constexpr std::size_t kWorthMeasuringAsJson = 10'000;
 void Examples::add(const JudgedCase& judged, const FindingInScope& scoped_finding) {
   const Finding& finding = *scoped_finding.finding;
   std::vector<std::string>& ids = case_ids_[finding.rule];
-  if (ids.size() <= kMaxKnownEntries && (ids.empty() || ids.back() != judged.id))
+  // A property's trials have one id, and its siblings' cases come in between.
+  const auto recent = ids.end() - std::min<std::ptrdiff_t>(std::ssize(ids), 32);
+  if (ids.size() <= kMaxKnownEntries && std::find(recent, ids.end(), judged.id) == ids.end())
     ids.push_back(judged.id);
 
   const bool is_of_a_promise = judged.promise == finding.rule && !finding.exchange;
@@ -29,7 +33,8 @@ void Examples::add(const JudgedCase& judged, const FindingInScope& scoped_findin
                 finding.smaller,
                 judged.id,
                 {scoped_finding.known, 0, 0},
-                judged.needs_history && is_of_a_promise};
+                {judged.needs_history && is_of_a_promise ? Repeats::after_earlier_requests
+                                                         : Repeats::always}};
   if (finding.exchange) kept.exchanges = {judged.exchanges.at(*finding.exchange)};
   for (const Exchange& exchange : kept.exchanges) {
     const Request& shown = finding.smaller ? *finding.smaller : exchange.request;
@@ -38,69 +43,99 @@ void Examples::add(const JudgedCase& judged, const FindingInScope& scoped_findin
     std::get<2>(kept.rank) += size < kWorthMeasuringAsJson ? request_json(shown).size() : 3 * size;
   }
   const auto best = smallest_.find(finding.rule);
-  if (best == smallest_.end() || kept.rank < best->second.rank)
-    smallest_.insert_or_assign(finding.rule, std::move(kept));
+  if (best != smallest_.end() && kept.rank >= best->second.rank) return;
+  if (!kept.exchanges.empty()) {
+    if (const std::optional<Request>& first = firsts_[kept.exchanges.back().request.op().index()])
+      kept.just_before = {*first};
+  }
+  kept.just_before.insert(kept.just_before.end(), recent_.begin(), recent_.end());
+  smallest_.insert_or_assign(finding.rule, std::move(kept));
 }
 
-void Examples::settle(Subject& subject, Evidence& evidence) {
+// What a codec remembers is most often the last few requests, or the first of a kind.
+void Examples::note_asked(const JudgedCase& judged) {
+  constexpr std::size_t kRemembered = 16;
+  for (const Exchange& exchange : judged.exchanges) {
+    if (!exchange.reply.answered()) continue;
+    std::optional<Request>& first = firsts_[exchange.request.op().index()];
+    if (!first) first = exchange.request;
+    if (recent_.size() == kRemembered) recent_.pop_front();
+    recent_.push_back(exchange.request);
+  }
+}
+
+void Examples::settle(Inquiry& inquiry, Evidence& evidence) {
   for (auto& [rule, kept] : smallest_) {
-    if (kept.needs_history || kept.exchanges.empty() || kept.exchanges.back().reply.timed_out)
-      continue;
-    if (!kept.is_of_a_promise && kept.exchanges.size() == 1) {
-      shrink(rule, kept, subject, evidence);
-      continue;
-    }
-    subject.restart();
-    for (const Exchange& exchange : kept.exchanges) {
-      const Reply reply = subject.ask(exchange.request);
-      if (reply.status != Status::skipped && !same_answer(reply, exchange.reply))
-        kept.needs_history = true;
+    if (kept.exchanges.empty() || kept.exchanges.back().reply.timed_out) continue;
+    if (kept.is_of_a_promise || kept.exchanges.size() > 1) {
+      try_trial_again(kept, inquiry);
+    } else {
+      shrink(rule, kept, inquiry, evidence);
     }
   }
 }
 
-void Examples::shrink(Rule rule, Smallest& kept, Subject& subject, Evidence& evidence) {
-  constexpr std::size_t kCostOfACrash = 400'000;
-  bool skipped = false;
-  RuleSet last_broken;
-  const auto breaks_the_rule = [&](const Request& request) {
-    const Exchange exchange = subject.exchange(request);
-    skipped = exchange.reply.status == Status::skipped;
-    last_broken.reset();
-    if (skipped || !exchange.expected.answered()) return false;
-    if (exchange.reply.status == Status::broken)
-      allowance_ -= std::min(allowance_, exchange.reply.timed_out ? allowance_ : kCostOfACrash);
-    const JudgedCase judged = judge_case({}, exchange);
-    evidence.add(judged);
-    last_broken = judged.judgement.broken();
-    for (const Finding& finding : judged.judgement.findings()) {
-      if (finding.rule != rule) continue;
-      kept.exchanges = {exchange};
-      kept.message = finding.message;
-      kept.smaller = finding.smaller;
-    }
-    return judged.judgement.broke(rule);
-  };
-  const auto fails_afresh = [&](const Request& request) {
-    subject.restart();
-    return breaks_the_rule(request);
-  };
-
-  const Request whole = kept.exchanges[0].request;
-  // At `behaviour`, with bytes taken away it might no longer be the codec's own output.
-  const bool may_shrink = evidence.level() >= Level::wire && whole.op() != Op("sweep");
-  if (!(kept.smaller && fails_afresh(Request(*kept.smaller))) && !fails_afresh(whole)) {
-    kept.smaller.reset();
-    kept.needs_history = !skipped;
+// Its answers may be in a layout of the codec's own, so they are compared only with themselves.
+void Examples::try_trial_again(Smallest& kept, Inquiry& inquiry) {
+  std::vector<Request> requests;
+  for (const Exchange& exchange : kept.exchanges) requests.push_back(exchange.request);
+  inquiry.allow_breakages(2);
+  const std::vector<Inquiry::Answer> again = inquiry.ask_afresh(requests);
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    const Reply& first = kept.exchanges[i].reply;
+    if (!again[i] || same_answer(again[i].value().reply, first)) continue;
+    std::vector<Request> earlier = kept.just_before;
+    earlier.insert(earlier.end(), requests.begin(),
+                   requests.begin() + static_cast<std::ptrdiff_t>(i));
+    const Reply usual = again[i].value().reply;
+    kept.repetition = repetition_of(
+        requests[i], [&](const JudgedExchange& each) { return !same_answer(each.reply, usual); },
+        earlier, inquiry);
+    kept.repetition.earlier.clear();
     return;
   }
-  kept.smaller.reset();
-  if (!may_shrink) return;
+}
+
+void Examples::shrink(Rule rule, Smallest& kept, Inquiry& inquiry, Evidence& evidence) {
+  RuleSet last_broken;
+  const auto take_if_it_breaks = [&](const Inquiry::Answer& answer) {
+    last_broken.reset();
+    if (!answer) return false;
+    evidence.add(*answer);
+    for (const Finding& finding : answer->findings) {
+      last_broken.set(finding.rule.index());
+      if (finding.rule != rule) continue;
+      kept.exchanges = {*answer};
+      kept.message = finding.message;
+    }
+    return last_broken.test(rule.index());
+  };
+  const auto breaks_the_rule = [&](const Request& request) {
+    return take_if_it_breaks(inquiry.ask(request));
+  };
+  const auto repetition = [&](const Request& request) {
+    return repetition_of(
+        request, [&](const JudgedExchange& each) { return each.broken.contains(rule); },
+        kept.just_before, inquiry);
+  };
+
+  const std::optional<Request> part = std::exchange(kept.smaller, std::nullopt);
+  if (!part || repetition(*part).repeats != Repeats::always || !breaks_the_rule(*part))
+    kept.repetition = repetition(kept.exchanges[0].request);
+  // At `behaviour`, with bytes taken away it might no longer be the codec's own output.
   const Smallest before = kept;
-  const Request smallest = shrunk(before.exchanges[0].request, breaks_the_rule, allowance_);
-  if (size_of(smallest) < size_of(before.exchanges[0].request) && !fails_afresh(smallest))
-    kept = before;
-  kept.smaller.reset();
+  if (kept.repetition.repeats != Repeats::always || evidence.level() < Level::wire ||
+      before.exchanges[0].request.op() == Op("sweep"))
+    return;
+  inquiry.allow_breakages(30);
+  const Request shorter = shrunk(before.exchanges[0].request, breaks_the_rule, allowance_);
+  std::size_t share = allowance_to_simplify_ / 4;
+  allowance_to_simplify_ -= share;
+  inquiry.allow_breakages(30);
+  const Request smallest = simplified(shorter, breaks_the_rule, share);
+  allowance_to_simplify_ += share;
+  inquiry.allow_breakages(10);
+  if (!take_if_it_breaks(inquiry.ask_alone(smallest))) kept = before;
 
   // An operation leans on the rules of earlier chapters, and a receiver on many of its own, so the
   // one that was blamed may be a bystander.
@@ -127,13 +162,17 @@ std::vector<Failure> Examples::failures() const {
   std::vector<Failure> failures;
   for (const auto& [rule, kept] : smallest_) {
     Example example{kept.case_id, kept.message};
+    for (const Request& request : kept.repetition.earlier)
+      example.requests.push_back(request_json(request, std::ssize(example.requests) + 1));
     for (const Exchange& exchange : kept.exchanges) {
       const auto id = static_cast<std::int64_t>(example.requests.size() + 1);
       example.requests.push_back(request_json(kept.smaller.value_or(exchange.request), id));
       example.op = operation_behind(exchange.request);
       example.reply = kept.smaller ? "" : reply_json(exchange.reply, id);
     }
-    example.depends_on_earlier_requests = kept.needs_history;
+    example.repeats = kept.repetition.repeats;
+    if (!kept.repetition.finding.empty()) example.message.lines.push_back(kept.repetition.finding);
+    if (!kept.exchanges.empty()) example.story = story_of(kept.exchanges.back(), kept.message);
     failures.push_back({rule, case_ids_.at(rule), std::move(example)});
     failures.back().has_all_case_ids = case_ids_.at(rule).size() <= kMaxKnownEntries;
   }

@@ -59,23 +59,24 @@ void Scorer::add(const JudgedCase& judged) {
                     "spec/adapter-protocol.md#after-a-refusal",
                     judged.exchanges[0].request.op().name()));
   }
-  known().note_run(judged.id, judged.judgement);
+  known().note_run(judged.id, judged.judgement, scope().level());
   std::vector<FindingInScope> in_scope = findings_in_scope(judged, scope());
   evidence_.add(judged);
   for (FindingInScope& scoped_finding : in_scope) {
     scoped_finding.known = known().excuses(judged.id, scoped_finding.finding->rule);
     examples_.add(judged, scoped_finding);
   }
+  examples_.note_asked(judged);
   tally(judged, in_scope, scope(), results_);
   results_.stopped_early = options_.fail_fast && results_.total.failed > 0;
 }
 
 void Scorer::explain_failures(Subject* subject, const Variant& hidden) {
-  if (subject != nullptr) examples_.settle(*subject, evidence_);
+  Inquiry inquiry(subject, scope(), budget(), results_.seed);
+  if (subject != nullptr) examples_.settle(inquiry, evidence_);
   results_.failures = examples_.failures();
   results_.causes.clear();
-  Inquiry inquiry(subject, scope().level(), budget(), results_.seed);
-  patterns_ = diagnose(results_, examples_.counterexamples(), evidence_, inquiry, hidden);
+  diagnose(results_, examples_.counterexamples(), evidence_, inquiry, hidden);
   is_explained_ = true;
 }
 
@@ -83,7 +84,7 @@ Results Scorer::finish(const std::function<std::string(const Failure&)>& again) 
   if (!is_explained_) explain_failures(nullptr);
   for (Failure& failure : results_.failures) failure.example.again = again ? again(failure) : "";
   (known().only_watched() ? results_.watched_entries : results_.known_entries) =
-      known().entries(scope());
+      known().entries(scope(), results_.is_replay);
   results_.seconds = stopwatch_.elapsed().count();
   return std::move(results_);
 }

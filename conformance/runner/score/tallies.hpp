@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "judges/judged_case.hpp"
+#include "results/known_failures.hpp"
 #include "results/results.hpp"
 #include "rules/scope.hpp"
-#include "score/known_failures.hpp"
 
 namespace posewire::suite {
 

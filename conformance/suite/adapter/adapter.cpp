@@ -12,6 +12,9 @@ namespace {
 
 constexpr std::size_t kMaxQueuedBytes = std::size_t{1} << 16;
 constexpr Seconds kMaxTimeLost{10};
+constexpr Seconds kMaxTimeLostUnanswered{2};
+// Where crashes come often, a request that is alone in flight saves a restart to find it.
+constexpr int kRequestsAskedSingly = 200;
 
 std::string hello_problem(const Reply& hello) {
   if (hello.status == Status::broken) return hello.why;
@@ -84,6 +87,7 @@ Conversation& Adapter::conversation() {
 Reply Adapter::await(const Request& request) {
   Reply reply = conversation().await(request, options_.timeout, options_.timeout);
   standings_[request.op().index()].answered = true;
+  caution_ = std::max(caution_ - 1, 0);
   return reply;
 }
 
@@ -98,7 +102,7 @@ void Adapter::ask_each(std::span<const Request> requests, const OnReply& on_repl
     queued = std::max(queued, next);
     try {
       while (queued < requests.size() && !abandoned(queued) &&
-             queued - next < options_.max_in_flight &&
+             queued - next < (caution_ > 0 ? 1 : options_.max_in_flight) &&
              (queued == next || conversation().queued_bytes() < kMaxQueuedBytes)) {
         conversation().queue(requests[queued]);
         ++queued;
@@ -152,7 +156,9 @@ std::vector<Reply> Adapter::recover(std::span<const Request> in_flight, Fault fa
   }
   if (!found) replies.clear();
   const Request& culprit = in_flight[replies.size()];
-  if (!found || (fault.kind == Fault::Kind::ended && had_answered && !breaks_alone(culprit))) {
+  const bool is_worth_a_restart = had_answered && standings_[culprit.op().index()].faults < 3;
+  if (!found ||
+      (fault.kind == Fault::Kind::ended && is_worth_a_restart && !breaks_alone(culprit))) {
     fault.message += ". This request alone does not cause that: it depends on earlier ones";
   }
   time_lost_ += stopwatch.elapsed();
@@ -175,10 +181,12 @@ Reply Adapter::blame(const Request& request, const Fault& fault) {
   Standing& standing = standings_[request.op().index()];
   ++standing.faults;
   if (fault.kind == Fault::Kind::silent) ++standing.hangs;
-  const bool hopeless =
-      standing.answered ? standing.hangs >= 2 || (standing.faults >= 3 && time_lost_ > kMaxTimeLost)
-                        : standing.hangs >= 1 || standing.faults >= 3;
-  standing.abandoned = hopeless && options_.gives_up;
+  caution_ = standing.faults >= 3 ? kRequestsAskedSingly : 0;
+  const bool takes_too_long =
+      options_.gives_up_on_crashes && standing.faults >= 3 &&
+      time_lost_ > (standing.answered ? kMaxTimeLost : kMaxTimeLostUnanswered);
+  standing.abandoned =
+      options_.gives_up && (takes_too_long || standing.hangs >= (standing.answered ? 2 : 1));
 
   int answered = 0;
   int abandoned = 0;

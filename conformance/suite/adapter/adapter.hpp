@@ -21,6 +21,7 @@ struct AdapterOptions {
   // Whether to stop asking for an operation on which the adapter keeps breaking.
   bool gives_up = true;
   std::optional<SocketAddress> socket;
+  bool gives_up_on_crashes = true;  // and not only on hangs
 };
 
 // A codec in a child process. When the process breaks, this finds the request that caused it,
@@ -66,6 +67,7 @@ class Adapter : public Subject {
   std::vector<std::string> notes_;
   std::array<Standing, kOps> standings_{};
   Seconds time_lost_{0};
+  int caution_ = 0;  // so many requests are still to be asked one at a time
 };
 
 }  // namespace posewire::suite

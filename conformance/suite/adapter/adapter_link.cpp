@@ -54,9 +54,14 @@ AdapterLink::~AdapterLink() {
 
 std::string_view AdapterLink::pump(std::string& input, std::chrono::milliseconds wait) {
   if (!is_a_socket()) return process_->pump(input, wait);
-  // Its standard output is free for logs, which must not fill the pipe.
+  // Its standard output is free for logs. They go to our standard error, since ours has the
+  // results.
   std::string nothing;
-  for (int reads = 0; process_ && reads < 16 && !process_->pump(nothing, {}).empty();) ++reads;
+  for (int reads = 0; process_ && reads < 16; ++reads) {
+    const std::string_view logs = process_->pump(nothing, {});
+    if (logs.empty()) break;
+    fmt::print(stderr, "{}", printable_lines(logs));
+  }
   if (listener_->is_closed()) std::this_thread::sleep_for(wait);
   return listener_->pump(input, std::min(wait, std::chrono::milliseconds(2)));
 }

@@ -50,6 +50,7 @@ class Wrapper {
     return of_record({"Game.Lanes", request.lanes}, request.baseline, &request.delta);
   }
   std::optional<Request> operator()(const op::TransformDecode& request) const {
+    if (request.held) return std::nullopt;  // a receiver cannot be given one
     return of_record(transform_type(request.axes), request.bytes, nullptr);
   }
 

@@ -31,7 +31,8 @@ struct EdgeCases : std::vector<EdgeCase> {
 EdgeCases core_edges();
 EdgeCases receiver_edges();
 EdgeCases sender_edges();
-// Worlds that just fit a budget, and that are just too large for it.
-EdgeCases full_snapshots(std::size_t budget_bits);
+// Worlds that just fit a budget, and that are just too large for it. Each has a table of its own,
+// unless one is given.
+EdgeCases full_snapshots(std::size_t budget_bits, const Widths& table = {});
 
 }  // namespace posewire::suite

@@ -60,9 +60,9 @@ class LargeScript {
 
 Pose pose_of(Entity entity) { return {static_cast<std::uint8_t>(entity % 10), {entity / 10 % 4}}; }
 
-// How many new entities a snapshot holds at the narrowest table, each beside one removal or none.
-Entity newcomers_that_fit(std::size_t budget_bits, int bits_beside) {
-  const std::size_t entry = 3 + 16 + 8 + record_bits(table_of(narrowest())) + bits_beside;
+// How many new entities a snapshot holds, each beside one removal or none.
+Entity newcomers_that_fit(const Widths& widths, std::size_t budget_bits, int bits_beside) {
+  const std::size_t entry = 3 + 16 + 8 + record_bits(table_of(widths)) + bits_beside;
   return static_cast<Entity>(std::max<std::size_t>((budget_bits - kEmptySnapshotBits) / entry, 1));
 }
 
@@ -115,10 +115,10 @@ op::Receive receive_among_types(Word other_types) {
 
 // The world grows by a snapshot's worth a step, so each of those entities must be sent. Then it
 // leaps to its largest, with the newcomers first, and shrinks to the last two of those.
-op::Send send_crowd(std::size_t budget_bits) {
+op::Send send_crowd(const Widths& widths, std::size_t budget_bits) {
   constexpr std::size_t kMostPoses = 50'000;
-  const Entity wave = newcomers_that_fit(budget_bits, 0);
-  Script script(narrowest());
+  const Entity wave = newcomers_that_fit(widths, budget_bits, 0);
+  Script script(widths);
   std::vector<EntityPose>& world = script.world;
   for (std::size_t poses = 0; poses < kMostPoses && world.size() < kMostEntitiesDelivered;
        poses += world.size()) {
@@ -137,9 +137,9 @@ op::Send send_crowd(std::size_t budget_bits) {
 }
 
 // Two entities stay, and the rest live for one step. Everything always fits.
-op::Send send_churn(std::size_t budget_bits) {
-  const Entity wave = std::max(newcomers_that_fit(budget_bits, 8 + 25), Entity{3}) - 2;
-  Script script(narrowest());
+op::Send send_churn(const Widths& widths, std::size_t budget_bits) {
+  const Entity wave = std::max(newcomers_that_fit(widths, budget_bits, 8 + 25), Entity{3}) - 2;
+  Script script(widths);
   script.world = {{1, pose_of(1)}, {2, pose_of(2)}};
   for (Entity next = 3; next <= kMostEntitiesSeen && script.last_tick() < kMostSteps;) {
     script.keep(2).world[0].pose.count = static_cast<std::uint8_t>(script.last_tick() % 10);
@@ -152,16 +152,29 @@ op::Send send_churn(std::size_t budget_bits) {
 
 // One entity always moves; one rests for 1,100 steps; and for the last 1,000 nothing is
 // acknowledged, while the second rests again and the third has gone.
-op::Send send_long_history() {
-  Script script({});
-  script.world = {{1, pose_of(1)}, {2, pose_of(2)}, {3, pose_of(3)}};
+// Where not all three fit, the one that rests is alone.
+op::Send send_long_history(const Widths& widths, std::size_t budget_bits) {
+  Script script(widths);
+  script.world = {{2, pose_of(2)}, {1, pose_of(1)}, {3, pose_of(3)}};
+  const bool all_fit = newcomers_that_fit(widths, budget_bits, 3) >= 3;
+  if (!all_fit) script.keep(1);
   for (Word step = 0; step < kMostSteps - 25; ++step) {
-    script.world[0].pose.packed[0] = step;
-    if (step == 1100 || step == 1110) ++script.world[1].pose.count;
-    if (step == 1120) script.keep(2);
+    if (all_fit) script.world[1].pose.packed[0] = step << 8;
+    if (step == 1100 || step == 1110) ++script.world[0].pose.count;
+    if (step == 1120 && all_fit) script.keep(2);
     step <= 1105 ? script.prompt() : script.step();
   }
   return script.prompt(25).take();
+}
+
+// One entity more than a snapshot holds. SND-11 gives a sender as many steps as there are entities,
+// so the script grows with their square; past kMostPosesOfASend it is left out.
+std::optional<op::Send> send_overflow(const Widths& widths, std::size_t budget_bits) {
+  const Entity entities = newcomers_that_fit(widths, budget_bits, 24) + 2;
+  if (std::size_t{entities} * entities > kMostPosesOfASend) return std::nullopt;
+  Script script(widths);
+  for (Entity i = 0; i < entities; ++i) script.world.push_back({(1U << 28) + i, {1}});
+  return script.prompt(static_cast<int>(std::max<Entity>(entities, 20)) + 2).take();
 }
 
 op::Send send_among_types(Word other_types) {

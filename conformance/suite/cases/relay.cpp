@@ -14,14 +14,6 @@
 namespace posewire::suite {
 namespace {
 
-// A slot keeps its rotation. Any other lane keeps its low bits, and its top value stays the top.
-Word relaid_value(Word value, const GameType& from, std::size_t old_lane, const GameType& to,
-                  std::size_t lane) {
-  if (from.table && to.table && lane > 0)
-    return narrow(widen(value, from.table->widths()[lane - 1]), to.table->widths()[lane - 1]);
-  return (value == top_of(from.lanes[old_lane]) ? ~Word{0} : value) & top_of(to.lanes[lane]);
-}
-
 // Copies a stream field by field, but writes each record and delta in its new type's lanes.
 class Transcoder {
  public:
@@ -181,14 +173,6 @@ class Relay {
     return alike.empty() ? nullptr : alike[(salt_ + place) % alike.size()];
   }
 
-  static std::vector<GameType> in_wire_order(const std::vector<MixedType>& types) {
-    const std::vector<Word> indices = wire_indices(types);
-    std::vector<GameType> ordered(types.size());
-    for (std::size_t i = 0; i < types.size(); ++i)
-      ordered[indices[i]] = game_type_of(types[i].name, types[i].lanes);
-    return ordered;
-  }
-
   std::vector<Bytes> snapshots_of(const op::MixedReceive& request,
                                   const std::vector<MixedType>& types) const {
     const std::vector<GameType> from = in_wire_order(request.types);
@@ -227,6 +211,21 @@ class Relay {
 };
 
 }  // namespace
+
+Word relaid_value(Word value, const GameType& from, std::size_t old_lane, const GameType& to,
+                  std::size_t lane) {
+  if (from.table && to.table && lane > 0)
+    return narrow(widen(value, from.table->widths()[lane - 1]), to.table->widths()[lane - 1]);
+  return (value == top_of(from.lanes[old_lane]) ? ~Word{0} : value) & top_of(to.lanes[lane]);
+}
+
+std::vector<GameType> in_wire_order(const std::vector<MixedType>& types) {
+  const std::vector<Word> indices = wire_indices(types);
+  std::vector<GameType> ordered(types.size());
+  for (std::size_t i = 0; i < types.size(); ++i)
+    ordered[indices[i]] = game_type_of(types[i].name, types[i].lanes);
+  return ordered;
+}
 
 std::optional<Request> relaid(const Request& request, const GameLayout& layout) {
   Xxh3 digest;

@@ -67,13 +67,16 @@ struct Brim {
 };
 
 // A world with the brim's entities that takes just so many bits. Other entities, with varints of
-// two to five groups and none near an edge, make up the rest.
-std::optional<Script> world_of(const Brim& brim, std::size_t bits) {
+// two to five groups and none near an edge, make up the rest. The odd bits come from
+// narrowing the table or, where that is given, from removals of 9 bits each.
+std::optional<Script> world_of(const Brim& brim, std::size_t bits, const Widths& table) {
   for (int steps = 0; steps <= 6 * kSlots; ++steps) {
     Widths widths(kSlots, Table::MaxBits);
     for (int i = 0; i < steps; ++i) --widths[i % kSlots];
+    const int spare = table.empty() ? 0 : std::min(steps, 120);
+    if (!table.empty()) widths = table;
     const int entry = 3 + varint_bits(brim.wire_index) + record_bits(table_of(widths));
-    auto left = static_cast<int>(bits - kEmptySnapshotBits);
+    auto left = static_cast<int>(bits - kEmptySnapshotBits) - 9 * spare;
     for (const Entity entity : brim.entities)
       left -= varint_bits(entity) + (brim.as_removals ? 1 : entry);
     const int others = left / (entry + 16);
@@ -81,8 +84,13 @@ std::optional<Script> world_of(const Brim& brim, std::size_t bits) {
     if (others < 0 || left < 0 || groups % 8 != 0 || groups / 8 > 5 * others) continue;
 
     Script script(widths, names_before(widths, brim.wire_index));
+    for (Entity entity = 1; static_cast<int>(entity) <= spare; ++entity) {
+      script.world.push_back({entity, {1}});
+      script.prompt();
+    }
     for (const Entity entity : brim.entities) script.world.push_back({entity, {1}});
-    if (brim.as_removals) script.prompt().keep(0);
+    if (brim.as_removals) script.prompt(table.empty() ? 1 : 4).keep(0);
+    if (!brim.as_removals) script.world.erase(script.world.begin(), script.world.begin() + spare);
     groups = groups / 8 - 2 * others;
     for (int other = 0; other < others; ++other) {
       const int more = std::min(groups, 3);
@@ -104,7 +112,7 @@ EdgeCases sender_edges() {
 }
 
 // A snapshot may be a byte over, so one varint that is counted short shows only beside a second.
-EdgeCases full_snapshots(std::size_t budget_bits) {
+EdgeCases full_snapshots(std::size_t budget_bits, const Widths& table) {
   const std::vector<Entity> above(kVarintEdges.begin(), kVarintEdges.end());
   std::vector<Entity> below = above;
   for (Entity& entity : below) --entity;
@@ -115,10 +123,10 @@ EdgeCases full_snapshots(std::size_t budget_bits) {
                                             {"removals-below", below, true},
                                             {"wire-index-127", {}, false, 127},
                                             {"wire-index-128", {}, false, 128}}) {
-    if (const std::optional<Script> script = world_of(brim, budget_bits))
+    if (const std::optional<Script> script = world_of(brim, budget_bits, table))
       script->add_to(cases, "full/" + brim.name + "/fits", "SND-7",
                      "varints at their edges, and everything just fits");
-    if (const std::optional<Script> script = world_of(brim, budget_bits + 9))
+    if (const std::optional<Script> script = world_of(brim, budget_bits + 9, table))
       script->add_to(cases, "full/" + brim.name + "/over", "SND-1",
                      "varints at their edges, and one bit too many");
   }

@@ -23,6 +23,9 @@ struct Message {
   std::string where;  // the input, in short: "width 9, lane value 0x00000000"
   std::vector<std::string> lines;
   std::vector<FieldPicture> picture;
+  // These two say where in a script.
+  std::optional<std::size_t> step;
+  std::optional<Entity> entity;
 };
 
 struct Finding {

@@ -127,6 +127,8 @@ class ReceiverJudge {
   Message message_on(std::optional<RecordKey> key, std::vector<std::string> lines) const {
     Message message{fmt::format("{}, snapshot {} (tick {})", describe(so_far_()), step_ + 1, tick_),
                     std::move(lines)};
+    message.step = step_;
+    if (key) message.entity = key->first;
     if (key) message.where += fmt::format(", entity {}", key->first);
     if (key && !poses_alone_) message.where += fmt::format(", wire index {}", key->second);
     return message;
@@ -284,9 +286,10 @@ class ReceiverJudge {
     Message message = message_on(key, {});
     if (decoding) {
       const Judgement inner = judge(*decoding);
-      if (!inner.findings().empty())
-        message = {message.where, inner.findings().back().message.lines,
-                   inner.findings().back().message.picture};
+      if (!inner.findings().empty()) {
+        message.lines = inner.findings().back().message.lines;
+        message.picture = inner.findings().back().message.picture;
+      }
     } else if (const auto [at, found] = std::mismatch(right.begin(), right.end(), wrong.begin());
                at != right.end()) {
       message.lines = {difference(type.name_of_lane(at - right.begin()), *at, *found)};

@@ -8,6 +8,23 @@
 #include "protocol/reference_codec.hpp"
 
 namespace posewire::suite {
+namespace {
+
+// For the record that was logged last. A delta that is rightly made, but from another record than
+// the one that it names, is the sender's fault and not the delta codec's.
+std::optional<std::string> other_baseline_of(const Life& life, const Record& record,
+                                             const Delta& delta) {
+  const Tick named = life.sent.back().baseline.value();
+  const std::size_t recent = std::min<std::size_t>(life.sent.size() - 1, 2 * kHistoryLength);
+  for (const SentRecord& old : std::span(life.sent).last(recent + 1).first(recent)) {
+    if (old.captured != named && make_delta(old.version.record, record) == delta)
+      return fmt::format("its delta is the one from the record of tick {}, but names tick {}",
+                         old.captured, named);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 bool SenderJudge::judge_step(const SendStep& next, const std::optional<Bytes>& bytes) {
   log_.begin(next);
@@ -25,8 +42,9 @@ void SenderJudge::fail(Rule rule, const Life* life, const std::string& what) {
   Message message{fmt::format("{}, tick {}", describe(so_far), step().tick)};
   if (life != nullptr) {
     message.where += fmt::format(", entity {}", life->entity);
-    message.lines = log_.story_of(*life);
+    message.entity = life->entity;
   }
+  message.step = log_.now();
   message.lines.push_back(what);
   judgement_.add({rule, message, so_far});
 }
@@ -109,7 +127,11 @@ bool SenderJudge::judge_record(const SnapshotRecord& entry, Tick captured) {
   } else if (!right) {
     Message lanes;
     compare_records(lanes, table(), truth->record, record);
-    fail("SND-2", &life, fmt::format("not its record at tick {}: {}", captured, lanes.lines[0]));
+    const std::optional<std::string> mix_up =
+        against == nullptr ? std::nullopt : other_baseline_of(life, truth->record, against->delta);
+    fail("SND-2", &life,
+         fmt::format("not its record at tick {}: {}{}", captured, lanes.lines[0],
+                     mix_up ? "; " + *mix_up : ""));
   } else {
     judge_choice(life);
     return true;
@@ -144,6 +166,9 @@ void SenderJudge::judge_flags(const Life& life, const Delta& sent, const Delta& 
   judgement_.cover("DEL-1");
   const auto lane = std::mismatch(sent.begin(), sent.end(), least.begin()).first - sent.begin();
   if (lane == kLanes) return;
+  if (const std::optional<std::string> mix_up =
+          other_baseline_of(life, life.sent.back().version.record, sent))
+    return fail("SND-3", &life, *mix_up);
   fail("DEL-1", &life,
        fmt::format("its delta flags {}, which is as in the baseline",
                    lane == 0 ? "the count" : fmt::format("slot {}", lane - 1)));

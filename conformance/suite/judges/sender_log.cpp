@@ -1,38 +1,15 @@
 #include "judges/sender_log.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "posewire/sender.hpp"
 #include "protocol/reference_codec.hpp"
-#include "support/text.hpp"
 
 namespace posewire::suite {
 namespace {
 
 constexpr int kEntryFlagBits = 3;
-
-// Calls records A, B, C in the order in which they appear.
-class RecordNames {
- public:
-  std::string of(const Record& record) {
-    const std::size_t number = numbers_.emplace(record, numbers_.size()).first->second;
-    const std::string letter(1, static_cast<char>('A' + number % 26));
-    return number < 26 ? letter : letter + std::to_string(number / 26);
-  }
-
- private:
-  std::map<Record, std::size_t> numbers_;
-};
-
-std::string tell_sent(const SentRecord& sent, const LoggedStep& step, RecordNames& names) {
-  std::string text = "sends " + names.of(sent.version.record);
-  if (sent.captured != step.tick) text += fmt::format(" (captured at {})", sent.captured);
-  text += sent.baseline ? fmt::format(" as a delta from tick {}", *sent.baseline) : " whole";
-  return step.last_acknowledged ? text : text + " (not acknowledged)";
-}
 
 }  // namespace
 
@@ -140,45 +117,6 @@ bool SenderLog::has_room() const {
   return bits + kEntryFlagBits + varint_bits(longest) + varint_bits(replicator.wire_index) +
              record_bits(replicator.table) + (kDistanceBits - 1) <=
          budget_bits;
-}
-
-std::vector<std::string> SenderLog::story_of(const Life& life) const {
-  constexpr std::size_t kLinesTold = 8;
-  RecordNames names;
-  std::set<Tick> mentioned_at;
-  std::vector<std::string> lines;
-  std::size_t last_eventful = 0;
-  auto record = life.sent.begin();
-  for (std::size_t i = 0; i < steps.size(); ++i) {
-    const LoggedStep& step = steps[i];
-    std::vector<std::string> events;
-    for (const Tick tick : step.acks) {
-      if (mentioned_at.erase(tick) != 0)
-        events.push_back(fmt::format("tick {} is acknowledged", tick));
-    }
-    if (const Version* version = life.at(i); version != nullptr && version->since == i)
-      events.push_back("the pose becomes " + names.of(version->record));
-    if (!life.versions.empty() && i == life.last_step + 1) events.emplace_back("the entity goes");
-    const std::size_t told = events.size();
-    if (step.removals.contains(life.entity)) events.emplace_back("sends its removal");
-    for (; record != life.sent.end() && record->step == i; ++record)
-      events.push_back(tell_sent(*record, step, names));
-    if (events.size() > told) mentioned_at.insert(step.tick);
-    if (events.empty()) continue;
-    if (events.size() == told) events.emplace_back("sends nothing for it");
-    lines.push_back(fmt::format("tick {}: {}", step.tick, join(events, "; ")).substr(0, 300));
-    last_eventful = i;
-  }
-  if (last_eventful + 1 < steps.size()) {
-    lines.push_back(fmt::format("until tick {}: nothing changes, and nothing is sent for it",
-                                steps.back().tick));
-  }
-  if (lines.size() > kLinesTold) {
-    const std::size_t left_out = lines.size() - kLinesTold + 1;
-    lines.erase(lines.begin() + 1, lines.begin() + static_cast<std::ptrdiff_t>(left_out));
-    lines[0] = fmt::format("({} earlier steps)", left_out);
-  }
-  return lines;
 }
 
 }  // namespace posewire::suite

@@ -70,9 +70,6 @@ struct SenderLog {
   bool everything_fits() const;
   bool has_room() const;
 
-  // One entity's side of it, a line for each step at which something happened.
-  std::vector<std::string> story_of(const Life& life) const;
-
   Replicator replicator;
   std::size_t budget_bits;
   std::vector<LoggedStep> steps;

@@ -56,7 +56,7 @@ const std::vector<Property>& all_properties() {
     for (const auto chapter :
          {table_properties, rotation_properties, narrowing_properties, record_properties,
           delta_properties, identity_properties, selection_properties, snapshot_properties,
-          lanes_properties, transform_properties, mixed_properties}) {
+          lanes_properties, transform_properties, mixed_properties, knob_properties}) {
       for (Property& property : chapter()) list.push_back(std::move(property));
     }
     return list;

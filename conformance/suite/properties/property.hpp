@@ -19,7 +19,7 @@ struct Property {
     not_for_fuzzers,
   };
 
-  std::string_view name;
+  std::string name;
   Part part;
   // The promise that it tests, using only the codec's own output. Without one, it makes a request
   // and leaves the reply to the operation's judge.
@@ -71,6 +71,7 @@ class Probe {
   Reply ask_or_refuse(const Request& request);
   void require_refusal(const Request& request);
   void restart();
+  const Property& property() const { return property_; }
   std::size_t budget_bits() const { return std::size_t{8} * budget_; }
 
   [[noreturn]] void fail(Message message);
@@ -106,5 +107,6 @@ std::vector<Property> snapshot_properties();
 std::vector<Property> lanes_properties();
 std::vector<Property> transform_properties();
 std::vector<Property> mixed_properties();  // beside those of snapshots
+std::vector<Property> knob_properties();
 
 }  // namespace posewire::suite

@@ -1,6 +1,8 @@
 #include "cases/edges.hpp"
 #include "cases/game_samples.hpp"
+#include "cases/game_world.hpp"
 #include "cases/large.hpp"
+#include "cases/sender_script.hpp"
 #include "properties/property.hpp"
 
 namespace posewire::suite {
@@ -41,8 +43,8 @@ void any_mixed_snapshots(Draw& draw, Probe& probe) {
 
 // These are made for the layout's table. Written again for a wider one, a snapshot would grow too
 // large.
-Widths widths_for(const Draw& draw) {
-  return draw.layout != nullptr && draw.layout->table ? widths_of(*draw.layout->table) : Widths();
+Widths widths_for(const Draw& draw, const Widths& otherwise = {}) {
+  return draw.layout != nullptr && draw.layout->table ? widths_of(*draw.layout->table) : otherwise;
 }
 
 template <std::vector<Bytes> (*snapshots)(const TypeLanes&)>
@@ -65,6 +67,13 @@ void large_mixed(Draw& draw, Probe& probe) {
   probe.ask_or_refuse(op::MixedReceive{types, snapshots(lanes)});
 }
 
+void game_world(Draw& draw, Probe& probe) {
+  Random random(draw.word());
+  const Table table = table_of(draw.widths());
+  for (const Request& request : game_requests(random, table, draw.between(2, 24)))
+    probe.ask_or_refuse(request);
+}
+
 void send(Draw& draw, Probe& probe, int most_entities, std::size_t most_steps, int quiet_one_in) {
   const auto network = static_cast<Network>(draw.between(0, kNetworks - 1));
   const bool comes_to_rest = draw.one_in(quiet_one_in);
@@ -76,18 +85,16 @@ void send(Draw& draw, Probe& probe, int most_entities, std::size_t most_steps, i
 void few_entities(Draw& draw, Probe& probe) { send(draw, probe, 4, 70, 5); }
 void crowd(Draw& draw, Probe& probe) { send(draw, probe, 40, 24, 3); }
 
-void just_fits(Draw& /*draw*/, Probe& probe) {
-  for (const EdgeCase& each : full_snapshots(probe.budget_bits()))
+void just_fits(Draw& draw, Probe& probe) {
+  for (const EdgeCase& each : full_snapshots(probe.budget_bits(), widths_for(draw)))
     probe.ask_or_refuse(each.request);
 }
 
-template <auto make>
-void fixed(Draw& /*draw*/, Probe& probe) {
-  if constexpr (requires { make(); }) {
-    probe.ask_or_refuse(make());
-  } else {
-    probe.ask_or_refuse(make(probe.budget_bits()));
-  }
+template <auto make, bool kIsNarrow>
+void for_the_budget(Draw& draw, Probe& probe) {
+  const std::optional<op::Send> request =
+      make(widths_for(draw, kIsNarrow ? narrowest() : Widths()), probe.budget_bits());
+  if (request) probe.ask_or_refuse(*request);
 }
 
 template <auto make>
@@ -99,10 +106,10 @@ void many_types(Draw& /*draw*/, Probe& probe) {
 }  // namespace
 
 std::vector<Property> snapshot_properties() {
-  const auto of_receiver = [](std::string_view name, void (*run)(Draw&, Probe&)) {
+  const auto of_receiver = [](const char* name, void (*run)(Draw&, Probe&)) {
     return Property{name, Part::receiver, {}, {"receive"}, run};
   };
-  const auto of_sender = [](std::string_view name, void (*run)(Draw&, Probe&)) {
+  const auto of_sender = [](const char* name, void (*run)(Draw&, Probe&)) {
     return Property{name, Part::sender, {}, {"send"}, run};
   };
   return {of_receiver("any-snapshots", any_snapshots<random_snapshots>).one_in(2),
@@ -114,19 +121,28 @@ std::vector<Property> snapshot_properties() {
           of_sender("few-entities", few_entities).one_in(4),
           of_sender("crowd", crowd).one_in(20),
           of_sender("just-fits", just_fits).once(),
-          of_sender("large-crowd", fixed<send_crowd>).once(),
-          of_sender("churn", fixed<send_churn>).once(),
-          of_sender("long-history", fixed<send_long_history>).once(),
+          of_sender("large-crowd", for_the_budget<send_crowd, true>).once(),
+          of_sender("churn", for_the_budget<send_churn, true>).once(),
+          of_sender("long-history", for_the_budget<send_long_history, false>).once(),
+          of_sender("overflow", for_the_budget<send_overflow, false>).once(),
           of_sender("many-types", many_types<send_among_types>).once()};
 }
 
 // Those of the receiver of poses are put to `mixed_receive` too.
 std::vector<Property> mixed_properties() {
-  const auto of_mixed = [](std::string_view name, void (*run)(Draw&, Probe&)) {
+  const auto of_mixed = [](const char* name, void (*run)(Draw&, Probe&)) {
     return Property{name, Part::mixed, {}, {"mixed_receive"}, run};
   };
   return {of_mixed("any-snapshots", any_mixed_snapshots<random_snapshots>).one_in(2),
           of_mixed("after-refusal", any_mixed_snapshots<snapshots_past_a_refusal>).one_in(2),
+          Property{"game-world",
+                   Part::mixed,
+                   {},
+                   {"mixed_receive", "lanes_encode", "lanes_decode", "transform_encode",
+                    "transform_decode"},
+                   game_world}
+              .one_in(4)
+              .not_for_fuzzers(),
           of_mixed("crowd", large_mixed<crowd_snapshots>).once()};
 }
 

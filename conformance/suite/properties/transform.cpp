@@ -7,6 +7,7 @@
 #include "judges/describe.hpp"
 #include "judges/judge.hpp"
 #include "properties/property.hpp"
+#include "properties/round_trip.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/sweep.hpp"
 
@@ -32,6 +33,18 @@ void position_round_trip(Draw& draw, Probe& probe) {
                 {fmt::format("{} is {}, and comes back as {}", kComponentNames[axis],
                              sent.position[axis], back.position[axis])}});
   }
+}
+
+void rotation_round_trip(Draw& draw, Probe& probe) {
+  Transform sent{{}, to_floats(draw.rotations(1)[0])};
+  sent.teleports = static_cast<std::uint8_t>(draw.between(0, 255));
+  const op::TransformEncode request{{}, TransformBits::of(sent)};
+  const TransformBits back = probe.ask(op::TransformDecode{{}, probe.ask(request).bytes}).transform;
+  const RoundTrip trip{{}, {to_bits(sent.rotation)}, {back.rotation_bits()}};
+  require_unit_length(probe, trip);
+  require_within_bound(probe, trip);
+  if (back.teleports != sent.teleports)
+    probe.fail({describe(request), {difference("teleports", sent.teleports, back.teleports)}});
 }
 
 void any_transform(Draw& draw, Probe& probe) {
@@ -77,6 +90,11 @@ std::vector<Property> transform_properties() {
                    {"transform_encode", "transform_decode"},
                    position_round_trip}
               .as_foundation(),
+          Property{"rotation",
+                   Part::transform,
+                   Rule("TRF-14"),
+                   {"transform_encode", "transform_decode"},
+                   rotation_round_trip},
           Property{"any-transform", Part::transform, {}, {"transform_encode"}, any_transform},
           Property{"any-record", Part::transform, {}, {"transform_decode"}, any_transform_record},
           Property{"sweep-position",

@@ -331,6 +331,9 @@ inline constexpr auto kRows = std::to_array<RuleInfo>({
      "letters in the order XYZR, and ]."},
     {"TRF-13", Level::behaviour, "transform", in(Part::transform),
      "A position from -1000 to 1000 that is encoded and decoded comes back within 0.016."},
+    {"TRF-14", Level::behaviour, "transform", in(Part::transform),
+     "A transform's rotation and teleport counter come back from encoding and decoding, the "
+     "rotation within the bound of ROT-14 and of unit length."},
     {"MIX-1", Level::wire, "mixed", in(Part::mixed),
      "An entry is read with the lanes of the type that has its wire index, and entries may come in "
      "any order."},

@@ -81,10 +81,22 @@ posewire_bytes CCall::bytes(const Bytes& bytes, const char* name) const {
 posewire_text CCall::text(const std::string& text) const {
   return {memory.input(text, "name"), text.size()};
 }
+// A process can have only so many guards, so thousands of names share one.
+std::vector<posewire_text> CCall::texts(const std::vector<std::string>& all) const {
+  constexpr std::size_t kMostGuardedApart = 32;
+  const char* next = all.size() > kMostGuardedApart ? text(join(all, "")).data : nullptr;
+  std::vector<posewire_text> placed;
+  for (const std::string& each : all) {
+    placed.push_back(next != nullptr ? posewire_text{next, each.size()} : text(each));
+    if (next != nullptr) next += each.size();
+  }
+  return placed;
+}
 posewire_lanes CCall::lanes(const Lanes& lanes) const {
   auto* values = memory.output<posewire_lane>(lanes.size(), "lanes");
   for (std::size_t i = 0; i < lanes.size(); ++i)
     values[i] = {lanes[i].bits, lanes[i].offset ? 1 : 0};
+  memory.seal();
   return {values, lanes.size()};
 }
 posewire_pose* CCall::pose(const Pose& pose) const {
@@ -101,11 +113,7 @@ posewire_quaternion* CCall::rig(const std::vector<QuaternionBits>& rig) const {
 const posewire_connection* CCall::connection(const Widths& table,
                                              const std::vector<std::string>& types,
                                              std::size_t max_entities) const {
-  auto* names = memory.output<posewire_text>(types.size(), "names");
-  // There may be thousands, so they share one guard.
-  const char* next = text(join(types, "")).data;
-  for (std::size_t i = 0; i < types.size(); next += types[i++].size())
-    names[i] = {next, types[i].size()};
+  const posewire_text* names = memory.input(texts(types), "names");
   const posewire_connection connection{widths(table), names, types.size(), max_entities};
   return memory.input(std::array{connection}, "connection");
 }

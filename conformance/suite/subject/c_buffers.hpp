@@ -32,6 +32,7 @@ struct CCall {
   posewire_widths widths(const Widths& widths) const;
   posewire_bytes bytes(const Bytes& bytes, const char* name) const;
   posewire_text text(const std::string& text) const;
+  std::vector<posewire_text> texts(const std::vector<std::string>& all) const;
   posewire_lanes lanes(const Lanes& lanes) const;
   posewire_pose* pose(const Pose& pose) const;
   posewire_quaternion* rig(const std::vector<QuaternionBits>& rig) const;

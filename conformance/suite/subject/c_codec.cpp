@@ -43,11 +43,15 @@ Reply call(const CCall& in, const op::TypeId& request) {
 bool has(const posewire_codec& c, const op::Manifest& /*any*/) { return all_set(c.manifest); }
 Reply call(const CCall& in, const op::Manifest& request) {
   const std::size_t count = request.types.size();
-  auto* types = in.memory.output<posewire_type>(count, "types");
-  for (std::size_t i = 0; i < count; ++i) {
-    const TypeEntry& type = request.types[i];
-    types[i] = {type.widths ? 1 : 0, in.widths(type.widths.value_or(Widths())), in.text(type.name)};
-  }
+  std::vector<std::string> names;
+  for (const TypeEntry& type : request.types) names.push_back(type.name);
+  const std::vector<posewire_text> texts = in.texts(names);
+  const posewire_widths none = in.widths({});
+  std::vector<posewire_type> listed;
+  for (const TypeEntry& type : request.types)
+    listed.push_back(
+        {type.widths ? 1 : 0, type.widths ? in.widths(*type.widths) : none, texts[listed.size()]});
+  const posewire_type* types = in.memory.input(listed, "types");
   auto* ids = in.memory.output<std::uint32_t>(count, "type_ids");
   auto* hash = in.memory.output<std::uint32_t>(1, "hash");
   if (!accepted(in.c.manifest(types, count, ids, hash))) return refused();
@@ -61,6 +65,8 @@ Reply call(const CCall& in, const op::Pack& request) {
   for (const QuaternionBits& bits : request.quaternions) {
     std::memcpy(rotation, bits.data(), sizeof *rotation);
     result.packed.push_back(in.c.pack(rotation));
+    if (std::bit_cast<QuaternionBits>(*rotation) != bits)
+      throw Breach{"the codec changed `rotation`, which is read-only"};
   }
   return result;
 }
@@ -150,8 +156,10 @@ Reply call(const CCall& in, const op::DeltaDecode& request) {
 bool has(const posewire_codec& c, const op::Capture& /*any*/) { return all_set(c.capture); }
 Reply call(const CCall& in, const op::Capture& request) {
   auto* pose = in.memory.output<posewire_pose>(1, "pose");
-  in.c.capture(in.rig(request.rig), request.rig.size(),
-               in.memory.input(request.selection, "selection"), request.selection.size(), pose);
+  const posewire_quaternion* rig = in.rig(request.rig);
+  in.memory.seal();
+  in.c.capture(rig, request.rig.size(), in.memory.input(request.selection, "selection"),
+               request.selection.size(), pose);
   return op::Capture::Result{from_c(*pose)};
 }
 
@@ -214,6 +222,7 @@ bool has(const posewire_codec& c, const op::TransformEncode& /*any*/) {
 Reply call(const CCall& in, const op::TransformEncode& request) {
   auto* transform = in.memory.output<posewire_transform>(1, "transform");
   transform_to_c(request.transform, *transform);
+  in.memory.seal();
   return in.written<op::TransformEncode>(
       POSEWIRE_MAX_TRANSFORM_BYTES, "record", [&](auto* output, auto* bits) {
         return in.c.transform_encode(request.axes.mask(), transform, output, bits);
@@ -296,9 +305,8 @@ Reply CCodec::carry_out(const Request& request) {
     reply = {Status::error, breach.what};
   }
   if (std::optional<Reply> error = taken_error()) reply = std::move(*error);
-  const char* damaged = memory_.release_all();
-  if (damaged == nullptr) return reply;
-  return {Status::error, fmt::format("the codec wrote in front of `{}`", damaged)};
+  const std::optional<std::string> damage = memory_.release_all();
+  return damage ? Reply(Status::error, *damage) : reply;
 }
 
 std::optional<Reply> CCodec::taken_error() {

@@ -110,20 +110,19 @@ Results steps_of(const CCall& in, void* receiver, posewire_status (*receive)(voi
   return result;
 }
 
-// There may be thousands of types, so all their names share one guard, and all their lanes another.
+// There may be thousands of types, so all their lanes share one guard.
 const posewire_mixed_type* types_to_c(const CCall& in, const std::vector<MixedType>& types) {
-  std::string all_names;
+  std::vector<std::string> names;
   Lanes all_lanes;
   for (const MixedType& type : types) {
-    all_names += type.name;
+    names.push_back(type.name);
     all_lanes.insert(all_lanes.end(), type.lanes.begin(), type.lanes.end());
   }
-  const char* name = in.text(all_names).data;
+  const std::vector<posewire_text> texts = in.texts(names);
   const posewire_lane* lanes = in.lanes(all_lanes).values;
   std::vector<posewire_mixed_type> listed;
   for (const MixedType& type : types) {
-    listed.push_back({{name, type.name.size()}, {lanes, type.lanes.size()}});
-    name += type.name.size();
+    listed.push_back({texts[listed.size()], {lanes, type.lanes.size()}});
     lanes += type.lanes.size();
   }
   return in.memory.input(listed, "types");
@@ -197,6 +196,7 @@ Reply call_connection(const CCall& in, const op::Send& request) {
     auto* world = in.memory.output<posewire_entity_pose>(step.poses.size(), "world");
     for (std::size_t i = 0; i < step.poses.size(); ++i)
       world[i] = {step.poses[i].entity, to_c(step.poses[i].pose)};
+    in.memory.seal();
     auto* data = in.memory.output<std::uint8_t>(capacity, "snapshot");
     posewire_output output{data, capacity, SIZE_MAX};
     if (!accepted(in.c.sender_send(sender, step.tick, world, step.poses.size(), &output)))

@@ -1,5 +1,7 @@
 #include "subject/guarded_memory.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -42,27 +44,35 @@ void* GuardedMemory::allocate(std::size_t size, const char* name) {
     void* const memory = std::malloc(capacity);
     if (memory == nullptr) throw std::bad_alloc();
     block.whole = {static_cast<std::byte*>(memory), capacity};
-    return std::memset(block.whole.last(size).data(), static_cast<int>(kDirt), size);
-  }
-  if (block.whole.size() < kCanaryBytes || block.whole.size() - kCanaryBytes < size) {
+  } else if (block.whole.size() < kCanaryBytes || block.whole.size() - kCanaryBytes < size) {
     free_block(block);
     block.whole = map_guarded(std::max(size, size + kCanaryBytes));
   }
   block.name = name;
   block.data = block.whole.last(size).data();
-  std::memset(block.data - kCanaryBytes, static_cast<int>(kDirt), size + kCanaryBytes);
+  block.size = size;
+  block.sealed.clear();
+  const std::size_t canary = guard_ == Guard::pages ? kCanaryBytes : 0;
+  std::memset(block.data - canary, static_cast<int>(kDirt), canary + size);
   return block.data;
 }
 
-const char* GuardedMemory::release_all() {
-  const char* damaged = nullptr;
+void GuardedMemory::seal() {
+  Block& block = blocks_[used_ - 1];
+  block.sealed.assign(block.data, block.data + block.size);
+}
+
+std::optional<std::string> GuardedMemory::release_all() {
+  std::optional<std::string> damaged;
   for (; used_ > 0; --used_) {
     Block& block = blocks_[used_ - 1];
+    if (!block.sealed.empty() && std::memcmp(block.data, block.sealed.data(), block.size) != 0)
+      damaged = fmt::format("the codec changed `{}`, which is read-only", block.name);
     if (guard_ == Guard::sanitiser) {
       free_block(block);
     } else if (block.data != nullptr &&
                std::count(block.data - kCanaryBytes, block.data, kDirt) != kCanaryBytes) {
-      damaged = block.name;
+      damaged = fmt::format("the codec wrote in front of `{}`", block.name);
     }
   }
   return damaged;

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace posewire::suite {
@@ -23,8 +25,10 @@ class GuardedMemory {
 
   // `name` is a literal, for the message when the buffer is overrun.
   void* allocate(std::size_t size, const char* name);
-  // Ends every buffer's life. Returns the name of one that was written in front of, or null.
-  const char* release_all();
+  // Makes the last buffer an input: it must stay as it now is.
+  void seal();
+  // Ends every buffer's life. Says what was done to one that should not have been, if anything.
+  std::optional<std::string> release_all();
 
   template <class T>
   T* output(std::size_t count, const char* name) {
@@ -34,6 +38,7 @@ class GuardedMemory {
   auto* input(const Range& items, const char* name) {
     auto* copy = output<typename Range::value_type>(items.size(), name);
     std::copy(items.begin(), items.end(), copy);
+    seal();
     return copy;
   }
 
@@ -45,6 +50,8 @@ class GuardedMemory {
     std::span<std::byte> whole;
     std::byte* data = nullptr;
     const char* name = "";
+    std::size_t size = 0;
+    std::vector<std::byte> sealed;
   };
 
   void free_block(Block& block) const;

@@ -5,7 +5,7 @@
  *
  * Each function mirrors the operation of the same name in spec/adapter-protocol.md. Any may be
  * NULL. The caller owns every buffer, and no pointer is valid after the call returns.
- *   - An input is exactly as long as stated: reading past it is a fault.
+ *   - An input is exactly as long as stated: reading past it is a fault, and so is changing it.
  *   - An output starts with arbitrary contents: writing past it is a fault.
  *   - After a refusal no output is read. A receiver is then only destroyed, unless it `feeds_on`.
  *   - No pointer is NULL, even where its size is 0. Calls come from one thread.

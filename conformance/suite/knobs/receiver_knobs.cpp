@@ -1,0 +1,341 @@
+// The knobs of a receiver's script, if its snapshots are spelt as a right sender spells them.
+// Otherwise any change would respell a snapshot too, so there the knobs are the fields as they lie.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cases/arrival_log.hpp"
+#include "cases/game_samples.hpp"
+#include "cases/receiver_script.hpp"
+#include "cases/relay.hpp"
+#include "cases/script_edits.hpp"
+#include "cases/shrink.hpp"
+#include "knobs/walker.hpp"
+#include "protocol/layout.hpp"
+
+namespace posewire::suite {
+namespace {
+
+std::string snapshot_place(std::size_t step) { return fmt::format("snapshot {}", step + 1); }
+
+void walk_bits(KnobWalker& walker, Bytes& bytes, std::size_t offset, int bits,
+               const std::string& name) {
+  const KnobWalker::Within here = walker.at(name);
+  const std::int64_t value = walker.offer("bits", bits_at(bytes, offset, bits), 0, top_of({bits}));
+  for (std::size_t bit = offset; bit < offset + bits && bit / 8 < bytes.size(); ++bit) {
+    const auto flip = static_cast<Word>(bits_at(bytes, bit, 1) ^ (value >> (bit - offset))) & 1;
+    bytes[bit / 8] ^= static_cast<std::uint8_t>(flip << (bit % 8));
+  }
+}
+
+void walk_as_spelt(KnobWalker& walker, ReceiverScript& script) {
+  const std::vector<GameType> types = in_wire_order(script.types);
+  std::vector<ReceiverScript::Step> kept;
+  for (std::size_t i = 0; i < script.steps.size(); ++i) {
+    const KnobWalker::Within here = walker.at(snapshot_place(i));
+    if (!walker.is_kept()) continue;
+    const ReceiverScript::Step& step = script.steps[i];
+    const bool is_odd = step.snapshot && step.as_spelt != step.shortest;
+    Bytes bytes =
+        is_odd && walker.offer("shortest spelling", 0) == 1 ? step.shortest : step.as_spelt;
+    const std::int64_t size = std::ssize(bytes);
+    bytes.resize(size + kLargestSnapshotBytes / 32);
+    const Layout layout = snapshot_layout(
+        [&](Word index) { return index < types.size() ? &types[index] : nullptr; }, bytes);
+    const std::int64_t whole =
+        layout.stop ? size : static_cast<std::int64_t>((layout.bits + 7) / 8);
+    bytes.resize(whole + walker.offer("number of bytes beyond the end", size - whole, -whole));
+    for (const BitField& field : layout.fields) {
+      if (field.offset >= 8 * bytes.size()) break;
+      walk_bits(walker, bytes, field.offset, std::min(field.bits, 32),
+                fmt::format("{} at bit {}", field.name(), field.offset));
+    }
+    // A varint that overflows is no field.
+    for (std::size_t bit = layout.bits; layout.stop && bit < layout.bits + 40; bit += 8)
+      walk_bits(walker, bytes, bit, 8, fmt::format("the byte at bit {}", bit));
+    kept.push_back({std::nullopt, std::move(bytes)});
+  }
+  script.steps = std::move(kept);
+}
+
+class ScriptWalk {
+ public:
+  ScriptWalk(KnobWalker& walker, ReceiverScript& script) : walker_(walker), script_(script) {}
+
+  void run(const std::vector<Entity>& entities) {
+    walk_registry();
+    if (script_.steps.empty()) return;
+    walk_steps();
+    walk_world(entities);
+    walk_ticks();
+    walk_snapshots();
+  }
+
+ private:
+  MixedSnapshot& snapshot(std::size_t step) { return script_.steps[step].snapshot.value(); }
+  void for_each_entry(const std::function<void(MixedEntry&)>& visit) {
+    for (MixedSnapshot* each : script_.snapshots())
+      std::for_each(each->entries.begin(), each->entries.end(), visit);
+  }
+
+  void add_types(std::size_t count, const Lanes& lanes) {
+    std::vector<std::string> names;
+    for (const MixedType& type : script_.types) names.push_back(type.name);
+    for (std::string& name : spare_names(count, names))
+      script_.types.push_back({std::move(name), lanes});
+  }
+
+  std::vector<bool> types_in_use() {
+    std::vector<bool> used(script_.types.size());
+    if (script_.poses_alone) used[0] = true;
+    for_each_entry([&](MixedEntry& entry) { used[entry.wire_index] = true; });
+    return used;
+  }
+
+  // The first type is given twins, and each of its entries is sent for them too.
+  void walk_twins(std::int64_t in_use, Word first) {
+    const auto twins =
+        static_cast<Word>(walker_.offer("number of types on one entity", in_use, in_use) - in_use);
+    const auto next = static_cast<Word>(script_.types.size());
+    add_types(twins, Lanes(script_.types[first].lanes));
+    for (MixedSnapshot* each : twins > 0 ? script_.snapshots() : std::vector<MixedSnapshot*>()) {
+      for (MixedEntry entry : std::vector(each->entries)) {
+        if (entry.wire_index != first) continue;
+        for (entry.wire_index = next; entry.wire_index < next + twins; ++entry.wire_index)
+          each->entries.push_back(entry);
+      }
+    }
+  }
+
+  void walk_registry() {
+    std::vector<bool> used = types_in_use();
+    const std::int64_t in_use = std::count(used.begin(), used.end(), true);
+    std::int64_t more =
+        walker_.offer("number of types", std::ssize(used), in_use) - std::ssize(used);
+    add_types(std::max<std::int64_t>(more, 0), {});
+    for (std::size_t place = used.size(); more < 0; --place) {
+      if (!used[place - 1] && more++ < 0) script_.drop_types(place - 1, 1);
+    }
+    used = types_in_use();
+    for (Word place = 0; place < used.size(); ++place) {
+      if (used[place]) walk_type(place);
+    }
+    if (in_use > 0 && !script_.poses_alone)
+      walk_twins(in_use,
+                 static_cast<Word>(std::find(used.begin(), used.end(), true) - used.begin()));
+  }
+
+  void walk_type(Word place) {
+    MixedType& type = script_.types[place];
+    const GameType from = game_type_of(type.name, type.lanes);
+    std::vector<std::size_t> sources(type.lanes.size());
+    for (std::size_t lane = 0; lane < sources.size(); ++lane) sources[lane] = lane;
+    if (script_.poses_alone) {
+      walker_.table(*script_.poses_alone);
+      type = as_mixed({*script_.poses_alone}).types[0];
+    } else if (!from.built_in) {
+      const KnobWalker::Within here = walker_.at(type.name);
+      const std::int64_t size = walker_.offer("number of lanes", std::ssize(sources), 1);
+      std::vector<std::size_t> kept;
+      type.lanes.clear();
+      for (std::int64_t lane = 0; lane < size; ++lane) {
+        const KnobWalker::Within there = walker_.at(fmt::format("lane {}", lane));
+        if ((lane + 1 < size || !kept.empty()) && !walker_.is_kept()) continue;
+        kept.push_back(lane % sources.size());
+        walker_.lane(type.lanes.emplace_back(from.lanes[kept.back()]));
+      }
+      sources = kept;
+    }
+    const GameType to = game_type_of(type.name, type.lanes);
+    if (to.lanes == from.lanes && sources.size() == from.lanes.size()) return;
+    for_each_entry([&](MixedEntry& entry) {
+      if (entry.wire_index == place) retype(entry, from, to, sources);
+    });
+  }
+
+  static void retype(MixedEntry& entry, const GameType& from, const GameType& to,
+                     const std::vector<std::size_t>& sources) {
+    const auto fitted = [&](Word value, std::size_t lane) {
+      return to.table ? relaid_value(value, from, lane, to, lane) : value & top_of(to.lanes[lane]);
+    };
+    auto* delta = std::get_if<BaselineChanges>(&entry.body);
+    Values values;
+    Changes changes;
+    for (std::size_t lane = 0; lane < sources.size(); ++lane) {
+      if (delta == nullptr) {
+        values.push_back(fitted(std::get<Values>(entry.body)[sources[lane]], lane));
+      } else if (std::optional<Change>& change =
+                     changes.emplace_back(delta->changes[sources[lane]]);
+                 change && to.table) {
+        change->field = fitted(change->field, lane);
+      }
+    }
+    delta == nullptr ? void(entry.body = values) : void(delta->changes = changes);
+  }
+
+  static void age_by(MixedEntry& entry, Word more) {
+    if (more != 0) entry.age = entry.age.value_or(0) + more;
+  }
+
+  // Moves this snapshot and the later ones. A delta from an earlier record gets so much older.
+  void delay(std::size_t first, Tick shift) {
+    std::map<RecordKey, bool> reaches_back;
+    for (std::size_t step = first; step < script_.steps.size() && shift != 0; ++step) {
+      snapshot(step).tick += shift;
+      for (MixedEntry& entry : snapshot(step).entries) {
+        const bool is_delta = first > 0 && std::holds_alternative<BaselineChanges>(entry.body);
+        if (reaches_back.try_emplace(key_of(entry), is_delta).first->second) age_by(entry, shift);
+      }
+    }
+  }
+
+  // The snapshots that come or go are in the middle. Those that come are empty.
+  void walk_steps() {
+    std::vector<ReceiverScript::Step>& steps = script_.steps;
+    const std::int64_t more =
+        walker_.offer("number of steps", std::ssize(steps)) - std::ssize(steps);
+    if (more < 0) erase_run(steps, (steps.size() + more + 1) / 2, -more);
+    if (more <= 0) return;
+    const std::size_t middle = (steps.size() + 1) / 2;
+    delay(middle, static_cast<Tick>(more));
+    std::vector<ReceiverScript::Step> empty(more);
+    for (Tick i = 0; i < empty.size(); ++i) empty[i].snapshot = {snapshot(middle - 1).tick + i + 1};
+    steps.insert(steps.begin() + static_cast<std::ptrdiff_t>(middle), empty.begin(), empty.end());
+  }
+
+  void walk_world(const std::vector<Entity>& entities) {
+    if (entities.empty()) return;
+    EntityPlan plan = walk_entities(walker_, entities, 0);
+    items_ = items_in(plan);
+    for (MixedSnapshot* each : script_.snapshots()) {
+      MixedSnapshot planned{each->tick};
+      for (const Entity removed : each->removals) {
+        for (const auto& [entity, item] : plan[removed]) planned.removals.push_back(entity);
+      }
+      for (const MixedEntry& entry : each->entries) {
+        for (const auto& [entity, item] : plan[entry.entity])
+          planned.entries.emplace_back(entry).entity = entity;
+      }
+      *each = std::move(planned);
+    }
+  }
+
+  void walk_ticks() {
+    delay(0, static_cast<Tick>(walker_.offer("first tick", snapshot(0).tick)) - snapshot(0).tick);
+    for (std::size_t step = 1; step < script_.steps.size(); ++step) {
+      const KnobWalker::Within here = walker_.at(snapshot_place(step));
+      const auto gap = static_cast<std::int32_t>(snapshot(step).tick - snapshot(step - 1).tick);
+      delay(step, static_cast<Tick>(walker_.offer("gap in ticks", gap) - gap));
+    }
+  }
+
+  void walk_snapshots() {
+    for (Word place = 0; place < script_.types.size(); ++place) types_.emplace_back();
+    for_each_entry([&](MixedEntry& entry) { tracks_[key_of(entry)].push_back(&entry); });
+    std::vector<ReceiverScript::Step> steps;
+    std::vector<std::vector<const MixedEntry*>> entries;
+    for (std::size_t step = 0; step < script_.steps.size(); ++step) {
+      const KnobWalker::Within here = walker_.at(snapshot_place(step));
+      if (!walker_.is_kept()) continue;
+      MixedSnapshot& kept =
+          steps.emplace_back().snapshot.emplace(MixedSnapshot{snapshot(step).tick});
+      for (const Entity entity : snapshot(step).removals) {
+        const KnobWalker::Within there =
+            walker_.at(fmt::format("the removal of entity {}", entity));
+        if (walker_.is_kept()) kept.removals.push_back(entity);
+      }
+      entries.emplace_back();
+      int number = 0;
+      for (MixedEntry& entry : snapshot(step).entries) {
+        const KnobWalker::Within there =
+            walker_.at(fmt::format("entry {}", ++number), items_.at(entry.entity));
+        if (!walker_.is_kept()) continue;
+        walk_entry(entry, kept.tick);
+        entries.back().push_back(&entry);
+      }
+    }
+    // A later knob may have changed an earlier entry's age.
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+      for (const MixedEntry* entry : entries[step])
+        steps[step].snapshot.value().entries.push_back(*entry);
+    }
+    script_.steps = std::move(steps);
+  }
+
+  void walk_entry(MixedEntry& entry, Tick tick) {
+    const std::vector<MixedEntry*>& track = tracks_[key_of(entry)];
+    auto& earlier = walked_[key_of(entry)];
+    auto* delta = std::get_if<BaselineChanges>(&entry.body);
+    if (earlier.empty()) {  // all of a track's records move together
+      const Word age = entry.age.value_or(0);
+      const auto more = static_cast<Word>(walker_.offer("age", age)) - age;
+      for (MixedEntry* each : track) age_by(*each, more);
+    }
+    if (delta != nullptr) walk_baseline(entry, *delta, tick, earlier, track);
+    earlier.emplace_back(&entry, tick);
+
+    std::optional<GameType>& type = types_[entry.wire_index];
+    if (!type)
+      type =
+          game_type_of(script_.types[entry.wire_index].name, script_.types[entry.wire_index].lanes);
+    if (delta == nullptr) return walker_.values(*type, std::get<Values>(entry.body));
+    for (std::size_t lane = 0; lane < delta->changes.size(); ++lane) {
+      const KnobWalker::Within here = walker_.at(type->name_of_lane(lane));
+      walker_.change(*type, lane, delta->changes[lane]);
+    }
+  }
+
+  using Walked = std::vector<std::pair<MixedEntry*, Tick>>;
+  void walk_baseline(MixedEntry& entry, BaselineChanges& delta, Tick tick, const Walked& earlier,
+                     const std::vector<MixedEntry*>& track) {
+    const auto captured = [&](std::size_t since) {
+      const auto& [other, its_tick] = earlier[earlier.size() - 1 - since];
+      return capture_tick(its_tick, *other);
+    };
+    std::size_t since = 0;
+    while (since < earlier.size() && captured(since) != capture_tick(tick, entry) - delta.distance)
+      ++since;
+    // As many as there are stands for a baseline that never came.
+    const auto wanted = static_cast<std::size_t>(
+        walker_.offer("number of records since the baseline", static_cast<std::int64_t>(since), 0,
+                      std::ssize(earlier) - 1));
+    if (wanted != since) {
+      const Word distance = capture_tick(tick, entry) - captured(wanted);
+      if (distance - 1 < kMaxDistance)
+        delta.distance = distance;
+      else
+        age_by(entry, distance - delta.distance);
+    }
+    const std::int64_t more = walker_.offer("distance", delta.distance) - delta.distance;
+    delta.distance += static_cast<Word>(more);
+    const auto own = std::find(track.begin(), track.end(), &entry);
+    for (MixedEntry* each : more > 0 ? std::span(track.begin(), own) : std::span(own, track.end()))
+      age_by(*each, static_cast<Word>(std::abs(more)));
+  }
+
+  KnobWalker& walker_;
+  ReceiverScript& script_;
+  std::map<Entity, int> items_;
+  std::vector<std::optional<GameType>> types_;
+  std::map<RecordKey, std::vector<MixedEntry*>> tracks_;
+  std::map<RecordKey, Walked> walked_;
+};
+
+}  // namespace
+
+std::optional<Request> walk_receiver(KnobWalker& walker, const Request& request) {
+  std::optional<ReceiverScript> script = ReceiverScript::of(request);
+  if (!script) return std::nullopt;
+  const bool is_as_a_sender_spells_it =
+      std::all_of(script->steps.begin(), script->steps.end(), [](const ReceiverScript::Step& step) {
+        return step.snapshot && step.as_spelt == step.shortest;
+      });
+  if (is_as_a_sender_spells_it) {
+    ScriptWalk(walker, *script).run(entities_in(request));
+  } else {
+    walk_as_spelt(walker, *script);
+  }
+  return script->request();
+}
+
+}  // namespace posewire::suite
