@@ -5,6 +5,7 @@ using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
 using System.Linq;
+using System.Net.Sockets;
 using System.Runtime.InteropServices;
 using System.Text;
 using System.Text.RegularExpressions;
@@ -17,6 +18,7 @@ namespace Posewire
     /// <summary>Speaks spec/adapter-protocol.md on behalf of an <see cref="IPoseCodec"/>.</summary>
     public sealed class Adapter
     {
+        const string Loopback = "127.0.0.1";
         static readonly Fields Unsupported = Reply(("unsupported", true));
 
         readonly IPoseCodec codec;
@@ -32,7 +34,27 @@ namespace Posewire
             Run(codec, Console.OpenStandardInput(), Console.OpenStandardOutput());
         }
 
-        /// <summary>The same over other streams, for a host whose standard output is a log.</summary>
+        /// <summary>The same, or <see cref="Connect"/> if a program's arguments have <c>--port N</c>, and perhaps <c>--host NAME</c>.</summary>
+        public static void Run(IPoseCodec codec, string[] args)
+        {
+            string? Option(string name) => !args.Contains(name) ? null
+                : args.ElementAtOrDefault(Array.IndexOf(args, name) + 1) ?? throw new ArgumentException($"{name} needs a value");
+
+            if (Option("--port") is { } port) Connect(codec, int.Parse(port, CultureInfo.InvariantCulture), Option("--host") ?? Loopback);
+            else Run(codec);
+        }
+
+        /// <summary>Answers <c>posewire check --socket</c> until it ends the connection, and leaves the console alone.</summary>
+        /// <exception cref="SocketException">Nothing listens there.</exception>
+        /// <exception cref="IOException">The connection broke.</exception>
+        public static void Connect(IPoseCodec codec, int port, string host = Loopback)
+        {
+            // Otherwise a short reply would wait for the one before it to be acknowledged.
+            using var client = new TcpClient(host, port) { NoDelay = true };
+            Run(codec, client.GetStream(), client.GetStream());
+        }
+
+        /// <summary>Answers the requests on any stream until it ends.</summary>
         public static void Run(IPoseCodec codec, Stream requests, Stream replies)
         {
             using var input = new StreamReader(requests, Encoding.UTF8, false, 1 << 16);
@@ -151,9 +173,7 @@ namespace Posewire
             {
                 var held = r.GetValueOrDefault("held") is Request given ? ToTransform(given) : null;
                 var (transform, bits) = codec.TransformDecode(Integer(r["axes"]), Bytes(r["bytes"]), held);
-                return Reply(
-                    ("position", Hex(MemoryMarshal.Cast<float, uint>(transform.Position.AsSpan()))), ("rotation", Hex(BitsOf(transform.Rotation))),
-                    ("teleports", transform.Teleports), ("bits", bits));
+                return Of(transform).Append(("bits", bits));
             }, nameof(codec.TransformDecode));
             Offer("type", r => Of(codec.EngineType(Text(r["name"]))), nameof(codec.EngineType));
             Offer("mixed_receive", r =>
@@ -162,21 +182,26 @@ namespace Posewire
                 return Steps(r, snapshot =>
                 {
                     var (stale, records) = receive(snapshot);
-                    return Step(stale, "records", records.Select(held => Reply(("entity", held.Entity), ("wire_index", held.WireIndex), ("bytes", Hex(held.Bytes)))));
+                    return Step(stale, "records", records.Select(held => Reply(("entity", held.Entity), ("wire_index", held.WireIndex)).Concat(Of(held))));
                 });
             }, nameof(codec.NewMixedReceiver));
         }
 
-        static Fields Steps(Request request, Func<byte[], Fields> feed)
+        Fields Steps(Request request, Func<byte[], Fields> feed)
         {
+            bool feedOn = codec.FeedsOn && request.GetValueOrDefault("feed_on") is true;
             var steps = new List<Fields>();
-            try
+            foreach (byte[] snapshot in Each(request["snapshots"], Bytes))
             {
-                foreach (byte[] snapshot in Each(request["snapshots"], Bytes)) steps.Add(feed(snapshot));
-            }
-            catch (RefusedException)
-            {
-                steps.Add(Reply(("outcome", "refused")));
+                try
+                {
+                    steps.Add(feed(snapshot));
+                }
+                catch (RefusedException)
+                {
+                    steps.Add(Reply(("outcome", "refused")));
+                    if (!feedOn) break;
+                }
             }
             return Reply(("steps", steps));
         }
@@ -261,9 +286,23 @@ namespace Posewire
         static float[] FloatsOf(params uint[] bits) => MemoryMarshal.Cast<uint, float>(bits.AsSpan()).ToArray();
 
         static Fields Reply(params (string, object?)[] fields) => fields;
-        static Fields Of(Pose pose) => Reply(("count", pose.Count), ("packed", pose.Packed));
+        static Fields Of(Pose pose) => Reply(("count", pose.Count), pose.Rotations is null ? ("packed", pose.Packed) : ("rotations", pose.Rotations));
         static Fields Of(Encoded encoded) => Reply(("bytes", Hex(encoded.Bytes)), ("bits", encoded.BitsWritten));
-        static Fields Of(Rebuilt rebuilt) => Reply(("bytes", Hex(rebuilt.Record)), ("bits", rebuilt.DeltaBitsRead));
+
+        static Fields Of(Rebuilt rebuilt) => Reply(
+            rebuilt.Values is null ? ("bytes", Hex(rebuilt.Record)) : ("values", rebuilt.Values), ("bits", rebuilt.DeltaBitsRead));
+
+        static Fields Of(TransformState transform) => Reply(
+            ("position", Hex(MemoryMarshal.Cast<float, uint>(transform.Position.AsSpan()))), ("rotation", Hex(BitsOf(transform.Rotation))),
+            ("teleports", transform.Teleports));
+
+        static Fields Of(HeldRecord held) => held.Content switch
+        {
+            Pose pose => Of(pose),
+            TransformState transform => Of(transform),
+            uint[] values => Reply(("values", values)),
+            _ => Reply(("bytes", Hex(held.Bytes))),
+        };
 
         static Fields Of(TypeDescription type) => Reply(
             ("type_name", type.TypeName), ("type_id", type.TypeId), ("priority", type.Priority),

@@ -14,6 +14,9 @@ namespace Posewire
         string Name { get; }
         string Version { get; }
 
+        /// <summary>Whether a receiver may be given more snapshots after one that it refused.</summary>
+        bool FeedsOn => false;
+
         // spec/table.md. The `table` operation needs both.
         TableInfo TableFor(int[] widths) => throw new NotImplementedException();
         TableInfo UniformTable(int width) => throw new NotImplementedException();
@@ -104,6 +107,12 @@ namespace Posewire
     public sealed record Pose(byte Count, uint[] Packed)
     {
         public const int Slots = 24;
+
+        /// <summary>What a decoder may give instead: a rotation for each bone.</summary>
+        public static Pose FromRotations(params Quat[] rotations) =>
+            new(checked((byte)rotations.Length), Array.Empty<uint>()) { Rotations = rotations };
+
+        internal Quat[]? Rotations { get; private init; }
     }
 
     /// <summary>All 24 widths, the sizes in bits of the 25 lanes, and the table's identity.</summary>
@@ -114,7 +123,13 @@ namespace Posewire
     public sealed record Decoded(Pose Pose, int BitsRead);
 
     /// <summary>The record that a delta gives, written afresh with zero padding.</summary>
-    public sealed record Rebuilt(byte[] Record, int DeltaBitsRead);
+    public sealed record Rebuilt(byte[] Record, int DeltaBitsRead)
+    {
+        /// <summary>For a decoder with no bit writer: the value of each lane.</summary>
+        public static Rebuilt FromValues(uint[] values, int deltaBitsRead) => new(Array.Empty<byte>(), deltaBitsRead) { Values = values };
+
+        internal uint[]? Values { get; private init; }
+    }
 
     /// <summary>A pose replicator, which has widths, or another type, which has a name.</summary>
     public sealed record RegisteredType(int[]? Widths, string? Name);
@@ -139,7 +154,17 @@ namespace Posewire
     public sealed record MixedType(string Name, LaneSpec[] Lanes);
 
     /// <summary>An entity's current record of one type, written afresh with zero padding.</summary>
-    public sealed record HeldRecord(uint Entity, uint WireIndex, byte[] Bytes);
+    public sealed record HeldRecord(uint Entity, uint WireIndex, byte[] Bytes)
+    {
+        // The same in a game's own terms. `values` has one for each lane, and suits any type.
+        public static HeldRecord FromRotations(uint entity, uint wireIndex, params Quat[] rotations) => From(entity, wireIndex, Pose.FromRotations(rotations));
+        public static HeldRecord FromTransform(uint entity, uint wireIndex, TransformState transform) => From(entity, wireIndex, transform);
+        public static HeldRecord FromValues(uint entity, uint wireIndex, params uint[] values) => From(entity, wireIndex, values);
+
+        internal object? Content { get; private init; }
+
+        static HeldRecord From(uint entity, uint wireIndex, object content) => new(entity, wireIndex, Array.Empty<byte>()) { Content = content };
+    }
 
     /// <summary>Whether the snapshot was stale, and everything held afterwards, in any order.</summary>
     public sealed record MixedReceived(bool Stale, IEnumerable<HeldRecord> Records);

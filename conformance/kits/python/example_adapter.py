@@ -6,7 +6,7 @@ from typing import Optional
 import example_codec as codec
 import example_connection as connection
 from example_codec import BitReader, Pose, Record, Table
-from posewire_adapter import Operations, Refused, Request, Result, serve
+from posewire_adapter import Operations, Request, Result, serve, steps
 
 
 def _pose_from_json(fields: Request) -> Pose:
@@ -115,18 +115,15 @@ def receive(request: Request) -> Result:
     precision = Table(request["widths"])
     wire_index = connection.pose_wire_index(precision, request["names"])
     receiver = connection.Receiver(precision, wire_index)
-    steps: list[Result] = []
-    for snapshot in request["snapshots"]:
-        try:
-            applied = receiver.receive(bytes.fromhex(snapshot))
-        except Refused:
-            steps.append({"outcome": "refused"})
-            break
+
+    def feed(snapshot: bytes) -> Result:
+        applied = receiver.receive(snapshot)
         poses = [
             {"entity": entity, **_pose_to_json(pose)} for entity, pose in receiver.poses().items()
         ]
-        steps.append({"outcome": "applied" if applied else "stale", "poses": poses})
-    return {"steps": steps}
+        return {"outcome": "applied" if applied else "stale", "poses": poses}
+
+    return steps(request, feed)
 
 
 def send(request: Request) -> Result:

@@ -6,7 +6,7 @@ import json
 import struct
 import sys
 import traceback
-from typing import Any, Callable, Mapping
+from typing import Any, Callable, Iterable, Mapping, Sequence
 
 Request = dict[str, Any]
 Result = dict[str, Any]
@@ -56,6 +56,38 @@ def finished(operations: Operations) -> Operations:
     """Leave out the stubs: handlers that raise NotImplementedError even for an empty request."""
     with contextlib.redirect_stdout(sys.stderr):
         return {op: handler for op, handler in operations.items() if not _is_stub(handler)}
+
+
+def steps(request: Request, feed: Callable[[bytes], Result]) -> Result:
+    """The result of `receive` or `mixed_receive`. `feed` gives a snapshot's step, or refuses it."""
+    fed = []
+    for snapshot in request["snapshots"]:
+        try:
+            fed.append(feed(bytes.fromhex(snapshot)))
+        except Refused:
+            fed.append({"outcome": "refused"})
+            if not request.get("feed_on"):
+                break
+    return {"steps": fed}
+
+
+def float_pose(rotations: Iterable[Sequence[float]]) -> Result:
+    """The fields of a pose, from x, y, z and w for each of its bones."""
+    quaternions = [_bits(rotation) for rotation in rotations]
+    return {"count": len(quaternions), "rotations": quaternions}
+
+
+def float_transform(position: Sequence[float], rotation: Sequence[float], teleports: int) -> Result:
+    """The fields of a transform."""
+    return {
+        "position": [f"{word:08x}" for word in _bits(position)],
+        "rotation": [f"{word:08x}" for word in _bits(rotation)],
+        "teleports": teleports,
+    }
+
+
+def _bits(floats: Sequence[float]) -> tuple[int, ...]:
+    return struct.unpack(f"<{len(floats)}I", struct.pack(f"<{len(floats)}f", *floats))
 
 
 def _is_stub(handler: Handler) -> bool:

@@ -141,7 +141,8 @@ def receive(request: Request) -> Result:
 
     Request: `widths`; `names` of the other types; `snapshots`, each as bytes.
     Result: `steps`, each with an `outcome` ("applied" or "stale") and all `poses` then held
-        (`entity`, `count`, `packed`) by ascending entity. {"outcome": "refused"} ends the list.
+        (`entity`, `count`, `packed`) by ascending entity; or just {"outcome": "refused"}.
+        `posewire_adapter.steps` makes the list, and knows whether to go on after a refusal.
     """
     raise NotImplementedError
 

@@ -145,6 +145,7 @@ const posewire_codec* posewire_codec_entry(void) {
       .mixed_receive = receiver_receive,
       .mixed_records = mixed_records,
       .mixed_destroy = receiver_destroy,
+      .feeds_on = 1,
   };
   return &codec;
 }

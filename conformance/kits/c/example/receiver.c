@@ -6,6 +6,7 @@
 #include "identity.h"
 #include "lanes.h"
 #include "record.h"
+#include "rotation.h"
 #include "snapshot.h"
 
 typedef struct known_type {
@@ -21,7 +22,7 @@ typedef struct held_records {
 
 /* The types and then the map's items follow this in the caller's block. */
 typedef struct snapshot_receiver {
-  precision_table table; /* for receiver_poses */
+  precision_table table; /* for current_pose */
   known_type* types;     /* by wire index, from `first_index` on */
   uint32_t first_index;
   size_t type_count;
@@ -171,16 +172,32 @@ static const uint32_t* current_record(map_item item) {
   return history_record(&held->history, held->history.newest);
 }
 
+static posewire_entity_pose current_pose(const snapshot_receiver* receiver, map_item item) {
+  posewire_entity_pose held = {.entity = (uint32_t)(item.key >> 32)};
+  pose_record record;
+  memcpy(record.lanes, current_record(item), sizeof record.lanes);
+  record_to_pose(&receiver->table, &record, &held.pose);
+  return held;
+}
+
 size_t receiver_poses(const void* state, posewire_entity_pose* poses) {
   const snapshot_receiver* receiver = state;
   for (size_t i = 0; i < receiver->held.count; ++i) {
-    const map_item item = receiver->held.items[i];
-    pose_record record;
-    memcpy(record.lanes, current_record(item), sizeof record.lanes);
-    poses[i].entity = (uint32_t)(item.key >> 32);
-    record_to_pose(&receiver->table, &record, &poses[i].pose);
+    poses[i] = current_pose(receiver, receiver->held.items[i]);
   }
   return receiver->held.count;
+}
+
+void receiver_holdings(const void* state, const posewire_holdings* holdings) {
+  const snapshot_receiver* receiver = state;
+  for (size_t i = 0; i < receiver->held.count; ++i) {
+    const posewire_entity_pose held = current_pose(receiver, receiver->held.items[i]);
+    posewire_float_pose pose = {.count = held.pose.count};
+    for (size_t slot = 0; slot < pose.count; ++slot) {
+      rotation_unpack(held.pose.packed[slot], &pose.rotations[slot]);
+    }
+    holdings->pose(holdings->context, held.entity, receiver->first_index, &pose);
+  }
 }
 
 void mixed_records(const void* state, posewire_record_sink sink, void* context) {

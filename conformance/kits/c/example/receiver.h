@@ -8,6 +8,8 @@
 size_t receiver_size(size_t max_entities);
 void receiver_init(void* state, const posewire_connection* connection);
 size_t receiver_poses(const void* state, posewire_entity_pose* poses);
+/* The same poses, in floats. */
+void receiver_holdings(const void* state, const posewire_holdings* holdings);
 
 size_t mixed_size(const posewire_mixed_connection* connection);
 void mixed_init(void* state, const posewire_mixed_connection* connection);

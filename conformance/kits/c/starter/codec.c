@@ -56,6 +56,8 @@ const posewire_codec* posewire_codec_entry(void) {
       .mixed_receive = NULL, /* to do: spec/mixed.md */
       .mixed_records = NULL, /* to do: spec/mixed.md */
       .mixed_destroy = release,
+
+      .feeds_on = 1, /* more snapshots follow one that a receiver refuses */
   };
   return &codec;
 }

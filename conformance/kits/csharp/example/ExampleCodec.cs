@@ -7,10 +7,11 @@ namespace Posewire.Example
     /// <summary>Connects the codec's parts to the adapter.</summary>
     sealed class ExampleCodec : IPoseCodec
     {
-        static void Main() => Adapter.Run(new ExampleCodec());
+        static void Main(string[] args) => Adapter.Run(new ExampleCodec(), args);
 
         public string Name => "C# example";
         public string Version => "1.1.0";
+        public bool FeedsOn => true;
 
         TableInfo IPoseCodec.TableFor(int[] widths) => Describe(Table.For(widths));
 

@@ -6,10 +6,11 @@ using Posewire;
 // RefusedException. Each `widths` may be shorter than 24.
 sealed class Codec : IPoseCodec
 {
-    static void Main() => Adapter.Run(new Codec());
+    static void Main(string[] args) => Adapter.Run(new Codec(), args);
 
     public string Name => "My C# codec";
     public string Version => "0.1.0";
+    public bool FeedsOn => true; // More snapshots follow one that a receiver refuses.
 
     // To do: table, which needs both methods (spec/table.md; its name and id are in spec/identity.md)
     // TableInfo IPoseCodec.TableFor(int[] widths) { }

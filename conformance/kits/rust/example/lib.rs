@@ -36,6 +36,7 @@ impl Codec for MyCodec {
         Op::Receive,
         Op::Send,
     ];
+    const FEEDS_ON: bool = true;
 
     fn table(widths: &[i32]) -> Result<TableInfo> {
         let table = Table::new(widths)?;

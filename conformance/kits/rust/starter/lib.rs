@@ -34,6 +34,8 @@ impl Codec for MyCodec {
         // Op::Type,            // to do: `engine_type`; spec/mixed.md
         // Op::MixedReceive,    // to do: `mixed_receiver`; spec/mixed.md
     ];
+    /// More snapshots follow one that a receiver refuses.
+    const FEEDS_ON: bool = true;
 
     // For example:
     // fn pack(rotation: posewire_kit::Quat) -> u32 { ... }

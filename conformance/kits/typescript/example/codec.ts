@@ -20,6 +20,7 @@ function hasJoint(rig: Float32Array, joint: number): boolean {
 export const codec: Codec = {
   name: "posewire's TypeScript example",
   version: "1.1.0",
+  feedsOn: true,
 
   table: describe,
   uniform: (width) => describe(Array<number>(SLOTS).fill(width)),

@@ -6,6 +6,7 @@ import type { Codec } from "./posewire/codec.js";
 export const codec: Codec = {
   name: "my TypeScript codec",
   version: "0.1.0",
+  feedsOn: true, // More snapshots follow one that a receiver refuses.
 
   // To do: spec/table.md; the name and id are in spec/identity.md
   // table(widths) {},

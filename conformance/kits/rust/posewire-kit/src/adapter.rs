@@ -7,8 +7,9 @@ use std::panic::{catch_unwind, AssertUnwindSafe};
 
 use crate::json::{fields, list, Fields, Json};
 use crate::values::*;
-use crate::{Codec, Op, Outcome, Pose, Refused, Result, Transform};
+use crate::{Codec, MixedReceiver, Op, Outcome, Receiver, Refused, Result, Transform};
 
+/// Of two neighbours with one name, the first that is offered is used.
 const OPERATIONS: &[(&str, Op)] = &[
     ("table", Op::Table),
     ("pack", Op::Pack),
@@ -16,21 +17,26 @@ const OPERATIONS: &[(&str, Op)] = &[
     ("narrow", Op::Narrow),
     ("widen", Op::Widen),
     ("encode", Op::Encode),
+    ("decode", Op::DecodeFloats),
     ("decode", Op::Decode),
     ("delta_encode", Op::DeltaEncode),
+    ("delta_decode", Op::DeltaDecodeValues),
     ("delta_decode", Op::DeltaDecode),
     ("type_id", Op::TypeId),
     ("manifest", Op::Manifest),
     ("capture", Op::Capture),
     ("apply", Op::Apply),
+    ("receive", Op::ReceiveFloats),
     ("receive", Op::Receive),
     ("send", Op::Send),
     ("lanes_encode", Op::LanesEncode),
+    ("lanes_decode", Op::LanesDecodeValues),
     ("lanes_decode", Op::LanesDecode),
     ("transform_type", Op::TransformType),
     ("transform_encode", Op::TransformEncode),
     ("transform_decode", Op::TransformDecode),
     ("type", Op::Type),
+    ("mixed_receive", Op::MixedReceiveHoldings),
     ("mixed_receive", Op::MixedReceive),
 ];
 const SWEPT: [Op; 4] = [Op::Pack, Op::Unpack, Op::Narrow, Op::Widen];
@@ -76,8 +82,12 @@ fn answer<C: Codec>(request: &Json, raw: &mut Vec<u8>) -> Result<Fields> {
     let unsupported = fields! {"unsupported": true};
     Ok(match request["op"].text() {
         "hello" => {
-            let ops = list(offered.map(|it| it.0).chain(sweeps.then_some("sweep")));
-            fields! {"protocol": 1, "name": C::NAME, "version": C::VERSION, "ops": ops}
+            let mut ops: Vec<_> = offered
+                .map(|it| it.0)
+                .chain(sweeps.then_some("sweep"))
+                .collect();
+            ops.dedup();
+            fields! {"protocol": 1, "name": C::NAME, "version": C::VERSION, "ops": list(ops)}
         }
         "sweep" if sweeps => match sweep::<C>(request) {
             Some(bytes) => {
@@ -122,10 +132,11 @@ fn run<C: Codec>(op: Op, request: &Json) -> Result<Fields> {
         }
         Op::Widen => fields! {"packed": each_word("narrowed", &|it| C::widen(it, width()).into())},
         Op::Encode => bytes_and_bits(C::encode(&integers("widths"), &read_pose(request))?),
-        Op::Decode => {
-            let (pose, bits) = C::decode(&integers("widths"), &bytes("bytes"))?;
-            with_pose(fields! {"bits": bits}, &pose)
-        }
+        Op::Decode => with_bits(C::decode(&integers("widths"), &bytes("bytes"))?, pose),
+        Op::DecodeFloats => with_bits(
+            C::decode_floats(&integers("widths"), &bytes("bytes"))?,
+            float_pose,
+        ),
         Op::DeltaEncode => {
             let (baseline, current) = (bytes("baseline"), bytes("current"));
             bytes_and_bits(C::delta_encode(&integers("widths"), &baseline, &current)?)
@@ -134,21 +145,27 @@ fn run<C: Codec>(op: Op, request: &Json) -> Result<Fields> {
             let (baseline, delta) = (bytes("baseline"), bytes("delta"));
             bytes_and_bits(C::delta_decode(&integers("widths"), &baseline, &delta)?)
         }
+        Op::DeltaDecodeValues => {
+            let (baseline, delta) = (bytes("baseline"), bytes("delta"));
+            let rebuilt = C::delta_decode_values(&integers("widths"), &baseline, &delta)?;
+            with_bits(rebuilt, lane_values)
+        }
         Op::TypeId => fields! {"type_id": C::type_id(request["name"].text())},
         Op::Manifest => {
             let manifest = C::manifest(&request["types"].list(read_type))?;
             fields! {"hash": manifest.hash, "type_ids": list(manifest.type_ids)}
         }
         Op::Capture => {
-            let pose = C::capture(&request["rig"].list(read_quat), &integers("selection"));
-            with_pose(Fields::new(), &pose)
+            let rig = request["rig"].list(read_quat);
+            pose(C::capture(&rig, &integers("selection")))
         }
         Op::Apply => {
             let mut rig = request["rig"].list(read_quat);
             let mismatch = C::apply(&mut rig, &integers("selection"), &read_pose(request));
             fields! {"rig": list(rig.into_iter().map(quat)), "mismatch": mismatch}
         }
-        Op::Receive => receive::<C>(request),
+        Op::Receive => receive::<C, _>(request, |it| it.poses(), pose),
+        Op::ReceiveFloats => receive::<C, _>(request, |it| it.float_poses(), float_pose),
         Op::Send => send::<C>(request),
         Op::LanesEncode => {
             let (baseline, current) = (bytes("baseline"), bytes("current"));
@@ -158,21 +175,40 @@ fn run<C: Codec>(op: Op, request: &Json) -> Result<Fields> {
             let (baseline, delta) = (bytes("baseline"), bytes("delta"));
             bytes_and_bits(C::lanes_decode(&read_lanes(request), &baseline, &delta)?)
         }
+        Op::LanesDecodeValues => {
+            let (baseline, delta) = (bytes("baseline"), bytes("delta"));
+            let rebuilt = C::lanes_decode_values(&read_lanes(request), &baseline, &delta)?;
+            with_bits(rebuilt, lane_values)
+        }
         Op::TransformType => type_info(C::transform_type(axes())?),
         Op::TransformEncode => {
             bytes_and_bits(C::transform_encode(axes(), &read_transform(request))?)
         }
         Op::TransformDecode => {
             let held = request.find("held").map(read_transform);
-            transform_and_bits(C::transform_decode(axes(), &bytes("bytes"), held)?)
+            with_bits(
+                C::transform_decode(axes(), &bytes("bytes"), held)?,
+                transform,
+            )
         }
         Op::Type => type_info(C::engine_type(request["name"].text())?),
-        Op::MixedReceive => mixed_receive::<C>(request),
+        Op::MixedReceive => mixed_receive::<C>(request, |receiver| {
+            let held = receiver.records().into_iter();
+            list(held.map(|it| record(it.entity, it.wire_index, fields! {"bytes": hex(&it.bytes)})))
+        }),
+        Op::MixedReceiveHoldings => mixed_receive::<C>(request, |receiver| {
+            let held = receiver.holdings().into_iter();
+            list(held.map(|(entity, wire_index, it)| record(entity, wire_index, holding(it))))
+        }),
     })
 }
 
 /// `feed` gives a snapshot's outcome, and what the receiver then holds.
-fn steps(request: &Json, mut feed: impl FnMut(&[u8]) -> Result<(Outcome, Fields)>) -> Fields {
+fn steps<C: Codec>(
+    request: &Json,
+    mut feed: impl FnMut(&[u8]) -> Result<(Outcome, Fields)>,
+) -> Fields {
+    let feed_on = C::FEEDS_ON && matches!(request.find("feed_on"), Some(Json::Bool(true)));
     let mut steps = Vec::new();
     for snapshot in request["snapshots"].list(read_bytes) {
         let (outcome, mut step) = match feed(&snapshot) {
@@ -182,31 +218,34 @@ fn steps(request: &Json, mut feed: impl FnMut(&[u8]) -> Result<(Outcome, Fields)
         };
         step.extend(fields! {"outcome": outcome});
         steps.push(Json::Object(step));
-        if outcome == "refused" {
+        if outcome == "refused" && !feed_on {
             break;
         }
     }
     fields! {"steps": list(steps)}
 }
 
-fn receive<C: Codec>(request: &Json) -> Fields {
+fn receive<C: Codec, T>(
+    request: &Json,
+    poses: fn(&dyn Receiver) -> Vec<(u32, T)>,
+    write: fn(T) -> Fields,
+) -> Fields {
     let widths = request["widths"].list(Json::integer);
     let mut receiver = C::receiver(&widths, &request["names"].list(Json::text));
-    steps(request, |snapshot| {
+    steps::<C>(request, |snapshot| {
         let outcome = receiver.receive(snapshot)?;
-        let mut held = receiver.poses();
+        let mut held = poses(&*receiver);
         held.sort_by_key(|it| it.0);
-        let write = |it: &(u32, Pose)| Json::Object(with_pose(fields! {"entity": it.0}, &it.1));
-        Ok((outcome, fields! {"poses": list(held.iter().map(write))}))
+        let item = |(entity, it)| Json::Object(joined(fields! {"entity": entity}, write(it)));
+        Ok((outcome, fields! {"poses": list(held.into_iter().map(item))}))
     })
 }
 
-fn mixed_receive<C: Codec>(request: &Json) -> Fields {
+fn mixed_receive<C: Codec>(request: &Json, records: fn(&dyn MixedReceiver) -> Json) -> Fields {
     let mut receiver = C::mixed_receiver(&request["types"].list(read_mixed_type));
-    steps(request, |snapshot| {
+    steps::<C>(request, |snapshot| {
         let outcome = receiver.receive(snapshot)?;
-        let records = receiver.records().into_iter().map(held_record);
-        Ok((outcome, fields! {"records": list(records)}))
+        Ok((outcome, fields! {"records": records(&*receiver)}))
     })
 }
 

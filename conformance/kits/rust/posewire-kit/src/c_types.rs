@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::ffi::c_void;
 use std::slice;
 
-use crate::{Lane, MixedType, Pose, Quat, TableInfo, Transform, TypeInfo, LANES, SLOTS};
+use crate::{Holding, Lane, MixedType, Pose, Quat, TableInfo, Transform, TypeInfo, LANES, SLOTS};
 
 /// `posewire_widths`, `posewire_bytes` and `posewire_text`.
 #[repr(C)]
@@ -178,3 +178,33 @@ impl MixedConnection {
 }
 
 pub type RecordSink = unsafe extern "C" fn(*mut c_void, u32, u32, Span<u8>);
+
+#[repr(C)]
+pub struct CFloatPose(u32, [Quat; SLOTS]);
+
+impl From<Vec<Quat>> for CFloatPose {
+    fn from(rotations: Vec<Quat>) -> CFloatPose {
+        let slots = from_fn(|slot| rotations.get(slot).copied().unwrap_or_default());
+        CFloatPose(rotations.len() as u32, slots)
+    }
+}
+
+#[repr(C)]
+pub struct Holdings {
+    context: *mut c_void,
+    pose: unsafe extern "C" fn(*mut c_void, u32, u32, &CFloatPose),
+    transform: unsafe extern "C" fn(*mut c_void, u32, u32, &CTransform),
+    values: unsafe extern "C" fn(*mut c_void, u32, u32, *const u32, usize),
+}
+
+impl Holdings {
+    pub unsafe fn give(&self, entity: u32, index: u32, held: Holding) {
+        match held {
+            Holding::Pose(it) => (self.pose)(self.context, entity, index, &it.into()),
+            Holding::Transform(it) => (self.transform)(self.context, entity, index, &it.into()),
+            Holding::Values(it) => {
+                (self.values)(self.context, entity, index, it.as_ptr(), it.len())
+            }
+        }
+    }
+}

@@ -21,6 +21,8 @@ pub trait Codec {
     const NAME: &'static str;
     const VERSION: &'static str;
     const OFFERS: &'static [Op];
+    /// Whether a receiver may be given more snapshots after one that it refused.
+    const FEEDS_ON: bool = false;
 
     fn table(widths: &[i32]) -> Result<TableInfo> {
         unimplemented!("table")
@@ -109,13 +111,39 @@ pub trait Codec {
     fn mixed_receiver(types: &[MixedType]) -> Box<dyn MixedReceiver> {
         unimplemented!("mixed_receiver")
     }
+    /// A rotation for each bone, and the bits read.
+    fn decode_floats(widths: &[i32], record: &[u8]) -> Result<(Vec<Quat>, u32)> {
+        unimplemented!("decode_floats")
+    }
+    /// The value of each lane of the rebuilt record, and the bits read from the delta.
+    fn delta_decode_values(
+        widths: &[i32],
+        baseline: &[u8],
+        delta: &[u8],
+    ) -> Result<(Vec<u32>, u32)> {
+        unimplemented!("delta_decode_values")
+    }
+    /// As for [`Codec::delta_decode_values`].
+    fn lanes_decode_values(
+        lanes: &[Lane],
+        baseline: &[u8],
+        delta: &[u8],
+    ) -> Result<(Vec<u32>, u32)> {
+        unimplemented!("lanes_decode_values")
+    }
 }
 
 /// Dropped at the end of its request.
 pub trait Receiver {
     fn receive(&mut self, snapshot: &[u8]) -> Result<Outcome>;
-    /// Every entity that it holds, in any order.
-    fn poses(&self) -> Vec<(u32, Pose)>;
+    /// For [`Op::Receive`]: every entity that it holds, in any order.
+    fn poses(&self) -> Vec<(u32, Pose)> {
+        unimplemented!("poses")
+    }
+    /// For [`Op::ReceiveFloats`]: the same, with a rotation for each bone.
+    fn float_poses(&self) -> Vec<(u32, Vec<Quat>)> {
+        unimplemented!("float_poses")
+    }
 }
 
 /// Dropped at the end of its request.
@@ -129,8 +157,14 @@ pub trait Sender {
 /// Dropped at the end of its request.
 pub trait MixedReceiver {
     fn receive(&mut self, snapshot: &[u8]) -> Result<Outcome>;
-    /// The current record of each entity and type, in any order.
-    fn records(&self) -> Vec<HeldRecord>;
+    /// For [`Op::MixedReceive`]: the current record of each entity and type, in any order.
+    fn records(&self) -> Vec<HeldRecord> {
+        unimplemented!("records")
+    }
+    /// For [`Op::MixedReceiveHoldings`]: the same, each after its entity and wire index.
+    fn holdings(&self) -> Vec<(u32, u32, Holding)> {
+        unimplemented!("holdings")
+    }
 }
 
 /// The kit adds `sweep` by itself.
@@ -159,6 +193,12 @@ pub enum Op {
     TransformDecode,
     Type,
     MixedReceive,
+    // Answers in a game's own terms. Each is used in place of the one that it is named after.
+    DecodeFloats,
+    DeltaDecodeValues,
+    LanesDecodeValues,
+    ReceiveFloats,
+    MixedReceiveHoldings,
 }
 
 /// The input is invalid. The text is for people, and is never compared.
@@ -239,4 +279,14 @@ pub struct HeldRecord {
     pub wire_index: u32,
     /// Written afresh, with zero padding.
     pub bytes: Vec<u8>,
+}
+
+/// A record in a game's own terms.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Holding {
+    /// A rotation for each bone.
+    Pose(Vec<Quat>),
+    Transform(Transform),
+    /// The value of each lane. It suits any type.
+    Values(Vec<u32>),
 }

@@ -10,7 +10,10 @@ use std::sync::OnceLock;
 
 use crate::adapter::panic_message;
 use crate::c_types::*;
-use crate::{Codec, MixedReceiver, Op, Outcome, Quat, Receiver, RegisteredType, Result, Sender};
+use crate::{
+    Codec, Holding, MixedReceiver, Op, Outcome, Quat, Receiver, RegisteredType, Result, Sender,
+    LANES,
+};
 
 /// Defines `posewire_codec_entry` for a [`Codec`].
 #[macro_export]
@@ -94,42 +97,84 @@ unsafe fn write_bytes(result: Result<(Vec<u8>, u32)>, out: *mut Output, bits: *m
     })
 }
 
-/// From the members of `posewire_codec` in order, each with the operation that it serves, makes the
-/// struct and the function that fills it in.
+unsafe fn write_decoded<T>(
+    result: Result<(impl Into<T>, u32)>,
+    out: *mut T,
+    bits: *mut u32,
+) -> Status {
+    status(result, |(decoded, read)| {
+        out.write(decoded.into());
+        bits.write(read);
+    })
+}
+
+unsafe fn write_values(
+    result: Result<(Vec<u32>, u32)>,
+    lanes: usize,
+    out: *mut u32,
+    bits: *mut u32,
+) -> Status {
+    status(result, |(values, read)| {
+        assert_eq!(values.len(), lanes, "a record has a value for each lane");
+        out.copy_from(values.as_ptr(), lanes);
+        bits.write(read);
+    })
+}
+
+/// `posewire_codec`
+#[repr(C)]
+pub struct Entry {
+    abi_version: u32,
+    struct_size: u32,
+    name: &'static u8,
+    version: &'static u8,
+    operations: Operations,
+    take_error: extern "C" fn() -> *const c_char,
+    own_terms: OwnTerms,
+    feeds_on: i32,
+}
+
+pub fn entry<C: Codec>() -> &'static Entry {
+    static ENTRY: OnceLock<Entry> = OnceLock::new();
+    ENTRY.get_or_init(|| Entry {
+        abi_version: 1,
+        struct_size: size_of::<Entry>() as u32,
+        name: &c_string(C::NAME).into_bytes_with_nul().leak()[0],
+        version: &c_string(C::VERSION).into_bytes_with_nul().leak()[0],
+        operations: Operations::of::<C>(),
+        take_error,
+        own_terms: OwnTerms::of::<C>(),
+        feeds_on: C::FEEDS_ON.into(),
+    })
+}
+
+/// From a run of the members of `posewire_codec` in order, each with the operations that it serves,
+/// makes a struct and the function that fills it in.
 macro_rules! members {
-    ($codec:ident; $($op:ident: fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {
+    ($run:ident, $codec:ident; $($($op:ident)|+: fn $name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)? $body:block)*) => {
         #[repr(C)]
-        pub struct Entry {
-            abi_version: u32,
-            struct_size: u32,
-            name: &'static u8,
-            version: &'static u8,
+        struct $run {
             $($name: Option<unsafe extern "C" fn($($type),*) $(-> $result)?>,)*
-            take_error: extern "C" fn() -> *const c_char,
         }
 
-        pub fn entry<$codec: Codec>() -> &'static Entry {
-            static ENTRY: OnceLock<Entry> = OnceLock::new();
-            $(
-                #[allow(clippy::extra_unused_type_parameters)]
-                unsafe extern "C" fn $name<$codec: Codec>($($argument: $type),*) $(-> $result)? {
-                    guarded(|| $body)
+        impl $run {
+            fn of<$codec: Codec>() -> $run {
+                $(
+                    #[allow(clippy::extra_unused_type_parameters)]
+                    unsafe extern "C" fn $name<$codec: Codec>($($argument: $type),*) $(-> $result)? {
+                        guarded(|| $body)
+                    }
+                )*
+                $run {
+                    $($name: ($($codec::OFFERS.contains(&Op::$op))||+).then_some($name::<$codec>),)*
                 }
-            )*
-            ENTRY.get_or_init(|| Entry {
-                abi_version: 1,
-                struct_size: size_of::<Entry>() as u32,
-                name: &c_string($codec::NAME).into_bytes_with_nul().leak()[0],
-                version: &c_string($codec::VERSION).into_bytes_with_nul().leak()[0],
-                $($name: $codec::OFFERS.contains(&Op::$op).then_some($name::<$codec>),)*
-                take_error,
-            })
+            }
         }
     };
 }
 
 members! {
-    C;
+    Operations, C;
     Table: fn table(widths: Span<i32>, info: *mut CTableInfo) -> Status {
         write(C::table(widths.get()), info)
     }
@@ -144,10 +189,7 @@ members! {
         write_bytes(C::encode(widths.get(), &pose.into()), record, bits)
     }
     Decode: fn decode(widths: Span<i32>, record: Span<u8>, pose: *mut CPose, bits: *mut u32) -> Status {
-        status(C::decode(widths.get(), record.get()), |(decoded, read)| {
-            pose.write(decoded.into());
-            bits.write(read);
-        })
+        write_decoded(C::decode(widths.get(), record.get()), pose, bits)
     }
     DeltaEncode: fn delta_encode(
         widths: Span<i32>, baseline: Span<u8>, current: Span<u8>, delta: *mut Output, bits: *mut u32
@@ -181,12 +223,12 @@ members! {
         C::apply(rig, Span(selection, selected).get(), &pose.into()).into()
     }
 
-    Receive: fn receiver_size(_max_entities: usize) -> usize { size_of::<ReceiverState>() }
-    Receive: fn receiver_init(state: *mut ReceiverState, connection: &Connection) {
+    Receive | ReceiveFloats: fn receiver_size(_max_entities: usize) -> usize { size_of::<ReceiverState>() }
+    Receive | ReceiveFloats: fn receiver_init(state: *mut ReceiverState, connection: &Connection) {
         addr_of_mut!((*state).1).write(connection.max_entities);
         init(addr_of_mut!((*state).0), || C::receiver(connection.widths.get(), &connection.names()))
     }
-    Receive: fn receiver_receive(state: &mut ReceiverState, snapshot: Span<u8>) -> Status {
+    Receive | ReceiveFloats: fn receiver_receive(state: &mut ReceiverState, snapshot: Span<u8>) -> Status {
         outcome(state.0.as_mut().unwrap().receive(snapshot.get()))
     }
     Receive: fn receiver_poses(state: &ReceiverState, poses: *mut EntityPose) -> usize {
@@ -197,7 +239,7 @@ members! {
         }
         held.len()
     }
-    Receive: fn receiver_destroy(state: *mut ReceiverState) { state.drop_in_place() }
+    Receive | ReceiveFloats: fn receiver_destroy(state: *mut ReceiverState) { state.drop_in_place() }
 
     Send: fn sender_size(_max_entities: usize) -> usize { size_of::<SenderState>() }
     Send: fn sender_init(state: *mut SenderState, connection: &Connection) {
@@ -238,20 +280,17 @@ members! {
         axes: i32, record: Span<u8>, held: i32, transform: *mut CTransform, bits: *mut u32
     ) -> Status {
         let held = (held != 0).then(|| (&*transform).into());
-        status(C::transform_decode(axes, record.get(), held), |(decoded, read)| {
-            transform.write(decoded.into());
-            bits.write(read);
-        })
+        write_decoded(C::transform_decode(axes, record.get(), held), transform, bits)
     }
 
     Type: fn engine_type(name: Span<u8>, info: *mut CTypeInfo) -> Status {
         write(C::engine_type(text(&name)), info)
     }
-    MixedReceive: fn mixed_size(_connection: &MixedConnection) -> usize { size_of::<MixedState>() }
-    MixedReceive: fn mixed_init(state: *mut MixedState, connection: &MixedConnection) {
+    MixedReceive | MixedReceiveHoldings: fn mixed_size(_connection: &MixedConnection) -> usize { size_of::<MixedState>() }
+    MixedReceive | MixedReceiveHoldings: fn mixed_init(state: *mut MixedState, connection: &MixedConnection) {
         init(state, || C::mixed_receiver(&connection.types()))
     }
-    MixedReceive: fn mixed_receive(state: &mut MixedState, snapshot: Span<u8>) -> Status {
+    MixedReceive | MixedReceiveHoldings: fn mixed_receive(state: &mut MixedState, snapshot: Span<u8>) -> Status {
         outcome(state.as_mut().unwrap().receive(snapshot.get()))
     }
     MixedReceive: fn mixed_records(state: &MixedState, sink: RecordSink, context: *mut c_void) {
@@ -259,5 +298,34 @@ members! {
             sink(context, held.entity, held.wire_index, Span(held.bytes.as_ptr(), held.bytes.len()));
         }
     }
-    MixedReceive: fn mixed_destroy(state: *mut MixedState) { state.drop_in_place() }
+    MixedReceive | MixedReceiveHoldings: fn mixed_destroy(state: *mut MixedState) { state.drop_in_place() }
+}
+
+members! {
+    OwnTerms, C;
+    DecodeFloats: fn decode_floats(
+        widths: Span<i32>, record: Span<u8>, pose: *mut CFloatPose, bits: *mut u32
+    ) -> Status {
+        write_decoded(C::decode_floats(widths.get(), record.get()), pose, bits)
+    }
+    DeltaDecodeValues: fn delta_decode_values(
+        widths: Span<i32>, baseline: Span<u8>, delta: Span<u8>, values: *mut u32, bits: *mut u32
+    ) -> Status {
+        write_values(C::delta_decode_values(widths.get(), baseline.get(), delta.get()), LANES, values, bits)
+    }
+    LanesDecodeValues: fn lanes_decode_values(
+        lanes: Span<CLane>, baseline: Span<u8>, delta: Span<u8>, values: *mut u32, bits: *mut u32
+    ) -> Status {
+        write_values(C::lanes_decode_values(&lanes.lanes(), baseline.get(), delta.get()), lanes.1, values, bits)
+    }
+    ReceiveFloats: fn receiver_holdings(state: &ReceiverState, holdings: &Holdings) {
+        for (entity, rotations) in state.0.as_ref().unwrap().float_poses() {
+            holdings.give(entity, 0, Holding::Pose(rotations));
+        }
+    }
+    MixedReceiveHoldings: fn mixed_holdings(state: &MixedState, holdings: &Holdings) {
+        for (entity, wire_index, held) in state.as_ref().unwrap().holdings() {
+            holdings.give(entity, wire_index, held);
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! The values of spec/adapter-protocol.md, from and to JSON.
 
 use crate::json::{fields, list, Fields, Json};
-use crate::{HeldRecord, Lane, MixedType, Pose, Quat, RegisteredType, Transform, TypeInfo};
+use crate::{Holding, Lane, MixedType, Pose, Quat, RegisteredType, Transform, TypeInfo};
 
 fn read_words<const N: usize>(value: &Json) -> [u32; N] {
     let words = value.list(Json::integer).try_into();
@@ -71,21 +71,37 @@ pub fn quat(rotation: Quat) -> Json {
     list(rotation.map(f32::to_bits))
 }
 
-pub fn with_pose(mut owner: Fields, pose: &Pose) -> Fields {
-    owner.extend(fields! {"count": u32::from(pose.count), "packed": list(pose.packed)});
-    owner
+pub fn pose(pose: Pose) -> Fields {
+    fields! {"count": u32::from(pose.count), "packed": list(pose.packed)}
+}
+
+pub fn float_pose(rotations: Vec<Quat>) -> Fields {
+    fields! {"count": rotations.len() as u32, "rotations": list(rotations.into_iter().map(quat))}
+}
+
+pub fn lane_values(values: Vec<u32>) -> Fields {
+    fields! {"values": list(values)}
+}
+
+pub fn joined(mut first: Fields, second: Fields) -> Fields {
+    first.extend(second);
+    first
+}
+
+pub fn with_bits<T>((value, bits): (T, u32), write: fn(T) -> Fields) -> Fields {
+    joined(write(value), fields! {"bits": bits})
 }
 
 pub fn bytes_and_bits((bytes, bits): (Vec<u8>, u32)) -> Fields {
     fields! {"bytes": hex(&bytes), "bits": bits}
 }
 
-pub fn transform_and_bits((transform, bits): (Transform, u32)) -> Fields {
+pub fn transform(transform: Transform) -> Fields {
     let hex_float = |value: f32| Json::Text(format!("{:08x}", value.to_bits()));
     fields! {
         "position": list(transform.position.map(hex_float)),
         "rotation": list(transform.rotation.map(hex_float)),
-        "teleports": u32::from(transform.teleports), "bits": bits,
+        "teleports": u32::from(transform.teleports),
     }
 }
 
@@ -98,7 +114,17 @@ pub fn type_info(info: TypeInfo) -> Fields {
     }
 }
 
-pub fn held_record(held: HeldRecord) -> Json {
-    let bytes = hex(&held.bytes);
-    Json::Object(fields! {"entity": held.entity, "wire_index": held.wire_index, "bytes": bytes})
+pub fn holding(held: Holding) -> Fields {
+    match held {
+        Holding::Pose(rotations) => float_pose(rotations),
+        Holding::Transform(held) => transform(held),
+        Holding::Values(values) => lane_values(values),
+    }
+}
+
+pub fn record(entity: u32, wire_index: u32, content: Fields) -> Json {
+    Json::Object(joined(
+        fields! {"entity": entity, "wire_index": wire_index},
+        content,
+    ))
 }

@@ -16,6 +16,18 @@ export interface EntityPose extends Pose {
   entity: number;
 }
 
+/** A pose as a game holds it. */
+export interface FloatPose {
+  /** One for each bone. */
+  rotations: Quat[];
+}
+
+/** A record, with no need for a bit writer. */
+export interface Values {
+  /** One for each lane. */
+  values: number[];
+}
+
 export interface TableInfo {
   /** All 24. */
   widths: number[];
@@ -39,11 +51,11 @@ export interface Manifest {
   typeIds: number[];
 }
 
-export interface Receiver {
+export interface Receiver<Held = EntityPose> {
   /** May throw Refused. */
   receive(snapshot: Uint8Array): "applied" | "stale";
   /** Every entity that it holds, in any order. */
-  poses(): EntityPose[];
+  poses(): Held[];
 }
 
 export interface Sender {
@@ -72,12 +84,15 @@ export interface Transform {
   teleports: number;
 }
 
-export interface MixedReceiver {
+export interface MixedReceiver<Held = { entity: number; wireIndex: number; bytes: Uint8Array }> {
   /** May throw Refused. */
   receive(snapshot: Uint8Array): "applied" | "stale";
-  /** The current record of each entity and type, with zero padding, in any order. */
-  records(): { entity: number; wireIndex: number; bytes: Uint8Array }[];
+  /** The current record of each entity and type, in any order. Bytes are padded with zeros. */
+  records(): Held[];
 }
+
+/** A record in a game's own terms. Values suit any type. */
+export type Holding = { entity: number; wireIndex: number } & (FloatPose | Transform | Values);
 
 /**
  * Each method mirrors an operation of spec/adapter-protocol.md, and those that are there are
@@ -87,6 +102,8 @@ export interface MixedReceiver {
 export interface Codec {
   name: string;
   version: string;
+  /** Whether a receiver may be given more snapshots after one that it refused. */
+  feedsOn?: boolean;
 
   /** The `table` operation needs this and `uniform`. */
   table?(widths: number[]): TableInfo;
@@ -135,6 +152,13 @@ export interface Codec {
   engineType?(name: string): TypeInfo;
   /** For `mixed_receive`. `types` is the registry in order of registration; unknown lanes are empty. */
   mixedReceiver?(types: { name: string; lanes: Lane[] }[]): MixedReceiver;
+
+  // Answers in a game's own terms. Each is used in place of the method that it is named after.
+  decodeFloats?(widths: number[], record: Uint8Array): FloatPose & { bits: number };
+  deltaDecodeValues?(widths: number[], baseline: Uint8Array, delta: Uint8Array): Values & { bits: number };
+  lanesDecodeValues?(lanes: Lane[], baseline: Uint8Array, delta: Uint8Array): Values & { bits: number };
+  receiverFloats?(widths: number[], names: string[]): Receiver<FloatPose & { entity: number }>;
+  mixedReceiverHoldings?(types: { name: string; lanes: Lane[] }[]): MixedReceiver<Holding>;
 
   /** Called after each request: the place to free what was held for it, such as WebAssembly memory. */
   afterRequest?(): void;

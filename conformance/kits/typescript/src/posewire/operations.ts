@@ -1,8 +1,9 @@
 // Turns each request into calls of a codec, and their results into a reply.
 
-import type { Codec, EntityPose, Pose, Quat, Receiver, Sender } from "./codec.js";
+import type { Codec, EntityPose, Lane, MixedReceiver, Pose, Quat, Receiver, Sender } from "./codec.js";
 import { Refused } from "./codec.js";
 import { described, floatsOf, fromHex, hexTransformOf, lanesOf, poseOf } from "./values.js";
+import { floatPoseOf, holdingOf, valuesOf } from "./values.js";
 import { type HexTransform, toBits, toFloat, toHex, transformOf, written } from "./values.js";
 
 /** The fields of all operations. A request has only those of its own. */
@@ -24,6 +25,7 @@ export interface Request extends Pose, HexTransform {
   selection: number[];
   names: string[];
   snapshots: string[];
+  feed_on: boolean;
   steps: { tick: number; acks: number[]; poses: EntityPose[] }[];
   lanes: string;
   axes: number;
@@ -54,10 +56,7 @@ export function operations(partial: Codec): Map<string, Handler> {
   offer("narrow", ["narrow"], (r) => ({ narrowed: r.packed.map((word) => codec.narrow(word, r.width)) }));
   offer("widen", ["widen"], (r) => ({ packed: r.narrowed.map((lane) => codec.widen(lane, r.width)) }));
   offer("encode", ["encode"], (r) => written(codec.encode(r.widths, poseOf(r))));
-  offer("decode", ["decode"], (r) => {
-    const decoded = codec.decode(r.widths, fromHex(r.bytes));
-    return { ...poseOf(decoded), bits: decoded.bits };
-  });
+  offer("decode", ["decode"], (r) => withBits(codec.decode(r.widths, fromHex(r.bytes)), poseOf));
   offer("delta_encode", ["deltaEncode"], (r) =>
     written(codec.deltaEncode(r.widths, fromHex(r.baseline), fromHex(r.current))),
   );
@@ -75,7 +74,7 @@ export function operations(partial: Codec): Map<string, Handler> {
     const mismatch = codec.apply(rig, r.selection, poseOf(r));
     return { rig: r.rig.map((_, joint) => [...new Uint32Array(rig.buffer, 16 * joint, 4)]), mismatch };
   });
-  offer("receive", ["receiver"], (r) => receive(codec.receiver(r.widths, r.names), r));
+  offer("receive", ["receiver"], (r) => steps(codec, r, poses(codec.receiver(r.widths, r.names), poseOf)));
   offer("send", ["sender"], (r) => send(codec.sender(r.widths, r.names), r));
   offer("lanes_encode", ["lanesEncode"], (r) =>
     written(codec.lanesEncode(lanesOf(r.lanes), fromHex(r.baseline), fromHex(r.current))),
@@ -89,47 +88,81 @@ export function operations(partial: Codec): Map<string, Handler> {
   );
   offer("transform_decode", ["transformDecode"], (r) => {
     const held = Object.hasOwn(r, "held") ? transformOf(r.held) : undefined;
-    const decoded = codec.transformDecode(r.axes, fromHex(r.bytes), held);
-    return { ...hexTransformOf(decoded), bits: decoded.bits };
+    return withBits(codec.transformDecode(r.axes, fromHex(r.bytes), held), hexTransformOf);
   });
   offer("type", ["engineType"], (r) => described(codec.engineType(r.name)));
-  offer("mixed_receive", ["mixedReceiver"], (r) => mixedReceive(codec, r));
+  offer("mixed_receive", ["mixedReceiver"], (r) =>
+    steps(
+      codec,
+      r,
+      records(codec.mixedReceiver(typesOf(r)), (held) => ({ bytes: toHex(held.bytes) })),
+    ),
+  );
   offer("sweep", ["pack", "unpack", "narrow", "widen"], (r) =>
     r.of === "position" && !partial.transformEncode ? undefined : sweep(codec, r),
+  );
+
+  // These come last, so that each replaces the handler above.
+  offer("decode", ["decodeFloats"], (r) => withBits(codec.decodeFloats(r.widths, fromHex(r.bytes)), floatPoseOf));
+  offer("delta_decode", ["deltaDecodeValues"], (r) =>
+    withBits(codec.deltaDecodeValues(r.widths, fromHex(r.baseline), fromHex(r.delta)), valuesOf),
+  );
+  offer("lanes_decode", ["lanesDecodeValues"], (r) =>
+    withBits(codec.lanesDecodeValues(lanesOf(r.lanes), fromHex(r.baseline), fromHex(r.delta)), valuesOf),
+  );
+  offer("receive", ["receiverFloats"], (r) =>
+    steps(codec, r, poses(codec.receiverFloats(r.widths, r.names), floatPoseOf)),
+  );
+  offer("mixed_receive", ["mixedReceiverHoldings"], (r) =>
+    steps(codec, r, records(codec.mixedReceiverHoldings(typesOf(r)), holdingOf)),
   );
   return handlers;
 }
 
-/** `feed` gives a snapshot's outcome, and what the receiver then holds. */
-function steps(request: Request, feed: (snapshot: Uint8Array) => object): object {
+function withBits<T>(decoded: T & { bits: number }, write: (decoded: T) => object): object {
+  return { ...write(decoded), bits: decoded.bits };
+}
+
+function typesOf(request: Request): { name: string; lanes: Lane[] }[] {
+  return request.types.map(({ name, lanes }) => ({ name, lanes: lanesOf(lanes) }));
+}
+
+/** Gives a snapshot's outcome, and what the receiver then holds. */
+type Feed = (snapshot: Uint8Array) => object;
+
+function steps(codec: Codec, request: Request, feed: Feed): object {
+  const feedOn = codec.feedsOn && Object.hasOwn(request, "feed_on") && request.feed_on;
   const fed: object[] = [];
-  try {
-    for (const snapshot of request.snapshots) fed.push(feed(fromHex(snapshot)));
-  } catch (problem) {
-    if (!(problem instanceof Refused)) throw problem;
-    fed.push({ outcome: "refused" });
+  for (const snapshot of request.snapshots) {
+    try {
+      fed.push(feed(fromHex(snapshot)));
+    } catch (problem) {
+      if (!(problem instanceof Refused)) throw problem;
+      fed.push({ outcome: "refused" });
+      if (!feedOn) break;
+    }
   }
   return { steps: fed };
 }
 
-function receive(receiver: Receiver, request: Request): object {
-  return steps(request, (snapshot) => {
-    const outcome = receiver.receive(snapshot);
-    const poses = receiver.poses().map((held) => ({ entity: held.entity, ...poseOf(held) }));
-    return { outcome, poses: poses.sort((a, b) => a.entity - b.entity) };
+function poses<T extends { entity: number }>(receiver: Receiver<T>, write: (held: T) => object): Feed {
+  return (snapshot) => ({
+    outcome: receiver.receive(snapshot),
+    poses: receiver
+      .poses()
+      .map((held) => ({ entity: held.entity, ...write(held) }))
+      .sort((a, b) => a.entity - b.entity),
   });
 }
 
-function mixedReceive(codec: Required<Codec>, request: Request): object {
-  const receiver = codec.mixedReceiver(
-    request.types.map(({ name, lanes }) => ({ name, lanes: lanesOf(lanes) })),
-  );
-  return steps(request, (snapshot) => ({
+function records<T extends { entity: number; wireIndex: number }>(
+  receiver: MixedReceiver<T>,
+  write: (held: T) => object,
+): Feed {
+  return (snapshot) => ({
     outcome: receiver.receive(snapshot),
-    records: receiver
-      .records()
-      .map((held) => ({ entity: held.entity, wire_index: held.wireIndex, bytes: toHex(held.bytes) })),
-  }));
+    records: receiver.records().map((held) => ({ entity: held.entity, wire_index: held.wireIndex, ...write(held) })),
+  });
 }
 
 function send(sender: Sender, request: Request): object {

@@ -1,6 +1,6 @@
 // The values of spec/adapter-protocol.md, from and to JSON.
 
-import type { Bits, Lane, Pose, Transform, TypeInfo } from "./codec.js";
+import type { Bits, FloatPose, Holding, Lane, Pose, Transform, TypeInfo, Values } from "./codec.js";
 
 export interface HexTransform {
   position: string[];
@@ -29,6 +29,20 @@ export function floatsOf(bits: number[]): Float32Array {
 /** A copy, since a codec may go on to change its own array. */
 export function poseOf({ count, packed }: Pose): Pose {
   return { count, packed: [...packed] };
+}
+
+export function floatPoseOf({ rotations }: FloatPose): object {
+  return { count: rotations.length, rotations: rotations.map((rotation) => Array.from(rotation, toBits)) };
+}
+
+/** A copy, as from poseOf. */
+export function valuesOf({ values }: Values): Values {
+  return { values: [...values] };
+}
+
+export function holdingOf(held: Holding): object {
+  if ("rotations" in held) return floatPoseOf(held);
+  return "values" in held ? valuesOf(held) : hexTransformOf(held);
 }
 
 /** With memory of its own: a Buffer shares a pool, which misleads `new DataView(bytes.buffer)`. */
