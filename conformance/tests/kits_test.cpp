@@ -11,6 +11,7 @@ TEST(SlowKits, ThePythonExampleConforms) {
                                 source_path("conformance/kits/python/example_adapter.py")});
   EXPECT_EQ(ran.status, 0) << ran.out << ran.errors;
   EXPECT_THAT(ran.out, HasSubstr("CONFORMS at level exact: core, selection, receiver, sender"));
+  EXPECT_THAT(ran.out, Not(HasSubstr("RCV-12")));
 }
 
 TEST(Kits, AStarterRunsAtOnceWithEverythingStillToDo) {
@@ -46,6 +47,33 @@ TEST(Kits, EveryProjectHasItsFilesAndAReadmeWithItsCommands) {
       for (const std::string_view command : kit.commands) EXPECT_THAT(readme, HasSubstr(command));
     }
   }
+}
+
+TEST(Kits, ARoleReachesEveryCommand) {
+  for (const Kit& kit : kits()) {
+    for (const auto& [project, role, check] :
+         {std::tuple(Project::starter, Role::decoder, " check --role decoder --table full --"),
+          std::tuple(Project::starter, Role::encoder, " check --role encoder --"),
+          std::tuple(Project::example, Role::decoder, " check --role decoder --")}) {
+      const Scratch scratch;
+      EXPECT_THAT(write_project(std::string(kit.language), project, scratch.path(), role),
+                  HasSubstr(check));
+      EXPECT_THAT(read_file(scratch.path("README.md")), HasSubstr(check));
+      if (kit.language == "c") {
+        EXPECT_THAT(read_file(scratch.path("Makefile")), HasSubstr(check));
+      }
+    }
+  }
+}
+
+TEST(Kits, OnlyADecodersStarterHasOneHook) {
+  const Scratch scratch;
+  EXPECT_EQ(run_posewire({"init", "python", scratch.path("a"), "--role", "Decoder"}).status, 0);
+  EXPECT_THAT(read_file(scratch.path("a/adapter.py")), Not(HasSubstr("def pack")));
+  EXPECT_EQ(run_posewire({"init", "python", "--role", "ENCODER", scratch.path("b")}).status, 0);
+  EXPECT_THAT(read_file(scratch.path("b/adapter.py")), HasSubstr("def pack"));
+  EXPECT_THAT(run_posewire({"init", "python", "--role", "client", scratch.path("c")}).errors,
+              HasSubstr("decoder, encoder or both"));
 }
 
 TEST(Kits, InitKeepsAProjectsOwnReadme) {

@@ -9,6 +9,7 @@ Kit c_kit() {
       .needs = "a C99 compiler and make",
       .shared = {{"starter/Makefile", "Makefile"}, {"include/posewire/", "posewire/"}},
       .starter = {"codec.c", {{"starter/codec.c", "codec.c"}}},
+      .hook = {"codec.c", {{"starter/hook.c", "codec.c"}}},
       .example = {"plugin.c", {{"example/", ""}}},
       .commands = {"make", "posewire check --plugin ./libcodec.so"},
       .windows_commands = {"cl /LD /O2 /std:c11 /fp:strict /I. /Fecodec.dll *.c",
@@ -26,11 +27,14 @@ Kit csharp_kit() {
                  {"IPoseCodec.cs", "IPoseCodec.cs"},
                  {"starter/Adapter.csproj", "Adapter.csproj"}},
       .starter = {"Codec.cs", {{"starter/Codec.cs", "Codec.cs"}}},
+      .hook = {"Codec.cs", {{"hook/", ""}}},
       .example = {"ExampleCodec.cs", {{"example/", ""}}},
       .commands = {"dotnet build -c Release -o out", "posewire check -- dotnet out/Adapter.dll"},
       .advice =
           "`dotnet build -c Unity` compiles the same files as Unity does: C# 9 on .NET Standard "
-          "2.1.\nFor the `exact` level under Mono, cast every intermediate result to `float`.\n"};
+          "2.1.\nFor the `exact` level under Mono, cast every intermediate result to `float`.\n"
+          "Where standard output is a log: `posewire check --socket -- dotnet out/Adapter.dll "
+          "--port {port}`.\n"};
 }
 
 Kit python_kit() {
@@ -38,6 +42,7 @@ Kit python_kit() {
           .needs = "Python 3.9 or later",
           .shared = {{"posewire_adapter.py", "posewire_adapter.py"}},
           .starter = {"adapter.py", {{"starter_adapter.py", "adapter.py"}}},
+          .hook = {"adapter.py", {{"hook_adapter.py", "adapter.py"}}},
           .example = {"adapter.py",
                       {{"example_adapter.py", "adapter.py"},
                        {"example_codec.py", "example_codec.py"},
@@ -56,6 +61,7 @@ Kit rust_kit() {
                  {"posewire-kit/", "posewire-kit/"},
                  {"posewire-kit/src/", "posewire-kit/src/"}},
       .starter = {"src/lib.rs", {{"starter/", "src/"}}},
+      .hook = {"src/lib.rs", {{"hook/", "src/"}}},
       .example = {"src/lib.rs", {{"example/", "src/"}}},
       .commands = {"cargo build --release", "posewire check -- target/release/adapter"},
       .windows_commands = {"cargo build --release", "posewire check -- target/release/adapter.exe"},
@@ -74,6 +80,7 @@ Kit typescript_kit() {
                  {"src/", "src/"},
                  {"src/posewire/", "src/posewire/"}},
       .starter = {"src/codec.ts", {{"starter/", "src/"}}},
+      .hook = {"src/codec.ts", {{"hook/", "src/"}}},
       .example = {"src/codec.ts", {{"example/", "src/"}}},
       .commands = {"npm install", "npm run build", "posewire check -- node out/adapter.js"},
       .advice =

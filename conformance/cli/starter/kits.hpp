@@ -25,6 +25,7 @@ struct Kit {
   std::string_view needs;
   std::vector<Placement> shared;
   ProjectLayout starter;
+  ProjectLayout hook;  // the starter for a decoder
   ProjectLayout example;
   Commands commands;
   Commands windows_commands;  // empty if they are the same

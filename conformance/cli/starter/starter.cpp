@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "platform/system.hpp"
+#include "rules/rules.hpp"
 #include "starter/kits.hpp"
 #include "support/embedded.hpp"
 #include "support/error.hpp"
@@ -41,17 +42,52 @@ void place(const Kit& kit, const Placement& placement, ProjectFiles& files) {
   }
 }
 
-std::string readme(const Kit& kit, Project project) {
-  std::string text =
-      project == Project::starter
-          ? fmt::format(
-                "# A pose codec\n\nFill in `{}` one operation at a time. The check judges those "
-                "that are there, and lists\nthose still to do.",
-                kit.starter.main_file)
-          : fmt::format(
-                "# An example pose codec\n\nIt conforms at the `exact` level. Start reading at "
-                "`{}`.",
-                kit.example.main_file);
+// What sets one of a kit's projects apart. In the texts, {} stands for its main file.
+struct Plan {
+  const ProjectLayout& layout;
+  std::string check_options;
+  std::string_view introduction;
+  std::string_view done;
+};
+
+Plan plan_for(const Kit& kit, Project project, Role role) {
+  const std::string options = role == Role::both ? "" : fmt::format(" --role {}", name_of(role));
+  if (project == Project::example) {
+    return {kit.example, options,
+            "# An example pose codec\n\nIt conforms at the `exact` level. Start reading at `{}`.",
+            "Wrote the example. Start reading at {}"};
+  }
+  if (role == Role::decoder) {
+    return {kit.hook, options + " --table full",
+            "# A game's client under test\n\n"
+            "In `{}`, connect the function that takes your game's snapshots.\n\n"
+            "- Put your game's table in place of `full`, such as `10x4,8x4,6x16`. Poses are then "
+            "the only type,\n"
+            "  with the wire index 0.\n"
+            "- For a game with other types, give `--registry FILE` in place of `--table`. The file "
+            "has a type's\n"
+            "  name on each line, and after a type of your own its lanes, such as `Game.Health 16o "
+            "8`.\n"
+            "- Add `--level wire` if your floats need only be close to the engine's.",
+            "Wrote a starter with one hook. Connect your game's receiver in {},\n"
+            "put its table in place of `full`"};
+  }
+  return {kit.starter, options,
+          "# A pose codec\n\nFill in `{}` one operation at a time. The check judges those that are "
+          "there, and lists\nthose still to do.",
+          "Wrote a starter adapter. Fill in {} one operation at a time"};
+}
+
+// Adds the plan's options to each `check` command in a text.
+std::string with_options(std::string text, const Plan& plan) {
+  constexpr std::string_view kCheck = " check --";
+  for (std::size_t at = text.find(kCheck); at != std::string::npos; at = text.find(kCheck, at + 1))
+    text.insert(at + kCheck.rfind(' '), plan.check_options);
+  return text;
+}
+
+std::string readme(const Kit& kit, const Plan& plan) {
+  std::string text = fmt::format(fmt::runtime(plan.introduction), plan.layout.main_file);
   text +=
       fmt::format("\n\nIt needs {}.\n\n```sh\n{}\n```\n\n", kit.needs, join(kit.commands, "\n"));
   if (!kit.windows_commands.empty())
@@ -61,11 +97,12 @@ std::string readme(const Kit& kit, Project project) {
 }
 
 // Windows PowerShell has no `&&`, so there each command gets its own line.
-std::string commands_to_paste(const Kit& kit, const std::string& folder) {
+std::string commands_to_paste(const Kit& kit, const Plan& plan, const std::string& folder) {
   const std::string_view then = kOnWindows ? "\n  " : " && ";
   const Commands& commands =
       kOnWindows && !kit.windows_commands.empty() ? kit.windows_commands : kit.commands;
-  return fmt::format("  {}{}{}\n", shell_command({"cd", folder}), then, join(commands, then));
+  return fmt::format("  {}{}{}\n", shell_command({"cd", folder}), then,
+                     with_options(join(commands, then), plan));
 }
 
 bool is_taken(const fs::path& path) {
@@ -102,23 +139,23 @@ std::string kit_languages() {
   return listed(names, "or");
 }
 
-std::string write_project(const std::string& language, Project project, const std::string& folder) {
+std::string write_project(const std::string& language, Project project, const std::string& folder,
+                          Role role) {
   const Kit& kit = find_kit(language);
-  const ProjectLayout& layout = project == Project::starter ? kit.starter : kit.example;
+  const Plan plan = plan_for(kit, project, role);
   ProjectFiles files;
   for (const Placement& placement : kit.shared) place(kit, placement, files);
-  for (const Placement& placement : layout.files) place(kit, placement, files);
+  for (const Placement& placement : plan.layout.files) place(kit, placement, files);
+  if (files.contains("Makefile")) files["Makefile"] = with_options(files["Makefile"], plan);
   // A project that has a README of its own can still take the kit.
   const bool has_readme = is_taken(fs::path(folder) / "README.md");
-  files[has_readme ? "README.posewire.md" : "README.md"] = readme(kit, project);
+  files[has_readme ? "README.posewire.md" : "README.md"] = with_options(readme(kit, plan), plan);
   write_all(files, folder);
 
-  const std::string main_file = printable((fs::path(folder) / layout.main_file).string());
-  const std::string done =
-      project == Project::starter
-          ? fmt::format("Wrote a starter adapter. Fill in {} one operation at a time", main_file)
-          : fmt::format("Wrote the example. Start reading at {}", main_file);
-  return fmt::format("{}, and check it with:\n\n{}", done, commands_to_paste(kit, folder));
+  const std::string main_file = printable((fs::path(folder) / plan.layout.main_file).string());
+  return fmt::format("{}, and check it with:\n\n{}",
+                     fmt::format(fmt::runtime(plan.done), main_file),
+                     commands_to_paste(kit, plan, folder));
 }
 
 }  // namespace posewire::suite
