@@ -1,7 +1,7 @@
 // See README.md.
 using Posewire;
 
-Adapter.Run(new Probe());
+Adapter.Run(args is ["floats"] ? new FloatProbe() : new Probe());
 
 sealed class Probe : IPoseCodec
 {
