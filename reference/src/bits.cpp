@@ -13,7 +13,7 @@ std::uint64_t low_bits(int count) { return (std::uint64_t{1} << count) - 1; }
 void BitWriter::write(Word value, int bits) {
   const std::size_t start = bits_written_;
   bits_written_ += bits;
-  bytes_.resize((bits_written_ + 7) / 8);  // BIT-2: what is not written stays zero
+  while (8 * bytes_.size() < bits_written_) bytes_.push_back(0);  // BIT-2: padding stays zero
   std::uint64_t field = (value & low_bits(bits)) << (start % 8);
   for (std::size_t byte = start / 8; byte < bytes_.size(); ++byte, field >>= 8)
     bytes_[byte] |= static_cast<std::uint8_t>(field);

@@ -42,7 +42,9 @@ void note_missing_helpers(const Subject& subject, const Property& property, Resu
   }
 }
 
-void run_properties(Subject& subject, const CheckOptions& options, Scorer& scorer) {
+std::vector<const Property*> properties_to_run(const Subject& subject, const CheckOptions& options,
+                                               Scorer& scorer) {
+  std::vector<const Property*> chosen;
   const Scope& scope = scorer.scope();
   const Asking asking(scope, subject.offered(), scorer.budget());
   std::size_t number = 0;
@@ -53,9 +55,10 @@ void run_properties(Subject& subject, const CheckOptions& options, Scorer& score
     if (property.promise && !property.can_run(subject, scope.level())) {
       note_missing_helpers(subject, property, scorer.results());
     } else if (options.shard.takes(number++) && options.cases > 0) {
-      run_property(property, options.seed, options.cases, subject, scorer);
+      chosen.push_back(&property);
     }
   }
+  return chosen;
 }
 
 // `narrowing` are options that take the place of the run's own --only and --role.
@@ -206,7 +209,8 @@ void run_cases(Subject& codec, const CheckOptions& options, Scorer& scorer) {
   note_all_cases(scorer, &options);
 
   run_vectors(subject, options.shard, scorer);
-  run_properties(subject, options, scorer);
+  run_properties(properties_to_run(subject, options, scorer), options.seed, options.cases, subject,
+                 scorer);
   if (options.exhaustive && !scorer.should_stop()) run_exhaustive(options, scorer);
   if (const auto complaint = scorer.should_stop() ? std::nullopt : subject.finish())
     scorer.add(fault_between_requests(std::string(kEndOfInputId), *complaint, scorer.scope()));

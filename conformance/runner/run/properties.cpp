@@ -1,6 +1,7 @@
 #include "run/properties.hpp"
 
 #include <deque>
+#include <future>
 #include <map>
 
 #include "cases/seeded_draw.hpp"
@@ -14,13 +15,36 @@ namespace {
 constexpr std::size_t kShrinkBudget = 4000;
 constexpr std::size_t kCostOfACrash = 100;
 
+// A stream of seeds for each property, so that --only changes no input.
+class Seeds {
+ public:
+  Seeds(const Property& property, std::uint64_t seed, std::uint64_t cases)
+      : random_(property.id(), seed),
+        left_(property.rarity == 0 ? 1 : (cases + property.rarity - 1) / property.rarity) {}
+
+  bool empty() const { return left_ == 0; }
+  std::uint64_t batches() const { return (left_ + kBatch - 1) / kBatch; }
+  std::vector<std::uint64_t> take() {
+    std::vector<std::uint64_t> seeds(std::min(left_, kBatch));
+    for (std::uint64_t& each : seeds) each = random_.next();
+    left_ -= seeds.size();
+    return seeds;
+  }
+
+ private:
+  static constexpr std::uint64_t kBatch = 100;
+
+  Random random_;
+  std::uint64_t left_;
+};
+
+// Of a property with a promise.
 class PropertyRun {
  public:
   PropertyRun(const Property& property, Subject& subject, Scorer& scorer)
       : property_(property), subject_(subject), scorer_(scorer) {}
 
   void run(const std::vector<std::uint64_t>& seeds) {
-    if (!property_.promise) return run_drawn(seeds);
     // The other properties are heavy or restart the codec, and at `behaviour` it may differ.
     if (property_.rarity == 1 && level() >= Level::wire && all_as_rehearsed_) {
       run_rehearsed(seeds);
@@ -38,17 +62,6 @@ class PropertyRun {
     SeededDraw draw(std::move(source));
     draw.layout = &scorer_.scope().layout();
     return draw;
-  }
-
-  void run_drawn(const std::vector<std::uint64_t>& seeds) {
-    const Asking asking(scorer_.scope(), subject_.offered(), scorer_.budget());
-    std::vector<NamedRequest> cases;
-    for (const std::uint64_t seed : seeds) {
-      SeededDraw draw = draw_from(seed);
-      for (const Request& request : drawn_requests(property_, draw, scorer_.budget()))
-        asking.add(property_.id(), request, cases);
-    }
-    run_requests(cases, subject_, scorer_);
   }
 
   RuleSet broken_in_scope(const JudgedCase& trial) const {
@@ -144,18 +157,52 @@ void run_requests(const std::vector<NamedRequest>& cases, Subject& subject, Scor
   });
 }
 
-void run_property(const Property& property, std::uint64_t seed, std::uint64_t cases,
-                  Subject& subject, Scorer& scorer) {
-  constexpr std::uint64_t kBatch = 50;
-  // A stream of seeds for each property, so that --only changes no input.
-  Random random(property.id(), seed);
-  PropertyRun run(property, subject, scorer);
-  std::uint64_t left = property.rarity == 0 ? 1 : (cases + property.rarity - 1) / property.rarity;
-  while (left > 0 && !scorer.should_stop()) {
-    std::vector<std::uint64_t> seeds(std::min(left, kBatch));
-    for (std::uint64_t& each : seeds) each = random.next();
-    left -= seeds.size();
-    run.run(seeds);
+void run_properties(const std::vector<const Property*>& properties, std::uint64_t seed,
+                    std::uint64_t cases, Subject& subject, Scorer& scorer) {
+  const Asking asking(scorer.scope(), subject.offered(), scorer.budget());
+  const GameLayout& layout = scorer.scope().layout();
+  const int budget = scorer.budget();
+  // Drawing cases and answering them by the reference is half of the runner's work, so the next
+  // batch is made while this one is asked.
+  std::size_t drawing = 0;
+  std::optional<Seeds> seeds;
+  const auto next_batch = [&]() -> std::vector<NamedRequest> {
+    while (!seeds || seeds->empty()) {
+      while (properties.at(drawing)->promise) ++drawing;
+      seeds.emplace(*properties[drawing++], seed, cases);
+    }
+    const Property& property = *properties[drawing - 1];
+    std::vector<NamedRequest> batch;
+    for (const std::uint64_t each : seeds->take()) {
+      SeededDraw draw(each);
+      draw.layout = &layout;
+      for (const Request& request : drawn_requests(property, draw, budget))
+        asking.add(property.id(), request, batch);
+    }
+    for (NamedRequest& each : batch) each.expected = reference_answer(each.request);
+    return batch;
+  };
+  std::uint64_t batches = 0;
+  for (const Property* property : properties)
+    batches += property->promise ? 0 : Seeds(*property, seed, cases).batches();
+  std::future<std::vector<NamedRequest>> ahead;
+  const auto start_next = [&] {
+    if (batches > 0) ahead = std::async(std::launch::async, next_batch), --batches;
+  };
+
+  start_next();
+  for (const Property* property : properties) {
+    PropertyRun run(*property, subject, scorer);
+    Seeds own(*property, seed, cases);
+    for (std::uint64_t left = own.batches(); left > 0 && !scorer.should_stop(); --left) {
+      if (property->promise) {
+        run.run(own.take());
+      } else {
+        const std::vector<NamedRequest> batch = ahead.get();
+        start_next();
+        run_requests(batch, subject, scorer);
+      }
+    }
   }
 }
 

@@ -12,7 +12,7 @@ namespace posewire::suite {
 void run_requests(const std::vector<NamedRequest>& cases, Subject& subject, Scorer& scorer);
 
 // Runs a property on inputs drawn from the seed. The first trial that breaks a promise is shrunk.
-void run_property(const Property& property, std::uint64_t seed, std::uint64_t cases,
-                  Subject& subject, Scorer& scorer);
+void run_properties(const std::vector<const Property*>& properties, std::uint64_t seed,
+                    std::uint64_t cases, Subject& subject, Scorer& scorer);
 
 }  // namespace posewire::suite
