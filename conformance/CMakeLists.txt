@@ -12,7 +12,8 @@ posewire_add_library(runner ON suite
     runner/report
   USES pugixml::pugixml)
 posewire_add_library(tools ON suite FOLDERS tools/inspect tools/motion tools/fit tools/trace
-  USES posewire_pcap_library posewire_gltf_library)
+  USES posewire_pcap_library)
+target_link_libraries(posewire_tools PUBLIC posewire_glm_library)
 posewire_add_library(cli ON runner tools FOLDERS cli/starter cli USES posewire_cli11_library)
 target_link_libraries(posewire_suite PUBLIC posewire::codec)
 
@@ -31,7 +32,7 @@ set_property(SOURCE ${system_calls} PROPERTY UNITY_GROUP platform)
 target_sources(posewire_base PRIVATE ${system_calls})
 
 # Each of these is the only file to include some large library's header.
-set_property(SOURCE base/support/json_reader.cpp cli/command.cpp tools/motion/gltf_library.cpp
+set_property(SOURCE base/support/json_reader.cpp cli/command.cpp
   tools/trace/capture.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(kits c/starter/* c/example/*.[ch] c/include/posewire/codec.h csharp/*.cs

@@ -91,16 +91,15 @@ configure_for() {
   local system=$1 prefix=$kept/libraries-$1 package extra
   shift
   need_libraries
-  need nlohmann-json3-dev
   local toolchain=("-DCMAKE_TOOLCHAIN_FILE=$root/cmake/toolchains/$system.cmake" "-DCMAKE_FIND_ROOT_PATH=$prefix")
   for package in libfmt-dev libsimdjson-dev libpugixml-dev libpcap0.8-dev ${test_libraries:-}; do
     build_library "$prefix" "$package" "${toolchain[@]}"
   done
   # The rest are headers alone.
-  ln -sfn /usr/include/{CLI,fast_float,nlohmann,tiny_gltf.h,utf8,utf8.h,xxhash.h} "$prefix/include/"
+  ln -sfn /usr/include/{CLI,fast_float,glm,utf8,utf8.h,xxhash.h} "$prefix/include/"
   read -ra extra <<<"${POSEWIRE_CMAKE_ARGS:-}"
   (cd "$root" && quietly cmake --preset default -B "build/$system" "${toolchain[@]}" \
-    "-DCMAKE_PREFIX_PATH=$prefix" -DPOSEWIRE_GLTF_FROM_HEADER=ON "$@" "${extra[@]}")
+    "-DCMAKE_PREFIX_PATH=$prefix" "$@" "${extra[@]}")
 }
 
 # build_for SYSTEM TARGET...

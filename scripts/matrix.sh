@@ -16,17 +16,16 @@ configure_oldest_gcc() {
   quietly cmake --preset default -B "build/$1" -DCMAKE_C_COMPILER=gcc-12 -DCMAKE_CXX_COMPILER=g++-12 "${strict[@]}"
 }
 
-# With the newest libraries too. conda-forge has no tinygltf, so that one is Debian's header.
+# With the newest libraries too.
 configure_newest_gcc() {
   local prefix=$kept/newest
   need_libraries
   need python3
   conda_prefix newest gcc gxx fmt simdjson cli11 xxhash utfcpp fast_float pugixml libpcap \
-    nlohmann_json rapidcheck gtest gmock
-  ln -sf /usr/include/tiny_gltf.h "$prefix/include/"
+    glm rapidcheck gtest gmock
   quietly cmake --preset default -B "build/$1" "-DCMAKE_C_COMPILER=$prefix/bin/gcc" \
     "-DCMAKE_CXX_COMPILER=$prefix/bin/g++" "-DCMAKE_PREFIX_PATH=$prefix" "-DCMAKE_BUILD_RPATH=$prefix/lib" \
-    -DPOSEWIRE_GLTF_FROM_HEADER=ON -DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON "${strict[@]}" "${@:2}"
+    -DCMAKE_DISABLE_FIND_PACKAGE_benchmark=ON "${strict[@]}" "${@:2}"
 }
 
 # Packaged C++ libraries are for libstdc++, so these are built from source.

@@ -17,7 +17,7 @@ add_licences() { python3 -B "$root/scripts/licences.py" "$root/$1" "$2/share/pos
 
 # The .deb and the tarball: build/ as it is, and copies of the libraries that its programs load.
 package_native() {
-  need dpkg-dev file nlohmann-json3-dev
+  need dpkg-dev file
   build_program all
   local bundle=$work/native private name file libraries=()
   private=$bundle/$(cached build CMAKE_INSTALL_LIBDIR)/posewire
@@ -40,8 +40,7 @@ package_native() {
     [[ -e $private/$name ]] || ln -s "$(basename "$file")" "$private/$name"
     libraries+=("$file")
   done < <(LD_LIBRARY_PATH=$private ldd "${programs[@]}" | awk '$2 == "=>" { print $1, $3 }' | sort -u)
-  # Debian's libtinygltf has nlohmann/json compiled into it.
-  add_licences build "$bundle" "${libraries[@]}" /usr/include/nlohmann/json.hpp
+  add_licences build "$bundle" "${libraries[@]}"
   local cpack=(quietly cpack --config "$root/build/CPackConfig.cmake" -B "$work/cpack")
   "${cpack[@]}" -G TGZ -D "CPACK_INSTALLED_DIRECTORIES=$bundle;."
   "${cpack[@]}" -G DEB -D "CPACK_INSTALLED_DIRECTORIES=$bundle;usr"

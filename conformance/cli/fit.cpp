@@ -1,9 +1,9 @@
 #include "fit/fit.hpp"
 
 #include "cli/clip_options.hpp"
-#include "fit/progress.hpp"
 #include "platform/console.hpp"
 #include "platform/interrupts.hpp"
+#include "support/progress.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -18,12 +18,12 @@ struct FitArguments {
 
 FitAnswer fit_with_progress(ClipSet& clips, const ErrorBudget& budget,
                             const FitArguments& arguments) {
-  FitProgressLine line(errors_go_to_terminal());
+  Progress line(errors_go_to_terminal(), std::chrono::seconds(5));
   FitOptions options{.with_curve = arguments.html.has_value()};
   options.seconds = arguments.seconds.value_or(options.seconds);
   options.on_progress = [&](const FitProgress& progress) {
     throw_if_interrupted();
-    line.show(progress);
+    if (line.is_due()) line.draw(progress_text(progress));
   };
   return fit_table(clips, budget, options);
 }

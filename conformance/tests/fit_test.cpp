@@ -28,8 +28,8 @@ std::string wandering_clip(const std::vector<TestBone>& bones, int frames) {
   std::vector<std::vector<std::string>> rotations(frames);
   for (const TestBone& bone : bones) {
     Random random(bone.seed);
-    Position offset{};
-    Position turn{};
+    std::array<double, 3> offset{};
+    std::array<double, 3> turn{};
     for (double& part : offset) part = bone.length * random.signed_unit();
     for (double& part : turn) part = 0.3 * random.signed_unit();
     parents.push_back(std::to_string(bone.parent));

@@ -60,8 +60,7 @@ class Gltf : public ::testing::Test {
   static std::vector<Position> hand_in(const std::string& path) {
     ClipSet clips({.paths = {path}, .rate = 2});
     std::vector<Position> places;
-    for (Frame frame; clips.next(frame);)
-      places.push_back(placed(clips.skeleton(), frame)[0].origin);
+    for (Frame frame; clips.next(frame);) places.push_back(placed(clips.skeleton(), frame)[0][3]);
     return places;
   }
 
@@ -231,7 +230,7 @@ TEST_F(Gltf, ADamagedFileGetsThePlaceAndTheCause) {
       {R"("skins")", R"("skinz")", "it has no skin"},
       {R"("animations")", R"("animationz")", "no animation moves a joint"},
       {"a+b%20c.bin", "gone.bin", "cannot read the buffer \"gone.bin\""},
-      {":128", ":129", "size mismatch"},
+      {":128", ":129", "has 128 bytes, but its byteLength is 129"},
       {"[3,1]", "[3,4]", "there is no node 4"},
       {"[3,1]", "[3,-1]", "`joints` must be an integer from 0"},
       {"[3,1]", "[3,3]", "lists node 3 twice"},
@@ -256,8 +255,8 @@ TEST_F(Gltf, ADamagedFileGetsThePlaceAndTheCause) {
       {R"(2,"type":"VEC4")", R"(4611686018427387904,"type":"VEC4")", "limit of 100,000,000"},
       {R"(5126,"count":2,"type":"VEC4")", R"(5125,"count":2,"type":"VEC4")", "componentType 5125"},
       {R"("buffer":0,"byteOffset")", R"("buffer":1,"byteOffset")", "there is no buffer 1"},
-      {R"("bufferView":1,)", R"("bufferView":1,"byteOffset":0,"byteOffset":18446744073709551608,)",
-       "past the end of buffer view 1"},
+      {R"("bufferView":1,)", R"("bufferView":1,"byteOffset":18446744073709551608,)",
+       "`byteOffset` must be an integer"},
       {R"("byteOffset":8)", R"("byteOffset":12)", "buffer view 1 runs past the end of its buffer"},
       {R"("byteOffset":8)", R"("byteOffset":-8)", "`byteOffset` must be an integer"},
       {R"("byteOffset":8)", R"("byteOffset":8.5)", "`byteOffset` must be an integer"},

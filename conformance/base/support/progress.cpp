@@ -23,12 +23,14 @@ Progress::~Progress() {
 }
 
 void Progress::show(double share_done) {
-  const Clock::time_point now = Clock::now();
-  if (now - last_ < std::chrono::milliseconds(on_terminal_ ? 200 : 60'000)) return;
-  last_ = now;
+  if (!is_due()) return;
+  const std::chrono::duration<double> so_far = Clock::now() - start_;
+  draw(progress_line(share_done, so_far.count(), on_terminal_));
+}
+
+void Progress::draw(const std::string& line) {
+  last_ = Clock::now();
   drawn_ = true;
-  const std::string line =
-      progress_line(share_done, std::chrono::duration<double>(now - start_).count(), on_terminal_);
   std::fprintf(stderr, on_terminal_ ? "\r%s\x1b[K" : "posewire: %s\n", line.c_str());
 }
 

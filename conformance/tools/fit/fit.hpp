@@ -1,4 +1,11 @@
-// The answer of `posewire fit`, and the reports of it.
+// This folder finds the cheapest table that keeps a character within an error budget.
+//
+// Footage holds every frame of the clips, and BitCosts prices any table without encoding them
+// again. Checking a table on every frame is slow, so the search checks it only on the Witnesses:
+// the frames on which earlier tables failed. A table that passes those is then tried on all frames,
+// and if it fails there, its worst frames join the witnesses. search.hpp finds a good table
+// greedily, and then the best one by branch and bound. This header has the answer, and the reports
+// of it.
 #pragma once
 
 #include <functional>
@@ -7,7 +14,6 @@
 #include <vector>
 
 #include "fit/budget.hpp"
-#include "fit/progress.hpp"
 
 namespace posewire::suite {
 
@@ -57,6 +63,15 @@ struct FitAnswer {
   const TriedTable* best_uniform() const;
 };
 
+struct FitProgress {
+  double seconds = 0;
+  std::uint64_t frames = 0;      // read so far
+  std::optional<double> budget;  // the one being searched, once the clips are read
+  std::optional<double> mean_bits;
+  double least_mean_bits = 0;
+  bool is_for_plot = false;
+};
+
 struct FitOptions {
   double seconds = 60;      // from the start to the end of all searching
   bool with_curve = false;  // solves other budgets too, in the time that is left
@@ -80,6 +95,7 @@ std::vector<std::string> fit_notes(const FitAnswer& answer);
 // "frame 12", or "frame 12 of leap.bvh"
 std::string frame_name(const MotionFacts& motion, std::size_t frame);
 
+std::string progress_text(const FitProgress& progress);
 std::string fit_text(const FitAnswer& answer);
 std::string fit_json(const FitAnswer& answer);
 std::string fit_html(const FitAnswer& answer);

@@ -4,9 +4,9 @@
 
 #include "fit/fit.hpp"
 #include "html/page.hpp"
+#include "html/plot.hpp"
 #include "inspect/typed_input.hpp"
 #include "motion/motion_report.hpp"
-#include "motion/plot.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -14,10 +14,6 @@ namespace {
 constexpr std::string_view kFittedColour = "var(--series-0)";
 constexpr std::string_view kStandardColour = "var(--series-1)";
 constexpr std::string_view kTrueColour = "var(--soft)";
-
-std::string key_of(std::string_view colour, std::string_view meaning) {
-  return fmt::format(R"(<span style="color:{}">&#9679;</span> {})", colour, meaning);
-}
 
 std::string budget_plot(const FitAnswer& answer) {
   const double asked = answer.budget.distance;
@@ -65,28 +61,28 @@ Position middle_of_bones(const FitDrawing& drawing, int joint) {
   for (std::size_t i = 0; i < drawing.landmarks.size(); ++i) {
     if (drawing.landmarks[i].parent != joint) continue;
     ++bones;
-    for (std::size_t axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3; ++axis)
       sum[axis] += drawing.received[i][axis] - drawing.received[joint][axis];
   }
   Position middle = drawing.received[joint];
-  for (std::size_t axis = 0; bones > 0 && axis < 3; ++axis) middle[axis] += sum[axis] / (2 * bones);
+  for (int axis = 0; bones > 0 && axis < 3; ++axis) middle[axis] += sum[axis] / (2 * bones);
   return middle;
 }
 
 // Looking along x or z, with y up, and one scale for all three.
-std::string skeleton_view(const FitAnswer& answer, std::size_t across) {
+std::string skeleton_view(const FitAnswer& answer, int across) {
   const FitDrawing& drawing = answer.drawing;
   Position least = drawing.truth[0];
   Position most = least;
   double span = 1e-6;
   for (std::size_t i = 0; i < drawing.truth.size(); ++i) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
+    for (int axis = 0; axis < 3; ++axis) {
       least[axis] = std::min({least[axis], drawing.truth[i][axis], drawing.received[i][axis]});
       most[axis] = std::max({most[axis], drawing.truth[i][axis], drawing.received[i][axis]});
       span = std::max(span, most[axis] - least[axis]);
     }
   }
-  const auto axis_of = [&](std::size_t axis) {
+  const auto axis_of = [&](int axis) {
     const double middle = (least[axis] + most[axis]) / 2;
     return linear_axis(fmt::format("{}, in {}", "xyz"[axis], distance_unit(answer.motion)),
                        middle - 0.56 * span, middle + 0.56 * span);
@@ -120,34 +116,30 @@ std::string skeleton_view(const FitAnswer& answer, std::size_t across) {
 }
 
 std::string slots_html(const FitAnswer& answer, const TriedTable& best) {
-  std::string rows = fmt::format(
-      "<tr><th>slot</th><th>joint</th><th>index</th><th>width</th><th>worst error, in "
-      "{}</th></tr>\n",
-      distance_unit(answer.motion));
+  TextRows rows = {
+      {"slot", "joint", "index", "width", "worst error, in " + distance_unit(answer.motion)}};
   for (std::size_t slot = 0; slot < answer.motion.slots.size(); ++slot) {
     const int joint = answer.motion.selection[slot];
-    rows += fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td><td>{:.4g}</td></tr>\n",
-                        slot, markup_escaped(answer.motion.slots[slot]), joint,
-                        best.table.widths()[slot].bits(), best.worst_by_joint[joint]);
+    rows.push_back({std::to_string(slot), answer.motion.slots[slot], std::to_string(joint),
+                    std::to_string(best.table.widths()[slot].bits()),
+                    fmt::format("{:.4g}", best.worst_by_joint[joint])});
   }
-  return "<h2>Slots</h2>\n" + html_table(rows);
+  return "<h2>Slots</h2>\n" + text_table(rows);
 }
 
 }  // namespace
 
 std::string fit_html(const FitAnswer& answer) {
-  std::string rows;
-  for (const FitFact& fact : fit_facts(answer)) {
-    rows += fmt::format("<tr><th>{}</th><td style=\"white-space:normal\">{}</td></tr>\n",
-                        fact.label, markup_escaped(fact.text));
-  }
-  std::string body = fmt::format("<p class=\"soft\">{}</p>\n{}{}", motion_summary(answer.motion),
-                                 html_table(rows), notes_html(fit_notes(answer)));
+  TextRows rows;
+  for (const FitFact& fact : fit_facts(answer)) rows.push_back({fact.label, fact.text});
+  std::string body =
+      fmt::format("<p class=\"soft\">{}</p>\n{}{}", motion_summary(answer.motion),
+                  text_table(rows, Headings::first_column), notes_html(fit_notes(answer)));
   body += fmt::format(
       "<h2>Bits against the error budget</h2>\n<p class=\"soft\">{}; hollow if time ran out before "
       "it was proved. {}.{}</p>\n{}",
-      key_of(kFittedColour, "The cheapest table for each budget"),
-      key_of(kStandardColour, "The standard tables, each at the least budget that it meets"),
+      plot_key(kFittedColour, "The cheapest table for each budget"),
+      plot_key(kStandardColour, "The standard tables, each at the least budget that it meets"),
       answer.budget.by_joint.empty() ? "" : " Joints' own budgets change in proportion.",
       budget_plot(answer));
   body += fmt::format(
@@ -155,8 +147,8 @@ std::string fit_html(const FitAnswer& answer) {
       "Beside "
       "each bone is the width of the joint that turns it.</p>\n"
       "<div style=\"display:flex;flex-wrap:wrap\">\n{}{}</div>\n",
-      key_of(kTrueColour, "True"),
-      key_of(kFittedColour, answer.best ? "received" : "received at full"),
+      plot_key(kTrueColour, "True"),
+      plot_key(kFittedColour, answer.best ? "received" : "received at full"),
       markup_escaped(frame_name(answer.motion, answer.shown().furthest.frame)),
       markup_escaped(answer.shown().furthest.landmark), skeleton_view(answer, 0),
       skeleton_view(answer, 2));

@@ -104,6 +104,16 @@ std::vector<std::string> fit_notes(const FitAnswer& answer) {
   return notes;
 }
 
+std::string progress_text(const FitProgress& progress) {
+  if (!progress.budget)
+    return fmt::format("{:.0f} s, {} read", progress.seconds, counted(progress.frames, "frame"));
+  return fmt::format(
+      "{:.0f} s, {}within {:.4g}: {} so far, optimum at least {:.1f}", progress.seconds,
+      progress.is_for_plot ? "plot, " : "", *progress.budget,
+      progress.mean_bits ? fmt::format("{:.1f} bits", *progress.mean_bits) : "no table",
+      progress.least_mean_bits);
+}
+
 std::string fit_text(const FitAnswer& answer) {
   const MotionFacts& motion = answer.motion;
   std::string text =

@@ -74,22 +74,24 @@ Footage::Take Footage::take_of(const ClipSet& clips, const Frame& frame) const {
   Take take{clips.starts_clip()};
   take.mounts.resize(above_.size());
   take.spots.resize(landmarks_.size());
-  std::vector<Affine> carried(world.size());  // after each joint's rotation, from the nearest slot
+  std::vector<Affine> carried(world.size(),
+                              Affine(1));  // after each joint's rotation, from the nearest slot
   for (const int joint : skeleton.parents_first) {
     const int parent = skeleton.joints[joint].parent;
-    const Affine mount = parent < 0 ? frame.mounts[joint] : carried[parent] * frame.mounts[joint];
-    take.spots[joint] = {mount.origin, world[joint].origin};
+    const Affine mount =
+        parent < 0 ? frame.mounts[joint] : joined(carried[parent], frame.mounts[joint]);
+    take.spots[joint] = {mount[3], world[joint][3]};
     if (const int slot = slot_of_joint_[joint]; slot >= 0) {
       take.mounts[slot] = mount;
       take.packed[slot] = pack(to_floats(to_bits(frame.rotations[joint])));
     } else {
-      carried[joint] = mount * affine_of(frame.rotations[joint]);
+      carried[joint] = turned(mount, frame.rotations[joint]);
     }
   }
   for (std::size_t site = world.size(); site < landmarks_.size(); ++site) {
     const int joint = landmarks_[site].joint;
     const Position offset = skeleton.joints[joint].end_site.value_or(Position());
-    take.spots[site] = {carried[joint] * offset, world[joint] * offset};
+    take.spots[site] = {moved(carried[joint], offset), moved(world[joint], offset)};
   }
   return take;
 }
@@ -97,23 +99,25 @@ Footage::Take Footage::take_of(const ClipSet& clips, const Frame& frame) const {
 Affine Footage::step(std::size_t frame, int slot, int width) const {
   const Width level_bits = *Width::Of(width);
   const Word arrived = widen(narrow(packed(frame, slot), level_bits), level_bits);
-  return takes_[frame].mounts[slot] * affine_of(to_doubles(unpack(arrived)));
+  return turned(takes_[frame].mounts[slot], normalised(to_doubles(unpack(arrived))));
 }
 
 std::vector<Position> Footage::received(std::size_t frame, const SlotWidths& widths) const {
   std::array<Affine, kSlots + 1> steps;
   std::array<Affine, kSlots + 1> world;
+  world[kTopSlot] = Affine(1);
   for (const int slot : tree_order_) {
     steps[slot] = step(frame, slot, widths[slot]);
-    world[slot] = world[above_[slot]] * steps[slot];
+    world[slot] = joined(world[above_[slot]], steps[slot]);
   }
   std::vector<Position> positions;
   positions.reserve(landmarks_.size());
   for (const Spot& each : takes_[frame].spots) {
     const int slot = landmarks_[positions.size()].carrier;
     // Multiplied in the order that Witnesses uses, so that the two agree to the last bit.
-    positions.push_back(slot == kTopSlot ? each.truth
-                                         : world[above_[slot]] * (steps[slot] * each.carried));
+    positions.push_back(slot == kTopSlot
+                            ? each.truth
+                            : moved(world[above_[slot]], moved(steps[slot], each.carried)));
   }
   return positions;
 }

@@ -15,12 +15,14 @@ bool Witnesses::place(int slot, int width) {
   Choice& choice = choices_[slot][width - Width::MinBits];
   for (std::size_t i = 0; i < choice.probes.size(); ++i) {
     const Probe& probe = choice.probes[i];
-    if (squared_distance(above[probe.witness] * probe.point, probe.truth) <= probe.limit) continue;
+    if (squared_distance(moved(above[probe.witness], probe.point), probe.truth) <= probe.limit)
+      continue;
     std::swap(choice.probes[i], choice.probes[i / 4]);
     return false;
   }
   if (footage_.slots_below(slot).empty()) return true;
-  for (std::size_t i = 0; i < above.size(); ++i) world_[slot][i] = above[i] * choice.steps[i];
+  for (std::size_t i = 0; i < above.size(); ++i)
+    world_[slot][i] = joined(above[i], choice.steps[i]);
   return true;
 }
 
@@ -61,7 +63,7 @@ bool Witnesses::holds_on_every_frame(const SlotWidths& widths) {
 
 void Witnesses::add(std::size_t frame) {
   const std::size_t witness = world_[kTopSlot].size();
-  for (std::vector<Affine>& world : world_) world.emplace_back();
+  for (std::vector<Affine>& world : world_) world.emplace_back(1);
   for (int width = Width::MinBits; width <= Width::MaxBits; ++width) {
     for (int slot = 0; slot < footage_.slots(); ++slot)
       choices_[slot][width - Width::MinBits].steps.push_back(footage_.step(frame, slot, width));
@@ -71,7 +73,7 @@ void Witnesses::add(std::size_t frame) {
       Choice& choice = choices_[slot][width - Width::MinBits];
       const Footage::Spot& spot = footage_.spot(frame, i);
       choice.probes.push_back(
-          {witness, choice.steps.back() * spot.carried, spot.truth, limits_[i]});
+          {witness, moved(choice.steps.back(), spot.carried), spot.truth, limits_[i]});
     }
   }
 }

@@ -55,7 +55,7 @@ class Bvh : public Clip {
     }
     frame.rotations.assign(skeleton_.joints.size(), kNoRotation);
     frame.mounts.clear();
-    for (const Joint& joint : skeleton_.joints) frame.mounts.push_back({.origin = joint.offset});
+    for (const Joint& joint : skeleton_.joints) frame.mounts.push_back(shift_by(joint.offset));
     for (std::size_t i = 0; i < values.size(); ++i) apply(channels_[i], number(values[i]), frame);
     return true;
   }
@@ -70,7 +70,7 @@ class Bvh : public Clip {
  private:
   static void apply(const BvhChannel& channel, double value, Frame& frame) {
     if (channel.kind == BvhChannel::Kind::position)
-      frame.mounts[channel.joint].origin[channel.axis] = value;
+      frame.mounts[channel.joint][3][static_cast<int>(channel.axis)] = value;
     if (channel.kind != BvhChannel::Kind::rotation) return;
     const double half_angle = value * std::numbers::pi / 360;
     Rotation turn = {0, 0, 0, std::cos(half_angle)};
@@ -136,7 +136,11 @@ class Bvh : public Clip {
     return *value;
   }
 
-  Position read_offset() { return {number(token()), number(token()), number(token())}; }
+  Position read_offset() {
+    Position offset{};
+    for (int axis = 0; axis < 3; ++axis) offset[axis] = number(token());
+    return offset;
+  }
 
   // A name runs to the brace or the end of the line, so it may hold spaces and colons.
   std::string read_name_and_brace() {

@@ -3,9 +3,16 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <glm/gtc/quaternion.hpp>
 
 namespace posewire::suite {
 namespace {
+
+glm::dquat to_glm(const Rotation& rotation) {
+  return {rotation[3], rotation[0], rotation[1], rotation[2]};
+}
+
+Rotation from_glm(const glm::dquat& turn) { return {turn.x, turn.y, turn.z, turn.w}; }
 
 class Resampled : public Clip {
  public:
@@ -32,10 +39,7 @@ class Resampled : public Clip {
     const double back = static_cast<double>(read_ - 1) - wanted;
     for (std::size_t joint = 0; back > 1e-9 && joint < frame.rotations.size(); ++joint) {
       frame.rotations[joint] = slerp(after_.rotations[joint], before_.rotations[joint], back);
-      for (std::size_t axis = 0; axis < 3; ++axis) {
-        frame.mounts[joint].origin[axis] =
-            std::lerp(after_.mounts[joint].origin[axis], before_.mounts[joint].origin[axis], back);
-      }
+      frame.mounts[joint][3] += back * (before_.mounts[joint][3] - after_.mounts[joint][3]);
     }
     return true;
   }
@@ -51,6 +55,18 @@ class Resampled : public Clip {
 };
 
 }  // namespace
+
+Affine turned(const Affine& mount, const Rotation& rotation) {
+  return mount * glm::mat4_cast(to_glm(rotation));
+}
+
+Rotation composed(const Rotation& outer, const Rotation& inner) {
+  return from_glm(to_glm(outer) * to_glm(inner));
+}
+
+Rotation slerp(const Rotation& from, const Rotation& to, double share) {
+  return normalised(from_glm(glm::slerp(to_glm(from), to_glm(to), share)));
+}
 
 std::unique_ptr<Clip> open_clip(TextFile file) {
   const std::optional<std::string_view> line = file.next_line();
@@ -78,8 +94,8 @@ std::vector<Affine> placed(const Skeleton& skeleton, const Frame& frame) {
   std::vector<Affine> world(skeleton.joints.size());
   for (const int joint : skeleton.parents_first) {
     const int parent = skeleton.joints[joint].parent;
-    const Affine local = frame.mounts[joint] * affine_of(frame.rotations[joint]);
-    world[joint] = parent < 0 ? local : world[parent] * local;
+    const Affine local = turned(frame.mounts[joint], frame.rotations[joint]);
+    world[joint] = parent < 0 ? local : joined(world[parent], local);
   }
   return world;
 }

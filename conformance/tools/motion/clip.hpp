@@ -1,13 +1,22 @@
-// Motion, read a frame at a time. Everything here throws InputError with the place and the cause.
+// This folder reads motion, and measures what a table does to it.
+//
+// A Clip is a skeleton and a run of frames, read one at a time from BVH, JSON Lines or glTF. A
+// ClipSet (clip_set.hpp) plays the clips of one character in turn, and knows which joints are sent.
+// measure.hpp puts each frame through a codec and compares what arrives with what was sent. The
+// figures go into a Measurement (measurement.hpp), from which the three reports are written.
+//
+// Whatever reads a file throws InputError, with the place and the cause.
 #pragma once
 
 #include <cstdint>
+#include <glm/mat4x3.hpp>
+#include <glm/mat4x4.hpp>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "motion/transform.hpp"
+#include "judges/geometry.hpp"
 #include "support/text_file.hpp"
 
 namespace posewire::suite {
@@ -18,6 +27,24 @@ inline constexpr std::uint64_t kMaxFrames = 10'000'000;
 inline constexpr double kMaxCoordinate = 1e12;
 inline constexpr double kMinRate = 0.001;
 inline constexpr double kMaxRate = 100'000;
+
+using Position = glm::dvec3;
+// Three axes and an origin. It is a matrix, since an uneven scale shears the joints below it.
+using Affine = glm::dmat4x3;
+
+inline constexpr Rotation kNoRotation = {0, 0, 0, 1};
+
+inline Position moved(const Affine& by, const Position& point) { return by * glm::dvec4(point, 1); }
+inline Affine joined(const Affine& outer, const Affine& inner) { return outer * glm::dmat4(inner); }
+inline Affine shift_by(const Position& step) { return {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, step}; }
+inline double squared_distance(const Position& a, const Position& b) {
+  return glm::dot(a - b, a - b);
+}
+
+// These take rotations of unit length, in the form that the codec uses.
+Affine turned(const Affine& mount, const Rotation& rotation);
+Rotation composed(const Rotation& outer, const Rotation& inner);
+Rotation slerp(const Rotation& from, const Rotation& to, double share);  // along the shorter arc
 
 struct Joint {
   std::string name;
@@ -33,7 +60,8 @@ struct Skeleton {
   bool has_offsets = false;
 };
 
-// For each joint, its local rotation, and all that lies between its parent's rotation and its own.
+// Each joint has a local rotation, which is what is sent. Its mount is where it sits on its parent:
+// every translation and scale, and any node that is no joint, between the two joints' rotations.
 struct Frame {
   std::vector<Rotation> rotations;
   std::vector<Affine> mounts;

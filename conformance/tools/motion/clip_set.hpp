@@ -68,7 +68,7 @@ class ClipSet {
   bool starts_clip() const { return facts_.clips.back().frames == 1; }
 
  private:
-  // Opened in its turn, since a game may have more clips than a process may have files.
+  // A clip is opened when its turn comes, since a process may have only so many files open.
   struct Source {
     ClipFacts facts;
     std::function<std::unique_ptr<Clip>()> open;

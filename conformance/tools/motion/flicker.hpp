@@ -29,7 +29,8 @@ class Flicker {
     }
   }
 
-  // 0 unless most changes go back to a value of the same rest, which slow motion does not.
+  // Flicker keeps going back to values that it had since the joint came to rest. Slow motion does
+  // not, and gives 0.
   std::uint64_t wasted_lanes() const {
     return returns_ >= kLeastReturns && 2 * returns_ >= changes_ ? changes_at_rest_ : 0;
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "motion/clip.hpp"
+#include "motion/gltf_file.hpp"
 
 namespace posewire::suite {
 
@@ -17,19 +18,18 @@ struct GltfNode {
   int joint = -1;   // its place in the skin, if it has one
   Position translation{};
   Rotation rotation = kNoRotation;
-  Affine scale;
+  Position scale{1};
 };
 
 struct GltfChannel {
   enum class Path { translation, rotation, scale };
   enum class Interpolation { step, linear, cubic };
-  using Numbers = std::shared_ptr<const std::vector<float>>;  // channels often share their times
 
   int node = 0;
   Path path = Path::rotation;
   Interpolation interpolation = Interpolation::linear;
-  Numbers times;   // at least one, in order
-  Numbers values;  // for each time a value; if cubic, between its two tangents
+  GltfNumbers times;   // at least one, in order
+  GltfNumbers values;  // for each time a value; if cubic, between its two tangents
 };
 
 struct GltfAnimation {

@@ -87,16 +87,17 @@ class AnimationClip : public Clip {
     frame.mounts.resize(skeleton_.joints.size());
     std::vector<Affine> since_joint;  // for each node, from the last joint's rotation to its end
     for (const GltfNode& node : nodes_) {
-      Affine mount = node.parent < 0 ? Affine() : since_joint[node.parent];
-      mount.origin = mount * node.translation;
-      since_joint.push_back(node.joint < 0 ? mount * affine_of(node.rotation) * node.scale
-                                           : node.scale);
+      Affine mount = node.parent < 0 ? Affine(1) : since_joint[node.parent];
+      mount[3] = moved(mount, node.translation);
+      Affine& end =
+          since_joint.emplace_back(node.joint < 0 ? turned(mount, node.rotation) : Affine(1));
+      for (int axis = 0; axis < 3; ++axis) end[axis] *= node.scale[axis];
       if (node.joint < 0) continue;
       frame.rotations[node.joint] = node.rotation;
       frame.mounts[node.joint] = mount;
     }
     for (const Affine& world : placed(skeleton_, frame)) {
-      if (!(squared_distance(world.origin, {}) <= kMaxCoordinate * kMaxCoordinate))
+      if (!(squared_distance(world[3], {}) <= kMaxCoordinate * kMaxCoordinate))
         fail("its scales put a joint beyond the limit of 1e12");
     }
     return true;
@@ -111,7 +112,7 @@ class AnimationClip : public Clip {
         node.translation = {value[0], value[1], value[2]};
         break;
       case GltfChannel::Path::scale:
-        node.scale = {{{{value[0], 0, 0}, {0, value[1], 0}, {0, 0, value[2]}}}};
+        node.scale = {value[0], value[1], value[2]};
         break;
       case GltfChannel::Path::rotation:
         if (!(dot(value, value) > 1e-12))

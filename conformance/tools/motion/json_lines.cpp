@@ -127,7 +127,8 @@ class JsonLines : public Clip {
         });
     skeleton_.has_offsets = read_list(header, "offsets",
                                       [](const JsonValue& item, Joint& joint, int /*index*/) {
-                                        joint.offset = numbers_in<3>(item);
+                                        const std::array<double, 3> offset = numbers_in<3>(item);
+                                        joint.offset = {offset[0], offset[1], offset[2]};
                                       }) &&
                             has_parents;
     has_rest_ = read_list(header, "rest", [](const JsonValue& item, Joint& joint, int /*index*/) {
@@ -149,7 +150,7 @@ class JsonLines : public Clip {
     frame = {};
     for (const JsonValue& item : one_for_each_joint(*rotations))
       frame.rotations.push_back(quaternion_in(item));
-    for (const Joint& joint : skeleton_.joints) frame.mounts.push_back({.origin = joint.offset});
+    for (const Joint& joint : skeleton_.joints) frame.mounts.push_back(shift_by(joint.offset));
   }
 
   TextFile file_;

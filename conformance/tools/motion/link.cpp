@@ -27,7 +27,8 @@ SimulatedLink::SimulatedLink(const Table& table, const LinkQuality& quality, dou
 
 bool SimulatedLink::is_lost() { return (random_.signed_unit() + 1) / 2 < loss_share_; }
 
-// The latency is constant, so nothing overtakes, and all of it can be put on the way back.
+// With a constant latency no packet overtakes another. So a snapshot can arrive at once, and its
+// acknowledgement wait for the whole round trip.
 SimulatedLink::Outcome SimulatedLink::tick(const Pose& pose) {
   ++now_;
   while (!acknowledgements_.empty() && acknowledgements_.front() + round_trip_ <= now_) {

@@ -28,7 +28,7 @@ std::vector<int> chain_ends(const Skeleton& skeleton, const std::vector<int>& se
 // Of the joint's end site; of the joint itself, if it has none.
 double tip_miss(const Joint& joint, const Affine& truth, const Affine& shown) {
   const Position tip = joint.end_site.value_or(Position());
-  return std::sqrt(squared_distance(truth * tip, shown * tip));
+  return std::sqrt(squared_distance(moved(truth, tip), moved(shown, tip)));
 }
 
 // Returns the worst of this frame.
@@ -36,7 +36,7 @@ double note_misses(const Skeleton& skeleton, const std::vector<Affine>& truth,
                    const std::vector<Affine>& shown, WorstMiss& worst) {
   double furthest = 0;
   for (std::size_t i = 0; i < truth.size(); ++i) {
-    const double miss = std::max(std::sqrt(squared_distance(truth[i].origin, shown[i].origin)),
+    const double miss = std::max(std::sqrt(squared_distance(truth[i][3], shown[i][3])),
                                  tip_miss(skeleton.joints[i], truth[i], shown[i]));
     if (miss > worst.distance) worst = {miss, skeleton.joints[i].name};
     furthest = std::max(furthest, miss);
@@ -109,7 +109,7 @@ class TableMeter {
       const Word word = delivery.pose.packed[slot];
       if (!clips_.starts_clip()) cost_.still.add(word == last_pose_.packed[slot] ? 1 : 0);
       flickers_[slot].see(frame.rotations[joint], word, clips_.starts_clip());
-      shown.rotations[joint] = to_doubles(delivery.rotations[slot]);
+      shown.rotations[joint] = normalised(to_doubles(delivery.rotations[slot]));
       const double error = degrees_between(frame.rotations[joint], shown.rotations[joint]);
       cost_.error.add(error);
       cost_.error_by_slot[slot].add(error);

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "html/page.hpp"
+#include "html/plot.hpp"
 #include "motion/measurement.hpp"
 #include "motion/motion_report.hpp"
-#include "motion/plot.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -42,6 +42,7 @@ std::string slot_plot(const Measurement& measurement) {
   const std::vector<std::string>& slots = measurement.motion.slots;
   PlotAxis x{.title = "slot and joint",
              .most = static_cast<double>(slots.size()),
+             .has_grid = false,
              .has_long_labels = true};
   for (std::size_t slot = 0; slot < slots.size(); ++slot)
     x.ticks.push_back(
@@ -57,43 +58,37 @@ std::string slot_plot(const Measurement& measurement) {
   return plot.html();
 }
 
-std::string heading_of(const Measurement& measurement, std::size_t table) {
-  return fmt::format(R"(<th><span style="color:{}">&#9679;</span> {}</th>)", series_colour(table),
-                     markup_escaped(measurement.tables[table].name));
-}
-
 std::string grid_html(const Measurement& measurement, const FigureGrid& grid) {
-  std::string rows = "<tr><th></th>";
-  for (std::size_t table = 0; table < measurement.tables.size(); ++table)
-    rows += heading_of(measurement, table);
+  TextRows rows = {{""}};
+  for (const TableCost& cost : measurement.tables) rows[0].push_back(cost.name);
   for (const FigureGrid::Row& row : grid.rows) {
-    rows += "</tr>\n<tr><th>" + markup_escaped(row.name) + "</th>";
-    for (const std::string& cell : row.cells) rows += "<td>" + markup_escaped(cell) + "</td>";
+    rows.push_back(row.cells);
+    rows.back().insert(rows.back().begin(), row.name);
   }
-  return "<h2>" + markup_escaped(grid.title) + "</h2>\n" + html_table(rows + "</tr>\n");
+  return "<h2>" + markup_escaped(grid.title) + "</h2>\n" + text_table(rows);
 }
 
 }  // namespace
 
 std::string measurement_html(const Measurement& measurement) {
-  std::string rows = fmt::format(
-      "<tr><th>table</th><th>mean bits</th><th>peak bits</th><th>{}</th><th>still "
-      "bones</th><th>mean error</th><th>worst error</th></tr>\n",
-      bandwidth_unit(measurement.motion));
-  for (std::size_t table = 0; table < measurement.tables.size(); ++table) {
-    const TableCost& cost = measurement.tables[table];
-    rows += fmt::format(
-        "<tr>{}<td>{:.1f}</td><td>{:.0f}</td><td>{:.2f}</td><td>{:.0f} "
-        "%</td><td>{:.3f}&#176;</td><td>{:.2f}&#176;</td></tr>\n",
-        heading_of(measurement, table), cost.bits.mean(), cost.bits.worst(),
-        measurement.kbit_per_second(cost), 100 * cost.still.mean(), cost.error.mean(),
-        cost.error.worst());
+  TextRows rows = {{"table", "mean bits", "peak bits", bandwidth_unit(measurement.motion),
+                    "still bones", "mean error", "worst error"}};
+  std::string legend;
+  for (const TableCost& cost : measurement.tables) {
+    legend += plot_key(series_colour(rows.size() - 1), cost.name);
+    rows.push_back({cost.name, fmt::format("{:.1f}", cost.bits.mean()),
+                    fmt::format("{:.0f}", cost.bits.worst()),
+                    fmt::format("{:.2f}", measurement.kbit_per_second(cost)),
+                    fmt::format("{:.0f} %", 100 * cost.still.mean()),
+                    fmt::format("{:.3f}\xC2\xB0", cost.error.mean()),
+                    fmt::format("{:.2f}\xC2\xB0", cost.error.worst())});
   }
   std::string body = fmt::format(
       "<p class=\"soft\">{}. In the plots a dot is the mean error, and its line rises to the "
-      "worst.</p>\n{}{}<h2>Error against bandwidth</h2>\n{}<h2>Error by slot</h2>\n{}",
-      motion_summary(measurement.motion), html_table(rows),
-      notes_html(measurement_notes(measurement)), bandwidth_plot(measurement),
+      "worst.</p>\n{}{}<h2>Error against bandwidth</h2>\n{}<h2>Error by slot</h2>\n<p "
+      "class=\"soft\">{}</p>\n{}",
+      motion_summary(measurement.motion), text_table(rows),
+      notes_html(measurement_notes(measurement)), bandwidth_plot(measurement), legend,
       slot_plot(measurement));
   for (const FigureGrid& grid : figure_grids(measurement)) body += grid_html(measurement, grid);
   return html_page("posewire: " + motion_title(measurement.motion), body);

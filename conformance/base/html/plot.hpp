@@ -17,6 +17,7 @@ struct PlotAxis {
   double least = 0;
   double most = 1;
   bool is_logarithmic = false;
+  bool has_grid = true;
   bool has_long_labels = false;
   std::vector<Tick> ticks;
 };
@@ -32,6 +33,8 @@ struct PlotPoint {
 };
 
 std::string series_colour(std::size_t series);
+// An item of a legend, as HTML.
+std::string plot_key(std::string_view colour, std::string_view meaning);
 
 class Plot {
  public:
@@ -44,6 +47,9 @@ class Plot {
   void line(PlotPoint from, PlotPoint to, std::string_view colour, double thickness = 1.5);
   void dot(PlotPoint centre, double radius, std::string_view colour, std::string_view hint,
            bool is_hollow = false);
+  // A little narrower than its corners, so that neighbours stand apart.
+  void column(PlotPoint top_left, PlotPoint bottom_right, std::string_view colour,
+              std::string_view hint);
   // Beside `point`, clear of the labels and dots that came before.
   void label(PlotPoint point, std::string_view text, std::string_view colour);
 

@@ -1,4 +1,4 @@
-#include "motion/plot.hpp"
+#include "html/plot.hpp"
 
 #include <fmt/format.h>
 
@@ -52,6 +52,11 @@ std::string series_colour(std::size_t series) {
   return fmt::format("var(--series-{})", series % 6);
 }
 
+std::string plot_key(std::string_view colour, std::string_view meaning) {
+  return fmt::format(R"(<span style="color:{}">&#9679;</span>&nbsp;{} &ensp;)", colour,
+                     markup_escaped(meaning));
+}
+
 Plot::Plot(std::string_view title, PlotAxis x, PlotAxis y, PlotPoint size)
     : x_(std::move(x)), y_(std::move(y)), size_(size) {
   const double width = kLeftMargin + size.x + kRightMargin;
@@ -68,7 +73,7 @@ Plot::Plot(std::string_view title, PlotAxis x, PlotAxis y, PlotPoint size)
   }
   for (const PlotAxis::Tick& tick : x_.ticks) {
     const PlotPoint start = at(tick.value, y_.least);
-    if (!x_.has_long_labels) line(start, at(tick.value, y_.most), "var(--line)", 1);
+    if (x_.has_grid) line(start, at(tick.value, y_.most), "var(--line)", 1);
     text_at({start.x, bottom + 12}, x_.has_long_labels ? -55 : 0,
             x_.has_long_labels ? "end" : "middle", tick.label);
   }
@@ -95,6 +100,16 @@ void Plot::dot(PlotPoint centre, double radius, std::string_view colour, std::st
       "style=\"stroke:{};stroke-width:1.5;fill:{}\"><title>{}</title></circle>\n",
       centre.x, centre.y, radius, colour, is_hollow ? "var(--page)" : colour, markup_escaped(hint));
   taken_.push_back({centre, {radius, radius}});
+}
+
+void Plot::column(PlotPoint top_left, PlotPoint bottom_right, std::string_view colour,
+                  std::string_view hint) {
+  const double width = bottom_right.x - top_left.x;
+  svg_ += fmt::format(
+      "<rect x=\"{:.1f}\" y=\"{:.1f}\" width=\"{:.1f}\" height=\"{:.1f}\" "
+      "style=\"fill:{}\"><title>{}</title></rect>\n",
+      top_left.x + 0.08 * width, top_left.y, 0.84 * width, bottom_right.y - top_left.y, colour,
+      markup_escaped(hint));
 }
 
 void Plot::label(PlotPoint point, std::string_view text, std::string_view colour) {
