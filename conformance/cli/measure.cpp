@@ -14,6 +14,7 @@ namespace {
 struct MeasureArguments {
   ClipOptions clips;
   std::vector<std::string> tables;
+  std::vector<std::string> within;
   std::optional<double> latency;
   std::optional<double> loss;
   std::optional<std::string> json;
@@ -41,12 +42,13 @@ int run_measure_command(MeasureArguments& arguments) {
     measurement.tables.push_back({table, parse_table(table)});
   if (arguments.latency || arguments.loss)
     measurement.link = {arguments.latency.value_or(0), arguments.loss.value_or(0)};
-  ClipSet clips = arguments.clips.open();
+  ClipSet clips(arguments.clips.choice());
+  if (!arguments.within.empty()) measurement.budget = parse_budget(arguments.within, clips);
 
   catch_interrupts();
   Outputs outputs;
   std::vector<std::string> inputs = arguments.subject.files();
-  inputs.insert(inputs.end(), clips.files().begin(), clips.files().end());
+  for (const std::string& file : clips.files()) inputs.push_back(file);
   OutputFile* json = outputs.open(arguments.json, inputs);
   OutputFile* html = outputs.open(arguments.html, inputs);
   std::string judged;
@@ -77,6 +79,9 @@ int run_measure_command(MeasureArguments& arguments) {
   if (json != nullptr) json->write(measurement_json(measurement));
   if (html != nullptr) html->write(measurement_html(measurement));
   outputs.commit_and_print(measurement_text(measurement) + judged);
+  for (const TableCost& cost : measurement.tables) {
+    if (status == 0 && measurement.breaks_budget(cost)) status = 1;
+  }
   return status;
 }
 
@@ -87,11 +92,14 @@ void add_measure_command(Command& program) {
       "measure", "Play motion through the codec: measure CLIP... [OPTIONS] [-- COMMAND]",
       R"(  posewire measure walk.bvh --rate 20 --html walk.html
   posewire measure hero.glb --animation Run --latency 50 --loss 2
+  posewire measure hero.glb --table uniform:7 --within 3%
   posewire measure ragdoll.jsonl --table full --table 10x4,6x20 -- ./my-adapter)");
   const auto arguments = std::make_shared<MeasureArguments>();
   command.repeated("--table", "TABLE", arguments->tables,
                    "A table to try (full, 10x4,8x4,6x16, uniform:6 and uniform:4)");
-  arguments->clips.add_to(command);
+  command.repeated("--within", "[JOINT=]DISTANCE", arguments->within,
+                   "Exit with 1 if a table puts the skin further off than this: 1.4, 2cm, 3%");
+  arguments->clips.add_to(command, "engine");
   command.real("--latency", "MS", 0, 60'000, arguments->latency,
                "Count whole snapshots, over a link with this delay each way");
   command.real("--loss", "PERCENT", 0, 100, arguments->loss,

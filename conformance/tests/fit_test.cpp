@@ -8,6 +8,7 @@
 #include "fit/search.hpp"
 #include "inspect/typed_input.hpp"
 #include "platform/system.hpp"
+#include "support/escape.hpp"
 #include "support/json_reader.hpp"
 #include "support/random.hpp"
 
@@ -47,10 +48,10 @@ std::string wandering_clip(const std::vector<TestBone>& bones, int frames) {
 }
 
 // `start`, with every choice of widths in its first `slots`.
-std::vector<Table> every_table(const SlotWidths& start, int slots) {
+std::vector<Table> every_table(const std::array<int, kSlots>& start, int slots) {
   if (slots == 0) return {*Table::For(start)};
   std::vector<Table> tables;
-  SlotWidths widths = start;
+  std::array<int, kSlots> widths = start;
   for (int width = Width::MinBits; width <= Width::MaxBits; ++width) {
     widths[slots - 1] = width;
     for (const Table& table : every_table(widths, slots - 1)) tables.push_back(table);
@@ -58,48 +59,42 @@ std::vector<Table> every_table(const SlotWidths& start, int slots) {
   return tables;
 }
 
-SlotWidths widths_then_narrow(int width, int slots) {
-  SlotWidths widths{};
+std::array<int, kSlots> widths_then_narrow(int width, int slots) {
+  std::array<int, kSlots> widths{};
   for (int slot = 0; slot < kSlots; ++slot) widths[slot] = slot < slots ? width : Width::MinBits;
   return widths;
 }
 
-SlotWidths widths_in(const Table& table) {
-  SlotWidths widths{};
-  for (int slot = 0; slot < kSlots; ++slot) widths[slot] = table.widths()[slot].bits();
+JointWidths widths_in(const Table& table, const MotionFacts& motion) {
+  JointWidths widths(motion.names.size(), kUnsent);
+  for (std::size_t slot = 0; slot < motion.selection.size(); ++slot)
+    widths[motion.selection[slot]] = table.widths()[slot].bits();
   return widths;
 }
 
-// With no greedy start, which on a small rig would hide a fault, and with no memory.
-std::optional<SlotWidths> by_branching_alone(const Footage& footage, const BitCosts& costs,
-                                             const Allowances& allowances) {
-  Witnesses witnesses(footage, allowances);
-  BranchAndBound exact(footage, costs, witnesses, 0, [] {});
-  while (true) {
-    const std::optional<SlotWidths> found = exact.cheapest_below(1'000'000);
-    if (!found || witnesses.holds_on_every_frame(*found)) return found;
-  }
-}
+bool keep_on() { return true; }
 
-// `holding` is by `measure`, which shares none of the search's arithmetic.
-void expect_optimum(const Footage& footage, const Allowances& allowances,
+// With no annealing first, which on a small rig would hide a fault, and with no memory. `holding`
+// is by `measure`, which shares none of the search's arithmetic.
+void expect_optimum(const Footage& footage, const ErrorBudget& budget,
                     const std::vector<const TableCost*>& holding) {
-  const BitCosts costs(footage);
-  const SearchState state =
-      search_tables(footage, costs, allowances, [](const SearchState&) { return true; });
-  EXPECT_TRUE(state.is_finished());
-  for (const auto& found : {state.best, by_branching_alone(footage, costs, allowances)}) {
-    ASSERT_EQ(found.has_value(), !holding.empty());
-    if (!found) continue;
-    const Table table = *Table::For(*found);
-    double least = 1e9;
-    std::optional<double> bits;
-    for (const TableCost* cost : holding) {
-      least = std::min(least, cost->bits.mean());
-      if (cost->table == table) bits = cost->bits.mean();
-    }
-    EXPECT_EQ(bits, least);
+  const SlotTree tree(footage);
+  const BitCosts costs(footage, tree);
+  Witnesses witnesses(footage, budget, true, keep_on);
+  BranchAndBound exact(tree, costs, witnesses, 0, [] {});
+  std::optional<JointWidths> found;
+  do {
+    found = exact.cheapest_below(1'000'000);
+  } while (found && !witnesses.holds(*found));
+  ASSERT_EQ(found.has_value(), !holding.empty());
+  if (!found) return;
+  double least = 1e9;
+  std::optional<double> bits;
+  for (const TableCost* cost : holding) {
+    least = std::min(least, cost->bits.mean());
+    if (widths_in(cost->table, footage.motion()) == *found) bits = cost->bits.mean();
   }
+  EXPECT_EQ(bits, least);
 }
 
 // Calls `expect` with budgets from too tight for any table to loose enough for all.
@@ -117,12 +112,6 @@ void for_budgets(const Measurement& all, double (*distance_of)(const TableCost&)
     }
     expect(budgets[rank], holding);
   }
-}
-
-FitAnswer fitted(const std::string& text, const std::vector<std::string>& within,
-                 const FitOptions& options = {}) {
-  ClipSet clips(clip_of(text));
-  return fit_table(clips, parse_budget(within, clips), options);
 }
 
 std::string wave_path() { return source_path("conformance/tools/motion/wave.bvh"); }
@@ -145,14 +134,14 @@ TEST(Fit, FindsWhatBruteForceDoesOnSmallRigs) {
     joints.resize(seed < 2 ? 4 : 3);
     const int slots = static_cast<int>(joints.size());
     const Measurement all =
-        measured_with(ClipSet(clip_of(text), joints), every_table(widths_then_narrow(4, 0), slots));
-    ClipSet clips(clip_of(text), joints);
-    const Footage footage(clips);
+        measured_with(clips_of(text, joints), every_table(widths_then_narrow(4, 0), slots));
+    ClipSet clips = clips_of(text, joints, Unsent::animated);
+    const Footage footage(clips, keep_on);
 
     for_budgets(
         all, [](const TableCost& cost) { return cost.miss.distance; },
         [&](double budget, const std::vector<const TableCost*>& holding) {
-          expect_optimum(footage, Allowances(footage.landmarks().size(), budget), holding);
+          expect_optimum(footage, {budget}, holding);
           where_full_fails += !holding.empty() && holding.back() != &all.tables.back();
         });
   }
@@ -174,26 +163,27 @@ TEST(Fit, FindsWhatBruteForceDoesWhereRecordsAreShorterThanDeltas) {
     for (int joint = 0; joint < slots; ++joint) joints[joint] = std::to_string(joint);
 
     const std::string text = wandering_clip(bones, 8);
-    const Measurement all = measured_with(ClipSet(clip_of(text), joints),
-                                          every_table(widths_then_narrow(10, slots), 3));
-    ClipSet clips(clip_of(text), joints);
-    const Footage footage(clips);
-    const BitCosts costs(footage);
+    const Measurement all =
+        measured_with(clips_of(text, joints), every_table(widths_then_narrow(10, slots), 3));
+    ClipSet clips = clips_of(text, joints, Unsent::animated);
+    const Footage footage(clips, keep_on);
+    const SlotTree tree(footage);
+    const BitCosts costs(footage, tree);
     for (const TableCost& cost : all.tables)
-      ASSERT_EQ(static_cast<double>(costs.total(widths_in(cost.table))) / 8, cost.bits.mean());
+      ASSERT_EQ(static_cast<double>(costs.total(widths_in(cost.table, all.motion))) / 8,
+                cost.bits.mean());
 
     const auto as_deltas = [&](const TableCost* cost) {
-      const SlotWidths widths = widths_in(cost->table);
+      const JointWidths widths = widths_in(cost->table, all.motion);
       return std::pair(costs.of(0, widths[0]) + costs.of(1, widths[1]) + costs.of(2, widths[2]),
                        cost->bits.mean());
     };
     for_budgets(
         all, [](const TableCost& cost) { return cost.miss_by_end[0].worst(); },
         [&](double budget, const std::vector<const TableCost*>& holding) {
-          Allowances allowances(slots, 1e6);
-          allowances.push_back(budget);
-          allowances.resize(bones.size(), all.tables[0].miss_by_end[1].worst());
-          expect_optimum(footage, allowances, holding);
+          ErrorBudget allowed{all.tables[0].miss_by_end[1].worst(), {{slots, budget}}};
+          for (int joint = 0; joint < slots; ++joint) allowed.by_joint[joint] = 1e6;
+          expect_optimum(footage, allowed, holding);
           const auto naive = std::min_element(holding.begin(), holding.end(), [&](auto a, auto b) {
             return as_deltas(a) < as_deltas(b);
           });
@@ -205,88 +195,208 @@ TEST(Fit, FindsWhatBruteForceDoesWhereRecordsAreShorterThanDeltas) {
   EXPECT_GT(where_rebates_decide, 0);
 }
 
-TEST(Fit, LooksAtEveryFrameOfALongClip) {
-  // Only one frame, which the first pass skips, has the arm stretched out.
+TEST(Fit, ChoosesTheSelectionThatBruteForceDoes) {
+  const std::string text =
+      wandering_clip({{-1, 1, 0.05, 1}, {0, 1, 0.01, 2}, {1, 1, 0.002, 3}, {2, 0.3, 0, 4}}, 12);
+  const std::vector<double> budgets = {0.03, 0.1, 0.25, 0.5};
+  std::vector<double> least(budgets.size(), 1e9);
+  for (const std::string joints : {"0", "1", "2", "0,1", "0,2", "1,2", "0,1,2"}) {
+    const int slots = static_cast<int>(joints.size() + 1) / 2;
+    const Measurement all =
+        measured_with(clips_of(text, {joints}), every_table(widths_then_narrow(4, 0), slots));
+    for (const TableCost& cost : all.tables) {
+      for (std::size_t i = 0; i < budgets.size(); ++i) {
+        if (cost.miss_with_others_at_rest.distance <= budgets[i])
+          least[i] = std::min(least[i], cost.bits.mean());
+      }
+    }
+  }
+  for (std::size_t i = 0; i < budgets.size(); ++i) {
+    const FitAnswer answer = fitted(clips_of(text), {std::to_string(budgets[i])});
+    EXPECT_EQ(answer.mean_bits, least[i]) << budgets[i];
+    EXPECT_THAT(answer.characters[0].motion.slots, Not(Contains("3")));  // it moves nothing
+  }
+}
+
+TEST(Fit, PruningMissesNoVertex) {
+  const std::unique_ptr<Timeline> clip = resampled(clip_of(read_file(wave_path())), 30);
+  const Skeleton& skeleton = clip->skeleton();
+  MeshParts parts = stand_in_for(skeleton);
+  Random random(1);
+  for (int i = 0; i < 3000; ++i) {
+    const int joint = random.below(skeleton.joints.size() - 1);
+    const double weight = 0.75 + 0.25 * random.signed_unit();
+    Vertex& vertex =
+        parts.vertices.emplace_back(Vertex{{}, {{joint, weight}, {joint + 1, 1 - weight}}});
+    for (int axis = 0; axis < 3; ++axis) vertex.place[axis] = 20 * random.signed_unit();
+  }
+  const Mesh mesh(parts, skeleton, clip->rest());
+  SkinMisses misses(skeleton.joints.size());
+  std::vector<double> expected(misses.size());
+  Frame last = clip->rest();
+  for (Frame frame; clip->next(frame); last = frame) {
+    mesh.raise_misses(frame, placed(skeleton, frame), placed(skeleton, last), {}, misses);
+    const std::vector<Position> truth = mesh.places(frame, placed(skeleton, frame));
+    const std::vector<Position> shown = mesh.places(frame, placed(skeleton, last));
+    for (int vertex = 0; vertex < std::ssize(truth); ++vertex) {
+      double& worst = expected[mesh.joint_of(vertex)];
+      worst = std::max(worst, glm::distance(truth[vertex], shown[vertex]));
+    }
+  }
+  for (std::size_t joint = 0; joint < misses.size(); ++joint)
+    EXPECT_NEAR(misses[joint].distance, expected[joint], 1e-9);
+}
+
+TEST(Fit, LooksAtEveryFrameAndAtKeysThatAreNotSent) {
+  // Only one frame, which is not sent at half the rate, has the arm stretched out.
   std::string text =
       "HIERARCHY ROOT a { CHANNELS 0 JOINT b { CHANNELS 1 Xposition } } MOTION Frames: 5000 Frame "
       "Time: 0.1\n";
   for (int frame = 0; frame < 5000; ++frame) text += frame == 4997 ? "10\n" : "1\n";
-  const FitAnswer answer = fitted(text, {"0.2"});
-  ASSERT_TRUE(answer.best);
-  EXPECT_EQ(answer.best->table.widths()[0].bits(), 7);
-  EXPECT_EQ(answer.best->furthest.frame, 4997U);
+  const Scratch scratch;
+  const auto width_at = [&](double rate, bool on_frames_only) {
+    ClipSet clips({.paths = {scratch.write("a.bvh", text)},
+                   .joints = {"a"},
+                   .rate = rate,
+                   .replay = Replay::allowed});
+    return fitted(std::move(clips), {"0.2"}, {on_frames_only}).table.value().widths()[0].bits();
+  };
+  EXPECT_EQ(width_at(10, true), 7);
+  EXPECT_EQ(width_at(5, true), 4);
+  EXPECT_EQ(width_at(5, false), 7);
+}
+
+TEST(Fit, HoldsBetweenTheFrames) {
+  const Scratch scratch;
+  const std::string path = scratch.write(
+      "a.jsonl",
+      replaced(wandering_clip({{-1, 1, 0.2, 1}, {0, 1, 0.2, 2}, {1, 1, 0.2, 3}, {2, 1, 0, 4}}, 8),
+               "{", R"({"rate":30,)"));
+  const auto distance_at_7919_hz = [&](bool on_frames_only) {
+    const FitAnswer answer =
+        fitted(ClipSet({.paths = {path}, .replay = Replay::allowed}), {"0.06"}, {on_frames_only});
+    EXPECT_FALSE(answer.is_proved);
+    const ClipChoice dense = {
+        .paths = {path}, .joints = answer.characters[0].motion.slots, .rate = 7919};
+    const double distance = measured_with(ClipSet(dense), {answer.table.value()})
+                                .tables[0]
+                                .miss_with_others_at_rest.distance;
+    EXPECT_NEAR(answer.characters[0].between_frames.value_or(SkinMiss{distance}).distance, distance,
+                0.002);
+    return distance;
+  };
+  EXPECT_LE(distance_at_7919_hz(false), 1.05 * 0.06);
+  EXPECT_GT(distance_at_7919_hz(true), 1.05 * 0.06);
 }
 
 TEST(Fit, AJointsOwnBudgetReplacesTheGeneralOne) {
-  const std::string wave = read_file(wave_path());
-  const TriedTable plain = fitted(wave, {"4"}).best.value();
-  const TriedTable tighter = fitted(wave, {"righthand=1", "4"}).best.value();
-  const TriedTable looser = fitted(wave, {"4", "RightHand=20", "RightForearm=20"}).best.value();
+  const auto within = [](const std::vector<std::string>& values) {
+    return fitted(clips_of(read_file(wave_path()), {"engine"}), values).characters[0];
+  };
+  const CharacterAnswer plain = within({"4"});
+  const CharacterAnswer tighter = within({"righthand=1", "4"});
   constexpr std::size_t kRightHand = 9;
-  EXPECT_GT(plain.worst_by_joint[kRightHand], 1);
-  EXPECT_LE(tighter.worst_by_joint[kRightHand], 1);
-  EXPECT_LE(tighter.furthest.distance, 4);
+  EXPECT_GT(plain.misses[kRightHand].distance, 1);
+  EXPECT_LE(tighter.misses[kRightHand].distance, 1);
+  EXPECT_LE(tighter.on_frames.distance, 4);
   EXPECT_GT(tighter.mean_bits, plain.mean_bits);
-  EXPECT_LT(looser.mean_bits, plain.mean_bits);
+  EXPECT_LT(within({"4", "RightHand=20", "RightFore*=20"}).mean_bits, plain.mean_bits);
 }
 
 TEST(Fit, StoppedEarlyItStillHoldsAndBoundsTheOptimum) {
-  ClipSet clips(clip_of(read_file(wave_path())));
-  const Footage footage(clips);
-  const BitCosts costs(footage);
-  const Allowances allowances(footage.landmarks().size(), 2);
+  ClipSet clips = clips_of(read_file(wave_path()), {"engine"});
+  const Footage footage(clips, keep_on);
   const auto after = [&](int polls) {
-    return search_tables(footage, costs, allowances,
-                         [&](const SearchState&) { return polls-- > 0; });
+    Witnesses witnesses(footage, {2}, true, keep_on);
+    const Cast cast{{&witnesses}, true, [&] { return polls-- > 0; }};
+    const SearchResult result = search_plans(cast, 1, [](double) {});
+    EXPECT_LE(furthest_of(misses_on_frames(footage, result.plan[0], keep_on)).distance, 2);
+    return std::pair(result, mean_bits(cast, table_for(cast, result.plan)));
   };
-  const SearchState optimum = after(1'000'000);
-  ASSERT_TRUE(optimum.is_finished());
-  EXPECT_FALSE(after(0).is_finished());
-  for (int polls = 0; polls < 1000; polls += 1 + polls / 2) {
-    const SearchState state = after(polls);
-    EXPECT_LE(state.least, optimum.bits);
-    EXPECT_GE(state.bits, optimum.bits);
-    EXPECT_TRUE(Witnesses(footage, allowances).holds_on_every_frame(state.best.value()));
+  const auto [optimum, least] = after(1'000'000);
+  ASSERT_TRUE(optimum.is_proved);
+  for (int polls = 0; polls < 100; polls += 1 + polls / 2) {
+    const auto [result, bits] = after(polls);
+    EXPECT_LE(result.least_bits, least);
+    EXPECT_TRUE(bits == least || (bits > least && !result.is_proved));
   }
-  const FitAnswer hurried = fitted(read_file(wave_path()), {"2"}, {.seconds = 0});
-  EXPECT_THAT(fit_text(hurried), ContainsRegex("stopped at --time.*at most [0-9.]+ % above"));
+  const FitAnswer hurried = fitted(clips_of(read_file(wave_path())), {"2"}, {true, 0});
+  EXPECT_THAT(fit_text(hurried), HasSubstr("stopped at --time"));
   EXPECT_THAT(fit_json(hurried), HasSubstr(R"("optimal":false)"));
 }
 
+TEST(Fit, EvenOneCycleOfAnnealingBeatsTheUniformTables) {
+  const FitAnswer answer =
+      fitted(clips_of(read_file(wave_path())), {"2"}, {.on_frames_only = true, .with_curve = true});
+  ASSERT_GE(answer.curve.size(), 6U);
+  for (const FitPoint& point : answer.curve) {
+    for (const TriedTable& standard : answer.standard)
+      EXPECT_TRUE(standard.share > point.scale || point.mean_bits < standard.mean_bits)
+          << point.scale;
+  }
+}
+
+TEST(Fit, NamesTheJointsThatAreMissedIfThereAreTooMany) {
+  // Of 26 joints that turn alike, the first two have the shortest bones.
+  std::vector<TestBone> bones(26, {-1, 0, 0.1, 1});
+  for (int joint = 0; joint < 26; ++joint) bones.push_back({joint, 1.0 + joint, 0, 2});
+  const FitAnswer answer = fitted(clips_of(wandering_clip(bones, 10)), {"0.1"});
+  ASSERT_FALSE(answer.table);
+  const CharacterAnswer& character = answer.characters[0];
+  EXPECT_THAT(fit_text(answer), ContainsRegex("full +reaches .*missed most +1 [^,]*, 0 "));
+  EXPECT_NEAR(character.on_frames.distance, character.missed.at(0).distance,
+              0.1 * character.on_frames.distance);
+}
+
 TEST(Fit, WarnsOfATypeIdThatAStandardTableHas) {
-  FitAnswer answer = fitted(read_file(wave_path()), {"4"});
+  FitAnswer answer = fitted(clips_of(read_file(wave_path()), {"engine"}), {"4"});
   EXPECT_THAT(fit_text(answer), Not(HasSubstr("collides")));
-  answer.best.value().table = parse_table("7459A6959495A95A66595549");
+  answer.table = parse_table("7459A6959495A95A66595549");
   EXPECT_THAT(fit_text(answer), HasSubstr("TypeId collides with that of full"));
   EXPECT_THAT(fit_json(answer), HasSubstr(R"("collides_with":"full")"));
   EXPECT_FALSE(colliding_standard_table(Table::Full()));
 }
 
-TEST(FitCommand, GivesATableThatMeasureAgreesWithOnEveryClip) {
+TEST(FitCommand, GivesACastOneTableThatMeasureAgreesWith) {
   const Scratch scratch;
   const std::string markup = kOnWindows ? "&b;" : "<b>";  // which a file's name may hold
   const std::string longer = scratch.write(
       markup + ".bvh", replaced(read_file(wave_path()), "OFFSET 28 0 0", "OFFSET 60 0 0"));
-  const Ran ran = run_posewire({"fit", wave_path(), longer, "--unit", "cm", "--within", "30 mm",
-                                "--json", "-", "--html", scratch.path("html"), "--time", "30"});
+  const std::string other = source_path("conformance/tests/data/gltf/plain.gltf");
+  const Ran ran =
+      run_posewire({"fit", wave_path(), other, longer, "--unit", "cm", "--within", "3%", "--within",
+                    "LeftHand=30mm", "--on-frames", "--json", "-", "--html", scratch.path("html")});
   ASSERT_EQ(ran.status, 0) << ran.errors;
   JsonParser parser;
   const JsonValue fit = parser.parse(ran.out);
-  EXPECT_TRUE(fit["optimal"].boolean());
-  const TableCost cost =
-      measured_with(ClipSet({{wave_path(), longer}}), {parse_table(fit["table"].text())}).tables[0];
-  EXPECT_EQ(fit["mean_bits"].real(), cost.bits.mean());
-  EXPECT_NEAR(fit["worst_distance"].real(), cost.miss.distance, 1e-9);
-  EXPECT_LE(cost.miss.distance, 3);
-  EXPECT_LT(cost.bits.mean(), fit["best_uniform"]["mean_bits"].real());
-  EXPECT_THAT(ran.errors, ContainsRegex("kbit/s at 30 Hz.*best uniform.*NetworkBonePrecision.For"));
-  EXPECT_THAT(ran.errors, Not(HasSubstr("fitted to one clip")));
+  const std::vector<JsonValue> cast = fit["characters"].items();
+  ASSERT_EQ(cast.size(), 2U);
+  EXPECT_THAT(cast[0]["files"].texts(), ElementsAre(wave_path(), longer));
+  EXPECT_NEAR(cast[1]["within"].real(), 0.03 * 0.6, 1e-9);
+  EXPECT_DOUBLE_EQ(fit["mean_bits"].real(),
+                   (cast[0]["mean_bits"].real() + cast[1]["mean_bits"].real()) / 2);
+  EXPECT_GT(cast[1]["sharing_bits"].real(), 0);
+  for (const JsonValue& character : cast) {
+    const Measurement measured = measured_with(
+        ClipSet({.paths = character["files"].texts(), .joints = character["selection"].texts()}),
+        {parse_table(fit["table"].text())});
+    EXPECT_EQ(character["selection_indices"].int32s(), measured.motion.selection);
+    EXPECT_EQ(character["mean_bits"].real(), measured.tables[0].bits.mean());
+    EXPECT_NEAR(character["worst_distance"].real(),
+                measured.tables[0].miss_with_others_at_rest.distance, 1e-9);
+    EXPECT_LE(character["worst_distance"].real(), character["within"].real());
+    if (kOnWindows) continue;
+    const std::string command = replaced(character["measure_command"].text(), "posewire",
+                                         shell_command({POSEWIRE_PROGRAM}));
+    EXPECT_EQ(run_shell(command).status, 0) << command;
+    EXPECT_EQ(run_shell(command + " --table uniform:4").status, 1);
+  }
+  EXPECT_THAT(ran.errors, ContainsRegex("best uniform.*NetworkBonePrecision.For.*sharing "
+                                        "costs.*plain.gltf .Run. is fitted to one clip"));
   const std::string page = read_file(scratch.path("html"));
-  for (const char* label : {"error budget, in cm", "mean bits a frame", "uniform:6", "y, in cm"})
+  for (const char* label : {"<polygon", "mean bits a frame", "uniform:6", "y, in cm"})
     EXPECT_THAT(page, HasSubstr(label));
   EXPECT_THAT(page, Not(HasSubstr(markup)));
-  EXPECT_THAT(run_posewire({"fit", wave_path(), "--within", "3"}).out,
-              HasSubstr("fitted to one clip"));
 }
 
 TEST(FitCommand, SaysWhatFullReachesIfNoTableWillDo) {
@@ -312,8 +422,9 @@ TEST(FitCommand, RefusesABadQuestionWithTheCause) {
       {{"2cm"}, "as in --unit cm"},
       {{"2yd"}, "the units are"}};
   for (const auto& each : cases)
-    EXPECT_THAT(error_of([&] { fitted(wave, each.first); }), HasSubstr(each.second));
-  EXPECT_THAT(error_of([] { fitted("[[0,0,0,1]]", {"1"}); }), HasSubstr("`parents` and `offsets`"));
+    EXPECT_THAT(error_of([&] { fitted(clips_of(wave), each.first); }), HasSubstr(each.second));
+  EXPECT_THAT(error_of([] { fitted(clips_of("[[0,0,0,1]]"), {"1"}); }),
+              HasSubstr("`parents` and `offsets`"));
 
   const Scratch scratch;
   const std::string clip = scratch.write("a.bvh", wave);

@@ -5,7 +5,6 @@
 #include <numbers>
 
 #include "clip_helpers.hpp"
-#include "fit/fit.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -135,12 +134,12 @@ TEST_F(Gltf, PositionsGoThroughEveryScaleAndMatrix) {
   const std::string path =
       saved({{R"("scene",)", R"("scene","matrix":[1,0,0,0, 0,3,0,0, 0,0,1,0, 0,0,5,1],)"},
              {R"("arm",)", R"("arm","scale":[2,2,2],)"}});
-  EXPECT_LT(squared_distance(hand_in(path).at(1), {std::sqrt(3), 3, 5}), 1e-12);
+  EXPECT_LT(glm::distance(hand_in(path).at(1), Position{std::sqrt(3), 3, 5}), 1e-6);
 
-  ClipSet clips({{path}});
-  const TriedTable best = fit_table(clips, parse_budget({"5cm"}, clips), {}).best.value();
-  const TableCost cost = measured_with(ClipSet({{path}}), {best.table}).tables[0];
-  EXPECT_NEAR(best.furthest.distance, cost.miss.distance, 1e-12);
+  const FitAnswer best =
+      fitted(ClipSet({.paths = {path}, .joints = {"engine"}, .replay = Replay::allowed}), {"5cm"});
+  const TableCost cost = measured_with(ClipSet({{path}}), {best.table.value()}).tables[0];
+  EXPECT_NEAR(best.characters[0].on_frames.distance, cost.miss.distance, 1e-12);
   EXPECT_LE(cost.miss.distance, 0.05);
 
   const Edits grows = {{R"("VEC4")", R"("VEC3")"}, {R"("rotation")", R"("scale")"}};
@@ -156,7 +155,7 @@ TEST_F(Gltf, AJointThatIsAMatrixSendsItsRotation) {
     Frame frame;
     ASSERT_TRUE(clips.next(frame));
     EXPECT_LT(degrees_between(frame.rotations[1], {0, 0, 1, 1}), 1e-6);
-    EXPECT_LT(squared_distance(hand_in(path)[0], {0, x_axis[2] == '-' ? -2.0 : 2.0, 7}), 1e-12);
+    EXPECT_LT(glm::distance(hand_in(path)[0], Position{0, x_axis[2] == '-' ? -2.0 : 2.0, 7}), 1e-6);
   }
 }
 
@@ -202,6 +201,99 @@ TEST_F(Gltf, UsesEveryAnimationThatMovesAJointUnlessSomeAreNamed) {
   EXPECT_THAT(error_of([&] { played({"Camera"}); }), HasSubstr("that move a joint: #1, Rig|Wave"));
 }
 
+TEST_F(Gltf, WhatIsNotUsedCausesNoRefusal) {
+  const std::string extras =
+      R"("hand","extras":{"a":NaN,"b":[1e999,18446744073709551616],"c":"\"]\ud800","d":)" +
+      std::string(99, '[') + std::string(99, ']') + '}';
+  EXPECT_THAT(
+      angles_in(saved({{R"("hand")", extras},
+                       {R"("count":2,)", R"("count":2.0,"max":[Infinity],)"},
+                       {R"("skins")", R"("extensionsRequired":["KHR_texture_basisu"],"skins")"}})),
+      ElementsAre(0, 30, 60, 90, 120));
+}
+
+TEST_F(Gltf, FollowsAnAnimationPointer) {
+  const auto pointing_to = [&](const std::string& pointer) {
+    return angles_in(
+        saved({{R"("node":1,"path":"rotation")",
+                R"("path":"pointer","extensions":{"KHR_animation_pointer":{"pointer":")" + pointer +
+                    "\"}}"}}));
+  };
+  EXPECT_THAT(pointing_to("/nodes/1/rotation"), ElementsAre(0, 30, 60, 90, 120));
+  EXPECT_THAT(error_of([&] { pointing_to("/nodes/1/rotation/2"); }),
+              HasSubstr("KHR_animation_pointer"));
+}
+
+TEST_F(Gltf, TheRigIsTheLargestAnimatedSkeletonUnlessASkinIsNamed) {
+  const std::string path = saved(
+      {{R"("hand"})", R"("hand"},{"children":[5,6]},{},{},{"name":"tail"})"},
+       {R"("skins":[)", R"("skins":[{"joints":[4,5,6]},{"name":"Pet","joints":[7]},)"},
+       {R"("channels":[)", R"("channels":[{"sampler":0,"target":{"node":7,"path":"rotation"}},)"}});
+  EXPECT_THAT(ClipSet({{path}}).facts().names, ElementsAre("hand", "arm"));
+  EXPECT_THAT(ClipSet({{path}}).facts().warnings, ElementsAre(HasSubstr("has 3 skeletons")));
+  EXPECT_THAT(ClipSet({.paths = {path}, .skin = "pet"}).facts().names, ElementsAre("tail"));
+  EXPECT_THAT(error_of([&] { ClipSet({.paths = {path}, .skin = "Cat"}); }),
+              HasSubstr("#0, Pet, #2"));
+}
+
+TEST_F(Gltf, TheSkinDistanceIsThatOfTheFurthestVertex) {
+  // Two vertices, at x = 2 and 6. The arm has half of the second, and a still joint the rest.
+  const std::string keys = turn_keys() +
+                           float_bytes({2, 0, 0, 6, 0, 0, 1, 0, 0, 0, 0.5, 0.5, 0, 0}) +
+                           little_endian(1) + little_endian(0x201);
+  Edits edits = {
+      {R"({"attributes":{},"indices":9})",
+       R"({"attributes":{"POSITION":2,"WEIGHTS_0":3,"JOINTS_0":4}})"},
+      {R"("VEC4"}])",
+       R"("VEC4"},{"bufferView":1,"byteOffset":32,"componentType":5126,"count":2,"type":"VEC3"},)"
+       R"({"bufferView":1,"byteOffset":56,"componentType":5126,"count":2,"type":"VEC4"},)"
+       R"({"bufferView":1,"byteOffset":88,"componentType":5121,"count":2,"type":"VEC4"}])"},
+      {"[3,1]", "[3,1,0]"}};
+  const auto with = [&](const std::string& old_text, const std::string& new_text) {
+    Edits all = edits;
+    all.emplace_back(old_text, new_text);
+    return saved(all, keys);
+  };
+  // With the arm held at rest, what it turns by 120 degrees is off by the root of 3 times its
+  // reach.
+  const auto reach_in = [&](const std::vector<std::string>& paths) {
+    const Measurement all = measured_with(ClipSet({.paths = paths, .joints = {"hand"}}), {Table()});
+    return furthest_of(all.tables[0].skin).distance / std::sqrt(3);
+  };
+  const std::string skinned = scratch.write(
+      "skinned.gltf", read_file(with(R"("hand"})", R"("hand"},{"mesh":0,"skin":0})")));
+  EXPECT_NEAR(reach_in({skinned}), 3, 1e-6);
+  EXPECT_EQ(ClipSet({{skinned}}).facts().size, 4);
+  EXPECT_NEAR(reach_in({with(R"("wrist",)", R"("wrist","mesh":0,"scale":[2,1,1],)")}), 13, 1e-6);
+  EXPECT_NEAR(reach_in({with(R"("arm",)", R"("arm","mesh":0,"scale":[2,1,1],)")}), 12, 1e-6);
+
+  // An animation with no skin borrows the joints and the mesh of a file with no animation.
+  const std::string body =
+      scratch.write("body.gltf", replaced(read_file(skinned), R"("animations")", R"("unused")"));
+  EXPECT_NEAR(reach_in({with(R"("skins")", R"("unused")"), body}), 3, 1e-6);
+
+  edits[0].second =
+      R"({"attributes":{"POSITION":2},"extensions":{"KHR_draco_mesh_compression":{}}})";
+  edits.emplace_back(R"("bufferView":1,"byteOffset":32,)", "");
+  const std::string draco = with(R"("arm",)", R"("arm","mesh":0,)");
+  EXPECT_FALSE(measured_with(ClipSet({{draco}}), {Table()}).has_skin);
+  EXPECT_THAT(run_posewire({"fit", draco, "--within", "1"}).errors,
+              HasSubstr("KHR_draco_mesh_compression"));
+}
+
+TEST(GltfQuirks, EachGivesTheFiguresOfThePlainFile) {
+  for (const std::string name : {"plain", "step-keys", "an-animation-a-joint", "hat-skin-first",
+                                 "longer-buffer", "long-prefix"}) {
+    SCOPED_TRACE(name);
+    const Measurement all = measured_with(
+        ClipSet({{source_path("conformance/tests/data/gltf/" + name + ".gltf")}}), {Table()});
+    EXPECT_EQ(all.motion.frames(), 61U);
+    EXPECT_NEAR(all.tables[0].bits.mean(), 131.7, 0.05);
+    EXPECT_NEAR(all.tables[0].miss.distance, 0.00147, 5e-6);
+    EXPECT_THAT(measurement_text(all), ContainsRegex("0 [^ ]*Hips .*1 [^ ]*Spine .*2 [^ ]*Head "));
+  }
+}
+
 TEST_F(Gltf, OpensNoFileOutsideItsFolderAndOverwritesNoBuffer) {
   const Scratch elsewhere;
   const std::string outside = elsewhere.write("keys.bin", buffer(turn_keys()));
@@ -227,7 +319,9 @@ TEST_F(Gltf, ADamagedFileGetsThePlaceAndTheCause) {
   const std::vector<std::array<std::string, 3>> cases = {
       {R"("2.0")", R"("1.0")", "`version` must be 2.0"},
       {R"("skins")", R"("extensionsRequired":["EXT_meshopt_compression"],"skins")", "meshopt"},
-      {R"("skins")", R"("skinz")", "it has no skin"},
+      {R"("samplers")", R"("extensions":{"EXT_property_animation":{}},"samplers")",
+       "extension EXT_property_animation"},
+      {R"("skins")", R"("extensionsRequired":["X_retarget"],"skins")", "extension X_retarget"},
       {R"("animations")", R"("animationz")", "no animation moves a joint"},
       {"a+b%20c.bin", "gone.bin", "cannot read the buffer \"gone.bin\""},
       {":128", ":129", "has 128 bytes, but its byteLength is 129"},
@@ -238,7 +332,6 @@ TEST_F(Gltf, ADamagedFileGetsThePlaceAndTheCause) {
       {R"("hand")", R"("hand","children":[1])", "node 1 has two parents"},
       {R"("hand")", R"("hand","children":[9])", "there is no node 9"},
       {R"("hand")", R"("hand","rotation":[0,0,0,0])", "node 3: `rotation` has no length"},
-      {R"("hand")", R"("hand","extras":)" + std::string(99, '[') + std::string(99, ']'), "nested"},
       {R"("arm",)", R"("arm","scale":[1e12,1,1],"translation":[1e12,0,0],)", "beyond the limit"},
       {"[1,0,0]", "[null,0,0]", "`translation` must be a number"},
       {"[1,0,0]", "[1,0]", "node 2: `translation` must be 3 numbers"},

@@ -31,7 +31,7 @@ Frame Time: 0.5
 )";
 
 Measurement measured(const std::string& text, const std::vector<std::string>& joints = {}) {
-  return measured_with(ClipSet(clip_of(text), joints), {*Table::Uniform(4)});
+  return measured_with(clips_of(text, joints), {*Table::Uniform(4)});
 }
 
 std::string with_all(std::string text, const std::string& old_text, const std::string& new_text) {
@@ -137,6 +137,21 @@ TEST(Measure, SelectsJointsByName) {
   EXPECT_THAT(error_of([] { measured(kArm, {"hand", "Hand"}); }), HasSubstr("named twice"));
 }
 
+TEST(Measure, SelectsByPatternAndExclusion) {
+  const std::string rig =
+      R"({"joints":["r:Hip","r:LeftLeg","r:LegIK","r:LeftFoot","a,b","a,b"],"parents":[-1,0,0,1,0,4]})"
+      "\n[[0,0,0,1],[0,0,0,1],[0,0,0,1],[0,0,0,1],[0,0,0,1],[0,0,0,1]]";
+  const auto chosen = [&](const std::vector<std::string>& values) {
+    return clips_of(rig, values).facts().selection;
+  };
+  EXPECT_THAT(chosen({"engine"}), ElementsAre(0, 1, 2, 4, 3, 5));
+  EXPECT_THAT(chosen({"leftfoot,Le*,!*IK"}), ElementsAre(3, 1));
+  EXPECT_THAT(chosen({"!Le*", "!a?b*"}), ElementsAre(0));
+  EXPECT_THAT(chosen({"a,b#2", "a,b"}), ElementsAre(5, 4));
+  EXPECT_THAT(error_of([&] { chosen({"Arm*"}); }), HasSubstr("has no joint"));
+  EXPECT_THAT(error_of([&] { chosen({"!*"}); }), HasSubstr("no joint to send"));
+}
+
 TEST(Measure, ResamplesBetweenFrames) {
   const std::unique_ptr<Clip> clip =
       resampled(clip_of("{\"rate\":1}\n[[0,0,0,1]]\n[[0,0,-1,0]]\n"), 4);
@@ -177,7 +192,7 @@ TEST(Measure, AnInnerJointCanBeFurtherOffThanTheEnd) {
 }
 
 TEST(Measure, AJointThatIsLeftOutIsNamedAndHeldAtRest) {
-  const Measurement measurement = measured_with(ClipSet(clip_of(kArm), {"Upper Arm"}), {Table()});
+  const Measurement measurement = measured_with(clips_of(kArm, {"Upper Arm"}), {Table()});
   EXPECT_THAT(measurement.motion.left_out, ElementsAre("rig:Hand"));
   EXPECT_THAT(measurement_text(measurement), HasSubstr("left out of the selection: rig:Hand"));
   EXPECT_LT(measurement.tables[0].miss.distance, 0.05);
@@ -187,7 +202,7 @@ TEST(Measure, AJointThatIsLeftOutIsNamedAndHeldAtRest) {
   const std::string bent = R"("parents":[-1,0,1],"offsets":[[0,0,0],[1,0,0],[1,0,0]]})"
                            "\n[[0,0,0,1],[0,0,1,0],[0,0,0,1]]";
   const auto at_rest = [](const std::string& text) {
-    const Measurement still = measured_with(ClipSet(clip_of(text), {"0"}), {Table()});
+    const Measurement still = measured_with(clips_of(text, {"0"}), {Table()});
     EXPECT_THAT(still.motion.left_out, IsEmpty());
     return still.tables[0].miss_with_others_at_rest.distance;
   };
@@ -202,8 +217,7 @@ TEST(Measure, NamesTheRestingJointsThatFlickerAndTheirCost) {
     text += fmt::format("\n[[{},0,0,1],[{},0,0,1],[{},0,0,1],[{},0,0,1]]", 1e-7 * sign,
                         0.001 * frame, 0.1 * sign, 0.0007 + 1e-7 * sign);
   }
-  const Measurement measurement =
-      measured_with(ClipSet(clip_of(text)), {Table(), *Table::Uniform(4)});
+  const Measurement measurement = measured_with(clips_of(text), {Table(), *Table::Uniform(4)});
   EXPECT_THAT(measurement.tables[0].flicker_bits_by_slot, ElementsAre(32 * 19 / 20.0, 0, 0, 0));
   EXPECT_THAT(measurement.tables[1].flicker_bits_by_slot, ElementsAre(14 * 19 / 20.0, 0, 0, 0));
   EXPECT_THAT(measurement_text(measurement), ContainsRegex("flickers.*noisy +30.40 +13.30\n\n"));
@@ -215,7 +229,7 @@ TEST(Measure, ALinkAddsHeadersResendsAndOlderBaselines) {
     for (int frame = 0; frame < frames; ++frame)
       text += fmt::format("\n[[{},0,0,{}]]", std::sin(turn_a_frame * frame),
                           std::cos(turn_a_frame * frame));
-    return measured_with(ClipSet(clip_of(text)), {Table()}, link);
+    return measured_with(clips_of(text), {Table()}, link);
   };
   const auto bits = [&](const LinkQuality& link, double turn_a_frame) {
     return over(link, turn_a_frame).tables[0].bits;
@@ -257,7 +271,55 @@ TEST(MeasureCommand, PoolsClipsOfOneSkeleton) {
   const Ran other = with("rig:Hand", "rig:Paw");
   EXPECT_EQ(other.status, 2);
   EXPECT_THAT(other.errors,
-              ContainsRegex("b.bvh has a different skeleton from .*arm.bvh: joint 1 is"));
+              ContainsRegex("b.bvh has a different skeleton from .*arm.bvh: it has no joint"));
+}
+
+TEST(MeasureCommand, MatchesJointsByNameInAnyOrder) {
+  const Scratch scratch;
+  const std::string one = scratch.write(
+      "one.jsonl",
+      R"({"joints":["a","b","c"],"parents":[-1,0,0],"offsets":[[0,0,0],[1,0,0],[0,5,0]]})"
+      "\n[[0,0,0,1],[0.6,0,0,0.8],[0,0,1,0]]");
+  const std::string other = scratch.write(
+      "other.jsonl",
+      R"({"joints":["a","c","b"],"parents":[-1,0,0],"offsets":[[0,0,0],[0,5,0],[1,0,0]]})"
+      "\n[[0,0,0,1],[0,0,1,0],[0.6,0,0,0.8]]");
+  EXPECT_EQ(run_posewire({"measure", one, other}).status, 0);
+  const auto error_in = [&](const std::string& second) {
+    return measured_with(ClipSet({{one, second}}), {Table()}).tables[0].error_by_slot[1].mean();
+  };
+  EXPECT_EQ(error_in(other), error_in(one));
+}
+
+TEST(MeasureCommand, FailsATableThatBreaksTheBudget) {
+  // The hand is not sent, so its End Site is off by 5 times the root of 2. The arm's size is 15.
+  const Scratch scratch;
+  const auto status = [&](std::vector<std::string> options) {
+    options.insert(options.begin(), {"measure", scratch.write("a.bvh", kArm), "--table", "full",
+                                     "--joints", "!hand"});
+    return run_posewire(options).status;
+  };
+  EXPECT_EQ(status({"--within", "7.2"}), 0);
+  EXPECT_EQ(status({"--within", "7"}), 1);
+  EXPECT_EQ(status({"--within", "48%"}), 0);
+  EXPECT_EQ(status({"--within", "46%"}), 1);
+  EXPECT_EQ(status({"--within", "36cm", "--unit", "0.05"}), 0);
+  EXPECT_EQ(status({"--within", "35cm", "--unit", "0.05"}), 1);
+  EXPECT_EQ(status({"--within", "1", "--within", "hand=7.2"}), 0);
+  EXPECT_EQ(status({"--within", "0.1", "--unsent", "animated"}), 0);
+}
+
+TEST(MeasureCommand, RefusesTooManyFramesBeforeItPlaysAny) {
+  const Scratch scratch;
+  for (const std::string& text :
+       {replaced(kArm, "Time: 0.5", "Time: 60"),
+        std::string("{\"rate\":0.01}\n[[0,0,0,1]]\n[[0,0,0,1]]\n[[0,0,0,1]]")}) {
+    EXPECT_THAT(error_of([&] { ClipSet({.paths = {scratch.write("clip", text)}, .rate = 1e5}); }),
+                HasSubstr("more frames than the limit"));
+  }
+  const std::string path = scratch.write("clip", replaced(kArm, "Time: 0.5", "Time: 30"));
+  EXPECT_THAT(error_of([&] { ClipSet({.paths = {path}, .rate = 1e5, .replay = Replay::allowed}); }),
+              HasSubstr("frames times their joints"));
 }
 
 TEST(MeasureCommand, ReportsTablesInOrderAndJudgesAnAdapter) {

@@ -1,5 +1,6 @@
-// The joints, distances and units that people type. Each line is one `--within`.
-#include "fit/budget.hpp"
+// The joints, distances and units that people type. Each line is one `--within`; a text
+// that ends in a comma is a `--joints`.
+#include "motion/budget.hpp"
 
 #include <cmath>
 
@@ -24,9 +25,11 @@ void require_distance(double distance) {
 }
 
 void within(std::string_view text) {
-  static const ClipSet clips(open_clip(TextFile::from_memory("arm", kArm)));
+  ClipSet clips(character_of(open_clip(TextFile::from_memory("arm", kArm))), {});
   const std::vector<std::string_view> lines = split(text, "\n");
-  if (lines.size() == 1) require_distance(parse_distance(lines[0], kMetre, "--within"));
+  if (text.ends_with(','))
+    require(!clips.finder().choose({std::string(text)}).joints.empty(), "a joint is chosen");
+  if (lines.size() == 1) require_distance(parse_distance(lines[0], kMetre, 1));
   const ErrorBudget parsed = parse_budget({lines.begin(), lines.end()}, clips);
   require_distance(parsed.distance);
   for (const auto& [joint, distance] : parsed.by_joint) {

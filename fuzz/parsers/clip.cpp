@@ -11,7 +11,7 @@ void clip(std::string_view text) {
     const double rate = *opened->rate() * 1.7;
     opened = resampled(std::move(opened), rate);
   }
-  ClipSet clips(std::move(opened));
+  ClipSet clips(character_of(std::move(opened)), {});
   Measurement measurement{{{"uniform:6", *Table::Uniform(6)}}};
   if (text.size() % 3 == 0) measurement.link = {50, 10};
   measure_clips(clips, reference_answer, measurement);

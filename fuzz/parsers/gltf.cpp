@@ -10,6 +10,9 @@ namespace {
 void gltf(std::string_view bytes) {
   // The folder is not there, so no buffer's file is ever opened.
   const auto model = std::make_shared<const GltfModel>(parse_gltf("no-such-folder/input", bytes));
+  if (!model->mesh.vertices.empty())
+    require(!(Mesh(model->mesh, skeleton_of(model->nodes), pose_of(model->nodes)).size() < 0),
+            "a size is not negative");
   for (std::size_t animation = 0; animation < model->animations.size(); ++animation) {
     const std::unique_ptr<Clip> clip = open_animation(model, animation, 7);
     Frame frame;

@@ -112,6 +112,14 @@ void Plot::column(PlotPoint top_left, PlotPoint bottom_right, std::string_view c
       markup_escaped(hint));
 }
 
+void Plot::triangle(const std::array<PlotPoint, 3>& corners, std::string_view colour,
+                    double outline) {
+  svg_ += fmt::format(
+      "<polygon points=\"{:g},{:g} {:g},{:g} {:g},{:g}\" color=\"{}\" stroke-width=\"{}\"/>\n",
+      corners[0].x, corners[0].y, corners[1].x, corners[1].y, corners[2].x, corners[2].y, colour,
+      outline);
+}
+
 void Plot::label(PlotPoint point, std::string_view text, std::string_view colour) {
   const auto is_free = [&](const Box& box) {
     return box.centre.x - box.half.x >= kLeftMargin && box.centre.y >= box.half.y &&

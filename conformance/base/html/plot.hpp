@@ -1,6 +1,7 @@
 // An SVG plot with two labelled axes. Text is escaped here; colours are CSS.
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -50,6 +51,7 @@ class Plot {
   // A little narrower than its corners, so that neighbours stand apart.
   void column(PlotPoint top_left, PlotPoint bottom_right, std::string_view colour,
               std::string_view hint);
+  void triangle(const std::array<PlotPoint, 3>& corners, std::string_view colour, double outline);
   // Beside `point`, clear of the labels and dots that came before.
   void label(PlotPoint point, std::string_view text, std::string_view colour);
 

@@ -3,28 +3,14 @@
 #include <algorithm>
 #include <bit>
 
-#include "posewire/narrowing.hpp"
-
 namespace posewire::suite {
 namespace {
-
-constexpr int lane_bits_at(int width) { return 2 + 3 * width; }  // TAB-6
 
 constexpr int kWholeRebate = kLanes - kCountBits;
 constexpr int kNarrowRebate = kWholeRebate - lane_bits_at(Width::MinBits);
 static_assert(kNarrowRebate < lane_bits_at(Width::MinBits) &&
                   kWholeRebate <= lane_bits_at(Width::MinBits + 1),
               "two still slots, or a wider one, must leave no rebate");
-
-// Narrowing drops low bits, so a slot that is still at one width is still at all below it.
-int greatest_still_width(Word before, Word after) {
-  int width = Width::MaxBits;
-  while (width >= Width::MinBits &&
-         narrow(before, *Width::Of(width)) != narrow(after, *Width::Of(width))) {
-    --width;
-  }
-  return width;
-}
 
 void put_frame(BitCosts::FrameSet& set, std::size_t place, bool is_member) {
   set.resize(place / 64 + 1);
@@ -33,17 +19,15 @@ void put_frame(BitCosts::FrameSet& set, std::size_t place, bool is_member) {
 
 }  // namespace
 
-BitCosts::BitCosts(const Footage& footage) : footage_(footage) {
-  const int unused = kSlots - footage.slots();
+BitCosts::BitCosts(const Footage& footage, const SlotTree& tree) : tree_(tree) {
+  const int unused = kSlots - tree.slots();
   std::size_t possible_records = 0;
-  for (std::size_t frame = 0; frame < footage.frames(); ++frame) {
-    const bool is_whole = footage.starts_clip(frame);
+  for (std::size_t frame = 0; frame < footage.frames().size(); ++frame) {
+    const bool is_whole = footage.frames()[frame].frame == 0;
     fixed_ += is_whole ? kCountBits + unused * lane_bits_at(Width::MinBits) : kLanes;
     StillUpTo still{};
-    for (int slot = 0; slot < footage.slots(); ++slot) {
-      still[slot] = is_whole ? Width::MinBits - 1
-                             : greatest_still_width(footage.packed(frame - 1, slot),
-                                                    footage.packed(frame, slot));
+    for (int slot = 0; slot < tree.slots(); ++slot) {
+      still[slot] = footage.still_up_to(frame, tree.joint_in(slot));
       for (int width = still[slot] + 1; width <= Width::MaxBits; ++width)
         lanes_[slot][width - Width::MinBits] += lane_bits_at(width);
     }
@@ -54,10 +38,10 @@ BitCosts::BitCosts(const Footage& footage) : footage_(footage) {
 }
 
 void BitCosts::note_possible_record(const StillUpTo& still, std::size_t place) {
-  put_frame(before_any_.none_still, place, footage_.slots() == kSlots);
-  put_frame(before_any_.one_narrow_still, place, footage_.slots() < kSlots);
+  put_frame(before_any_.none_still, place, tree_.slots() == kSlots);
+  put_frame(before_any_.one_narrow_still, place, tree_.slots() < kSlots);
   bool later_is_still = false;
-  for (auto slot = footage_.tree_order().rbegin(); slot != footage_.tree_order().rend(); ++slot) {
+  for (auto slot = tree_.tree_order().rbegin(); slot != tree_.tree_order().rend(); ++slot) {
     for (int width = Width::MinBits; width <= Width::MaxBits; ++width)
       put_frame(still_[*slot][width - Width::MinBits], place, width <= still[*slot]);
     put_frame(later_slot_is_still_[*slot], place, later_is_still);
@@ -89,12 +73,12 @@ BitCosts::Rebates BitCosts::after(const Rebates& before, int slot, int width) co
   return rebates;
 }
 
-BitCount BitCosts::total(const SlotWidths& widths) const {
+BitCount BitCosts::total(const JointWidths& widths) const {
   BitCount sum = fixed_;
   Rebates rebates = before_any_;
-  for (const int slot : footage_.tree_order()) {
-    sum += of(slot, widths[slot]);
-    rebates = after(rebates, slot, widths[slot]);
+  for (const int slot : tree_.tree_order()) {
+    sum += of(slot, widths[tree_.joint_in(slot)]);
+    rebates = after(rebates, slot, widths[tree_.joint_in(slot)]);
   }
   return sum - rebates.most;
 }

@@ -1,4 +1,4 @@
-// What any table costs on some footage, in bits over all frames, without encoding it again.
+// What any table costs with a given selection, in bits over all frames, without encoding it again.
 //
 // As deltas, the frames cost a sum with a term for each slot. But a record has no flags, so it is
 // 17 bits shorter than a delta that changes every slot, and 3 shorter than one that changes all but
@@ -8,13 +8,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "fit/footage.hpp"
+#include "fit/slot_tree.hpp"
 
 namespace posewire::suite {
-
-using BitCount = std::int64_t;
-
-inline constexpr int kWidthChoices = Width::MaxBits - Width::MinBits + 1;
 
 class BitCosts {
  public:
@@ -27,7 +23,7 @@ class BitCosts {
     BitCount most = 0;  // exact once every slot is chosen
   };
 
-  explicit BitCosts(const Footage& footage);
+  BitCosts(const Footage& footage, const SlotTree& tree);
 
   // The count, the flags, and the unused slots at the least width.
   BitCount fixed() const { return fixed_; }
@@ -37,7 +33,7 @@ class BitCosts {
   // Slots are chosen in tree order.
   Rebates after(const Rebates& before, int slot, int width) const;
 
-  BitCount total(const SlotWidths& widths) const;
+  BitCount total(const JointWidths& widths) const;
 
  private:
   using StillUpTo = std::array<int, kSlots>;  // the greatest width at which a slot has not changed
@@ -45,7 +41,7 @@ class BitCosts {
   void note_possible_record(const StillUpTo& still, std::size_t place);
   BitCount most_of(const Rebates& rebates, const FrameSet& will_have_still) const;
 
-  const Footage& footage_;
+  const SlotTree& tree_;
   BitCount fixed_ = 0;
   std::array<std::array<BitCount, kWidthChoices>, kSlots> lanes_{};
   std::array<std::array<FrameSet, kWidthChoices>, kSlots> still_;

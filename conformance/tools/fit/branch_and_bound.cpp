@@ -34,20 +34,45 @@ std::size_t branches_below(const Branch& branch) {
 
 }  // namespace
 
-BranchAndBound::BranchAndBound(const Footage& footage, const BitCosts& costs, Witnesses& witnesses,
+BranchAndBound::BranchAndBound(const SlotTree& tree, const BitCosts& costs, Witnesses& witnesses,
                                std::size_t max_branches, std::function<void()> poll)
-    : footage_(footage),
+    : tree_(tree),
       costs_(costs),
       witnesses_(witnesses),
       max_branches_(max_branches),
       poll_(std::move(poll)) {
-  for (auto slot = footage.tree_order().rbegin(); slot != footage.tree_order().rend(); ++slot)
-    floor_below_[footage.slot_above(*slot)] +=
-        costs.of(*slot, Width::MinBits) + floor_below_[*slot];
-  chosen_.fill(Width::MinBits);
+  for (auto slot = tree.tree_order().rbegin(); slot != tree.tree_order().rend(); ++slot)
+    floor_below_[tree.slot_above(*slot)] += costs.of(*slot, Width::MinBits) + floor_below_[*slot];
+  chosen_.assign(witnesses.footage().motion().names.size(), kUnsent);
 }
 
-std::optional<SlotWidths> BranchAndBound::cheapest_below(BitCount limit) {
+void BranchAndBound::sort_new_witnesses() {
+  for (; witnesses_sorted_ < witnesses_.size(); ++witnesses_sorted_) {
+    std::vector<int> slots;
+    for (const int joint : witnesses_.joints_of(witnesses_sorted_)) {
+      if (tree_.slot_of(joint) != kTopSlot) slots.push_back(tree_.slot_of(joint));
+    }
+    slots.push_back(kTopSlot);
+    const auto branches = [&](int slot, int next) { return tree_.slot_above(slot) != next; };
+    if (std::adjacent_find(slots.begin(), slots.end(), branches) == slots.end())
+      witnesses_of_[slots[0]].push_back(witnesses_sorted_);
+  }
+}
+
+bool BranchAndBound::place(int slot, int width) {
+  if (slot != kTopSlot) chosen_[tree_.joint_in(slot)] = width;
+  std::vector<int>& own = witnesses_of_[slot];
+  for (std::size_t i = 0; i < own.size(); ++i) {
+    if (witnesses_.share(own[i], chosen_) <= kWholeBudget) continue;
+    std::swap(own[i], own[i / 4]);  // it is likely to fail again
+    return false;
+  }
+  return true;
+}
+
+std::optional<JointWidths> BranchAndBound::cheapest_below(BitCount limit) {
+  sort_new_witnesses();
+  if (!place(kTopSlot, kUnsent)) return std::nullopt;
   ++call_;
   limit_ = limit;
   found_.reset();
@@ -68,8 +93,7 @@ BitCount BranchAndBound::solve_branch(int slot, int width, Branch& branch, BitCo
   poll_();
   const bool was_open = !branch.below.empty();
   const BitCount own = costs_.of(slot, width);
-  const BitCount below =
-      witnesses_.place(slot, width) ? solve_below(slot, branch, limit - own) : kNever;
+  const BitCount below = place(slot, width) ? solve_below(slot, branch, limit - own) : kNever;
   branch.least = std::min(own + below, kNever);
   if (branch.least < limit) branch.exact_in_call = call_;
   if (!was_open) forget_if_memory_is_short(branch);
@@ -78,7 +102,7 @@ BitCount BranchAndBound::solve_branch(int slot, int width, Branch& branch, BitCo
 
 BitCount BranchAndBound::solve_below(int slot, Branch& branch, BitCount limit) {
   open(slot, branch);
-  const std::vector<int>& slots = footage_.slots_below(slot);
+  const std::vector<int>& slots = tree_.slots_below(slot);
   BitCount sum = 0;
   for (std::size_t i = 0; i < slots.size(); ++i)
     sum += least_among(&branch.below[i * kWidthChoices]);
@@ -92,8 +116,8 @@ BitCount BranchAndBound::solve_below(int slot, Branch& branch, BitCount limit) {
 
 void BranchAndBound::open(int slot, Branch& branch) {
   if (!branch.below.empty()) return;
-  branch.below.reserve(footage_.slots_below(slot).size() * kWidthChoices);
-  for (const int child : footage_.slots_below(slot)) {
+  branch.below.reserve(tree_.slots_below(slot).size() * kWidthChoices);
+  for (const int child : tree_.slots_below(slot)) {
     for (int width = Width::MinBits; width <= Width::MaxBits; ++width)
       branch.below.push_back({costs_.of(child, width) + floor_below_[child]});
   }
@@ -108,22 +132,22 @@ void BranchAndBound::forget_if_memory_is_short(Branch& branch) {
 
 void BranchAndBound::choose(std::size_t position, BitCount least,
                             const BitCosts::Rebates& rebates) {
-  if (position == footage_.tree_order().size()) {
+  if (position == tree_.tree_order().size()) {
     limit_ = least - rebates.most;
     found_ = chosen_;
     return;
   }
   poll_();
-  const int slot = footage_.tree_order()[position];
+  const int slot = tree_.tree_order()[position];
   Branch* widths = open_widths_[slot];
   const BitCount others = least - solve_slot(slot, widths, least + 1);
   for (const int i : cheapest_first(widths)) {
     if (others + widths[i].least >= limit_ + rebates.most) continue;
-    chosen_[slot] = Width::MinBits + i;
-    const BitCosts::Rebates next = costs_.after(rebates, slot, chosen_[slot]);
+    const int width = Width::MinBits + i;
+    const BitCosts::Rebates next = costs_.after(rebates, slot, width);
     const BitCount room = limit_ + next.most - others;
-    if (solve_branch(slot, chosen_[slot], widths[i], room) >= room) continue;
-    witnesses_.place(slot, chosen_[slot]);
+    if (solve_branch(slot, width, widths[i], room) >= room) continue;
+    place(slot, width);
     choose_below(slot, widths[i], position + 1, others + widths[i].least, next);
   }
 }
@@ -131,7 +155,7 @@ void BranchAndBound::choose(std::size_t position, BitCount least,
 void BranchAndBound::choose_below(int slot, Branch& branch, std::size_t position, BitCount least,
                                   const BitCosts::Rebates& rebates) {
   open(slot, branch);
-  const std::vector<int>& slots = footage_.slots_below(slot);
+  const std::vector<int>& slots = tree_.slots_below(slot);
   for (std::size_t i = 0; i < slots.size(); ++i)
     open_widths_[slots[i]] = &branch.below[i * kWidthChoices];
   choose(position, least, rebates);

@@ -1,8 +1,11 @@
 // The cheapest table that the witnesses accept, exactly.
 //
-// A landmark's error depends only on the slots above it. So once those are chosen, the branches
+// A witness's error depends only on the slots above it. So once those are chosen, the branches
 // below a slot can be solved one by one, and their costs added. Nothing is assumed about how the
 // error changes with a width: a wider slot can make it worse.
+//
+// A vertex that two branches pull, as between the legs, does not fit that scheme and is passed
+// over. The result is then still a lower bound, and is the optimum if it holds.
 #pragma once
 
 #include <functional>
@@ -10,6 +13,7 @@
 #include <optional>
 #include <vector>
 
+#include "fit/bit_costs.hpp"
 #include "fit/witnesses.hpp"
 
 namespace posewire::suite {
@@ -18,11 +22,11 @@ class BranchAndBound {
  public:
   // Beyond `max_branches`, work is done again rather than remembered. `poll` is called often, and
   // may throw to end the search.
-  BranchAndBound(const Footage& footage, const BitCosts& costs, Witnesses& witnesses,
+  BranchAndBound(const SlotTree& tree, const BitCosts& costs, Witnesses& witnesses,
                  std::size_t max_branches, std::function<void()> poll);
 
   // Nothing, if all of them cost `limit` or more. Witnesses may be added between calls.
-  std::optional<SlotWidths> cheapest_below(BitCount limit);
+  std::optional<JointWidths> cheapest_below(BitCount limit);
 
  private:
   static constexpr BitCount kNever = std::numeric_limits<BitCount>::max() / (2 * kSlots);
@@ -41,6 +45,10 @@ class BranchAndBound {
   BitCount solve_branch(int slot, int width, Branch& branch, BitCount limit);
   BitCount solve_below(int slot, Branch& branch, BitCount limit);
 
+  void sort_new_witnesses();
+  // Whether the witnesses of `slot` accept this width, under those chosen for the slots above it.
+  bool place(int slot, int width);
+
   void open(int slot, Branch& branch);
   void forget_if_memory_is_short(Branch& branch);
 
@@ -50,7 +58,7 @@ class BranchAndBound {
   void choose_below(int slot, Branch& branch, std::size_t position, BitCount least,
                     const BitCosts::Rebates& rebates);
 
-  const Footage& footage_;
+  const SlotTree& tree_;
   const BitCosts& costs_;
   Witnesses& witnesses_;
   std::size_t max_branches_;
@@ -62,8 +70,10 @@ class BranchAndBound {
   int call_ = 0;
   BitCount limit_ = 0;
   std::array<Branch*, kSlots> open_widths_{};
-  SlotWidths chosen_{};
-  std::optional<SlotWidths> found_;
+  JointWidths chosen_;
+  std::array<std::vector<int>, kSlots + 1> witnesses_of_;  // by the lowest slot that moves them
+  int witnesses_sorted_ = 0;
+  std::optional<JointWidths> found_;
 };
 
 }  // namespace posewire::suite

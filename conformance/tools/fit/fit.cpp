@@ -1,18 +1,26 @@
 #include "fit/fit.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
+#include <deque>
 
 #include "fit/search.hpp"
 #include "inspect/typed_input.hpp"
-#include "posewire/delta.hpp"
 #include "posewire/identity.hpp"
+#include "support/sorting.hpp"
 #include "support/stopwatch.hpp"
 
 namespace posewire::suite {
 namespace {
 
-constexpr int kCurvePoints = 14;
+// Audits between the frames take most of the time, so without them there is time for more.
+constexpr int kCycles = 8;
+constexpr int kCyclesOnFrames = 24;
+constexpr int kCurvePoints = 8;
+constexpr double kMostAtFreshTimes = 1.05;  // of the budget
+constexpr std::size_t kMissedJointsListed = 8;
 
 std::vector<Table> tables_to_beat() {
   std::vector<Table> tables = {parse_table("10x4,8x4,6x16")};
@@ -21,156 +29,230 @@ std::vector<Table> tables_to_beat() {
   return tables;
 }
 
-SlotWidths slot_widths_of(const Table& table) {
-  SlotWidths widths{};
-  for (int slot = 0; slot < kSlots; ++slot) widths[slot] = table.widths()[slot].bits();
+JointWidths widths_under(const Table& table, const std::vector<int>& selection,
+                         std::size_t joints) {
+  JointWidths widths(joints, kUnsent);
+  for (std::size_t slot = 0; slot < selection.size(); ++slot)
+    widths[selection[slot]] = table.widths()[slot].bits();
   return widths;
+}
+
+std::vector<std::string> measure_command(const Character& files, const CharacterAnswer& character,
+                                         const Table& table) {
+  std::vector<std::string> words = {"posewire", "measure"};
+  for (const std::string& path : files.paths) words.push_back(path);
+  for (const std::string& option : files.options) words.push_back(option);
+  words.insert(words.end(), {"--table", table_suffix(table)});
+  for (const std::string& value : character.budget.typed)
+    words.insert(words.end(), {"--within", value});
+  const std::vector<std::string>& slots = character.motion.slots;
+  const bool has_comma = join(slots, "").find(',') != std::string::npos;
+  for (const std::string& value : has_comma ? slots : std::vector{join(slots, ",")})
+    words.insert(words.end(), {"--joints", value});
+  return words;
+}
+
+FitDrawing drawing_of(const Footage& footage, const ErrorBudget& budget, const JointWidths& widths,
+                      Moment moment) {
+  const Mesh& mesh = footage.mesh(moment.clip);
+  const Skeleton& skeleton = footage.skeleton(moment.clip);
+  const Frame frame = footage.pose(moment);
+  const std::vector<Position> truth = mesh.places(frame, placed(skeleton, frame));
+  FitDrawing drawing{
+      mesh.places(frame, placed(skeleton, footage.shown(moment.clip, frame, widths))),
+      {},
+      mesh.parts().triangles,
+      mesh.parts().is_stand_in};
+  for (int vertex = 0; vertex < std::ssize(truth); ++vertex)
+    drawing.shares.push_back(glm::distance(truth[vertex], drawing.places[vertex]) /
+                             budget.of(mesh.joint_of(vertex)));
+  return drawing;
+}
+
+std::vector<MissedJoint> missed_joints(const Footage& footage, const ErrorBudget& budget,
+                                       const JointWidths& widths) {
+  std::vector<MissedJoint> missed;
+  for (int joint = 0; joint < std::ssize(widths); ++joint) {
+    const double distance = widths[joint] == kUnsent ? footage.miss_without(joint) : 0;
+    if (distance > budget.distance / 100)
+      missed.push_back({footage.motion().names[joint], distance});
+  }
+  sort_by_descending(missed, [](const MissedJoint& joint) { return joint.distance; });
+  missed.resize(std::min(missed.size(), kMissedJointsListed));
+  return missed;
 }
 
 class Fitter {
  public:
-  Fitter(ClipSet& clips, const ErrorBudget& budget, const FitOptions& options)
-      : motion_(clips.facts()),
-        budget_(budget),
-        options_(options),
-        footage_(clips,
-                 [this] {
-                   report({elapsed(), motion_.frames()});
-                 }),
-        costs_(footage_) {}
+  Fitter(std::vector<FitCharacter>& characters, const FitOptions& options)
+      : characters_(characters), options_(options), poll_([this] { return keep_searching(); }) {
+    for (FitCharacter& character : characters) footage_.emplace_back(character.clips, poll_);
+    cast_ = cast_of(witnesses_, 1, options.on_frames_only);
+  }
 
-  FitAnswer answer() const {
-    FitAnswer answer{motion_, budget_};
-    for (const Table& table : tables_to_beat()) {
-      answer.standard.push_back(tried(table));
-      report({elapsed(), footage_.frames()});
+  FitAnswer answer() {
+    SearchResult result;
+    do {
+      result = search(cast_, cycles_, "searching");
+    } while (!holds_at_fresh_times(result));
+    const SharedTable shared = table_for(cast_, result.plan);
+    FitAnswer answer{.has_selections = cast_.has_selections,
+                     .is_proved = result.is_proved,
+                     .mean_bits = mean_bits(cast_, shared),
+                     .least_mean_bits = result.least_bits};
+    if (result.holds) answer.table = shared.table;
+    for (std::size_t member = 0; member < footage_.size(); ++member) {
+      CharacterAnswer& character =
+          answer.characters.emplace_back(described(member, shared, result.plan[member]));
+      if (result.holds && footage_.size() > 1)
+        character.mean_bits_alone = bits_alone(member, result.plan[member]);
     }
-    const SearchState state = search(1, options_.seconds);
-    if (state.best) answer.best = tried(*Table::For(*state.best));
-    answer.is_finished = state.is_finished();
-    answer.least_mean_bits = mean_of(state.least);
-    answer.drawing = drawing_of(answer.shown());
-    if (options_.with_curve) answer.curve = curve_of(answer);
+    answer.was_stopped = !keep_searching();
+
+    activity_ = "trying the standard tables";
+    for (const Table& table : tables_to_beat()) {
+      const TriedTable& standard = answer.standard.emplace_back(tried({table, shared.selections}));
+      if (answer.best_uniform || answer.standard.size() == 1 || standard.share > kWholeBudget)
+        continue;
+      if (plan_holds(cast_, at_one_width(result.plan, table.widths()[0].bits())))
+        answer.best_uniform = standard;
+    }
+    if (options_.with_curve) answer.curve = curve_of(answer.standard);
     return answer;
   }
 
  private:
-  double elapsed() const { return stopwatch_.elapsed().count(); }
-  void report(const FitProgress& progress) const {
-    if (options_.on_progress) options_.on_progress(progress);
-  }
-  double mean_of(BitCount bits) const {
-    return static_cast<double>(bits) / static_cast<double>(footage_.frames());
+  bool keep_searching() const {
+    const double seconds = stopwatch_.elapsed().count();
+    if (options_.on_progress) options_.on_progress(seconds, activity_);
+    return seconds < deadline_;
   }
 
-  SearchState search(double scale, double deadline) const {
-    return search_tables(
-        footage_, costs_, budget_.allowances(footage_, scale), [&](const SearchState& state) {
-          FitProgress progress{
-              elapsed(), footage_.frames(), scale * budget_.distance, {}, mean_of(state.least)};
-          if (state.best) progress.mean_bits = mean_of(state.bits);
-          progress.is_for_plot = scale != 1;
-          report(progress);
-          return progress.seconds < deadline;
-        });
-  }
-
-  // By the reference, since BitCosts takes unused slots to have the least width.
-  BitCount bits_of(const Table& table) const {
-    BitCount bits = 0;
-    Record last{};
-    for (std::size_t frame = 0; frame < footage_.frames(); ++frame) {
-      Pose pose{static_cast<std::uint8_t>(footage_.slots())};
-      for (int slot = 0; slot < footage_.slots(); ++slot)
-        pose.packed[slot] = footage_.packed(frame, slot);
-      const Record record = to_record(table, pose);
-      const int whole = record_bits(table);
-      bits += footage_.starts_clip(frame)
-                  ? whole
-                  : std::min(whole, delta_bits(table, make_delta(last, record)));
-      last = record;
+  Cast cast_of(std::deque<Witnesses>& witnesses, double scale, bool on_frames_only) const {
+    Cast cast{.has_selections = true, .keep_searching = poll_};
+    for (std::size_t member = 0; member < footage_.size(); ++member) {
+      cast.members.push_back(&witnesses.emplace_back(
+          footage_[member], characters_[member].budget.times(scale), on_frames_only, poll_));
+      cast.has_selections &= footage_[member].joints().is_selection;
     }
-    return bits;
+    return cast;
   }
 
-  TriedTable tried(const Table& table) const {
-    TriedTable result{.table = table, .mean_bits = mean_of(bits_of(table)), .holds = true};
-    const std::vector<Landmark>& landmarks = footage_.landmarks();
-    std::vector<std::pair<double, std::size_t>> worst(landmarks.size());  // squared, and the frame
-    for (std::size_t frame = 0; frame < footage_.frames(); ++frame) {
-      const std::vector<Position> received = footage_.received(frame, slot_widths_of(table));
-      for (std::size_t i = 0; i < received.size(); ++i) {
-        const double miss = squared_distance(received[i], footage_.spot(frame, i).truth);
-        if (miss > worst[i].first) worst[i] = {miss, frame};
+  SearchResult search(const Cast& cast, int cycles, const std::string& activity) {
+    activity_ = activity;
+    return search_plans(cast, cycles, [&](double bits) {
+      activity_ = fmt::format("{}: {:.1f} bits so far", activity, bits);
+    });
+  }
+
+  // If not, the witnesses have learnt from these times, and the next call draws others.
+  bool holds_at_fresh_times(const SearchResult& result) {
+    fresh_.clear();
+    bool holds = true;
+    for (std::size_t member = 0; !options_.on_frames_only && member < footage_.size(); ++member) {
+      const ErrorBudget& budget = characters_[member].budget;
+      fresh_.push_back(audit(footage_[member], budget, result.plan[member], {.on_frames = false},
+                             fresh_times_, poll_));
+      if (!result.holds || budget.share(budget.tightest(fresh_.back())) <= kMostAtFreshTimes)
+        continue;
+      witnesses_[member].learn(fresh_.back(), result.plan[member]);
+      holds = false;
+    }
+    return holds;
+  }
+
+  CharacterAnswer described(std::size_t member, const SharedTable& shared,
+                            const JointWidths& widths) const {
+    const Footage& footage = footage_[member];
+    const Character& files = characters_[member].clips.character();
+    CharacterAnswer character{footage.motion(), characters_[member].budget, files.paths};
+    character.motion.select(shared.selections[member]);
+    character.measure_command = measure_command(files, character, shared.table);
+    character.mean_bits = footage.mean_bits(shared.table, shared.selections[member]);
+    character.misses = misses_on_frames(footage, widths, poll_);
+    character.on_frames = furthest_of(character.misses);
+    if (!fresh_.empty()) {
+      character.between_frames = furthest_of(fresh_[member]);
+      for (const SkinMiss& miss : fresh_[member]) {
+        if (miss.distance > character.misses[miss.joint].distance)
+          character.misses[miss.joint] = miss;
       }
     }
-    const Allowances allowances = budget_.allowances(footage_);
-    result.worst_by_joint.resize(motion_.joints);
-    for (std::size_t i = 0; i < landmarks.size(); ++i) {
-      const LandmarkMiss miss{std::sqrt(worst[i].first), allowances[i], landmarks[i].name,
-                              worst[i].second};
-      if (i == 0 || miss.distance > result.furthest.distance) result.furthest = miss;
-      if (i == 0 ||
-          miss.distance / miss.allowance > result.tightest.distance / result.tightest.allowance) {
-        result.tightest = miss;
-      }
-      result.holds &= worst[i].first <= squared_limit(allowances[i]);
-      double& of_joint = result.worst_by_joint[landmarks[i].joint];
-      of_joint = std::max(of_joint, miss.distance);
+    character.missed = missed_joints(footage, character.budget, widths);
+    character.drawing = drawing_of(footage, character.budget, widths,
+                                   character.budget.tightest(character.misses).moment);
+    return character;
+  }
+
+  // The widths that it has in the cast are one answer, and a search of its own gives another.
+  double bits_alone(std::size_t member, const JointWidths& in_cast) {
+    const Cast alone{{cast_.members[member]}, cast_.has_selections, poll_};
+    const double bits = mean_bits(alone, table_for(alone, {in_cast}));
+    if (!keep_searching()) return bits;
+    const SearchResult own = search(alone, cycles_, fmt::format("character {} alone", member + 1));
+    return own.holds ? std::min(bits, mean_bits(alone, table_for(alone, own.plan))) : bits;
+  }
+
+  TriedTable tried(const SharedTable& shared) const {
+    TriedTable result{shared.table, mean_bits(cast_, shared)};
+    for (std::size_t member = 0; member < footage_.size(); ++member) {
+      const std::vector<std::string>& names = footage_[member].motion().names;
+      const ErrorBudget& budget = characters_[member].budget;
+      const SkinMisses misses = misses_on_frames(
+          footage_[member], widths_under(shared.table, shared.selections[member], names.size()),
+          poll_);
+      if (budget.share(budget.tightest(misses)) < result.share) continue;
+      result.share = budget.share(budget.tightest(misses));
+      result.distance = furthest_of(misses).distance;
+      result.joint = names[furthest_of(misses).joint];
     }
     return result;
   }
 
-  FitDrawing drawing_of(const TriedTable& shown) const {
-    const std::size_t frame = shown.furthest.frame;
-    FitDrawing drawing{
-        footage_.landmarks(), {}, footage_.received(frame, slot_widths_of(shown.table))};
-    for (std::size_t i = 0; i < drawing.landmarks.size(); ++i)
-      drawing.truth.push_back(footage_.spot(frame, i).truth);
-    return drawing;
-  }
-
-  // From the least budget that a standard table meets to the least that they all do.
-  std::vector<FitPoint> curve_of(const FitAnswer& answer) const {
-    std::vector<double> scales;
-    for (const TriedTable& table : answer.standard)
-      scales.push_back(table.tightest.distance / table.tightest.allowance);
-    const auto [least, most] = std::minmax_element(scales.begin(), scales.end());
+  // A short search on the frames for each of some budgets that span those of the standard tables.
+  std::vector<FitPoint> curve_of(const std::vector<TriedTable>& standard) {
+    const double most = std::max(standard[1].share, 1.0);
+    const double least = std::min(standard.back().share, 1.0);
     std::vector<FitPoint> curve;
-    for (int left = kCurvePoints; left > 0 && *least > 0 && elapsed() < options_.seconds; --left) {
-      const double scale = *least * std::pow(*most / *least, (left - 1.0) / (kCurvePoints - 1));
-      const SearchState state = search(scale, elapsed() + (options_.seconds - elapsed()) / left);
-      if (state.best)
-        curve.push_back({scale * budget_.distance, mean_of(state.bits), state.is_finished()});
-    }
-    if (answer.best) {
-      const auto is_tighter = [&](const FitPoint& point) {
-        return point.budget < budget_.distance;
-      };
-      curve.insert(std::find_if(curve.begin(), curve.end(), is_tighter),
-                   {budget_.distance, answer.best->mean_bits, answer.is_finished});
+    for (int left = kCurvePoints; left > 0 && least > 0; --left) {
+      const double now = stopwatch_.elapsed().count();
+      if (now >= options_.seconds) break;
+      deadline_ = now + (options_.seconds - now) / left;
+      const double scale = least * std::pow(most / least, (left - 1.0) / (kCurvePoints - 1));
+      std::deque<Witnesses> witnesses;
+      const Cast cast = cast_of(witnesses, scale, true);
+      const SearchResult result =
+          search(cast, 1, fmt::format("plot, {:.2g} times the budget", scale));
+      if (result.holds) curve.push_back({scale, mean_bits(cast, table_for(cast, result.plan))});
     }
     return curve;
   }
 
   Stopwatch stopwatch_;
-  const MotionFacts& motion_;
-  const ErrorBudget& budget_;
+  const std::vector<FitCharacter>& characters_;
   const FitOptions& options_;
-  Footage footage_;
-  BitCosts costs_;
+  int cycles_ = options_.on_frames_only ? kCyclesOnFrames : kCycles;
+  double deadline_ = options_.seconds;
+  std::string activity_ = "reading the clips";
+  KeepSearching poll_;
+  std::deque<Footage> footage_;
+  std::deque<Witnesses> witnesses_;
+  Cast cast_;
+  Random fresh_times_{"fresh times"};
+  std::vector<std::vector<SkinMiss>> fresh_;  // for each member, unless only the frames count
 };
 
 }  // namespace
 
-const TriedTable* FitAnswer::best_uniform() const {
-  const auto found = std::find_if(standard.begin() + 1, standard.end(),
-                                  [](const TriedTable& each) { return each.holds; });
-  return found == standard.end() ? nullptr : &*found;
+double FitAnswer::kbit_per_second() const {
+  double sum = 0;
+  for (const CharacterAnswer& character : characters)
+    sum += character.mean_bits * character.motion.rate() / 1000;
+  return sum / static_cast<double>(characters.size());
 }
 
-FitAnswer fit_table(ClipSet& clips, const ErrorBudget& budget, const FitOptions& options) {
-  return Fitter(clips, budget, options).answer();
+FitAnswer fit_table(std::vector<FitCharacter>& cast, const FitOptions& options) {
+  return Fitter(cast, options).answer();
 }
 
 std::optional<Table> colliding_standard_table(const Table& table) {

@@ -1,159 +1,168 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "fit/fit.hpp"
 #include "html/page.hpp"
 #include "html/plot.hpp"
 #include "inspect/typed_input.hpp"
 #include "motion/motion_report.hpp"
+#include "support/sorting.hpp"
 
 namespace posewire::suite {
 namespace {
 
 constexpr std::string_view kFittedColour = "var(--series-0)";
 constexpr std::string_view kStandardColour = "var(--series-1)";
-constexpr std::string_view kTrueColour = "var(--soft)";
+constexpr std::string_view kAnswerColour = "var(--series-2)";
+constexpr double kViewPixels = 380;
+constexpr std::size_t kMostFacets = 12'000;
 
 std::string budget_plot(const FitAnswer& answer) {
-  const double asked = answer.budget.distance;
-  const auto least_budget = [&](const TriedTable& table) {
-    return asked * table.tightest.distance / table.tightest.allowance;
-  };
-  double least = asked;
-  double most = asked;
+  const bool is_shared = answer.characters.size() > 1;
+  const double asked = is_shared ? 1 : answer.characters[0].budget.distance;
+  double least = 1;
+  double most = 1;
   for (const TriedTable& table : answer.standard) {
-    if (least_budget(table) > 0) least = std::min(least, least_budget(table));
-    most = std::max(most, least_budget(table));
+    if (table.share > 0) least = std::min(least, table.share);
+    most = std::max(most, table.share);
   }
   const double top = 1.1 * answer.full().mean_bits;
   Plot plot(
       "Bits against the error budget",
-      logarithmic_axis("error budget, in " + distance_unit(answer.motion), least / 1.3, most * 1.3),
+      logarithmic_axis(is_shared ? "error budget, as a multiple of yours"
+                                 : "error budget, in " + distance_unit(answer.characters[0].motion),
+                       asked * least / 1.3, asked * most * 1.3),
       linear_axis("mean bits a frame", 0, top), {620, 320});
   const auto place_of = [&](const FitPoint& point) {
-    return plot.at(point.budget, point.mean_bits);
+    return plot.at(asked * point.scale, point.mean_bits);
+  };
+  const auto mark = [&](const FitPoint& point, double radius, std::string_view colour) {
+    plot.dot(place_of(point), radius, colour,
+             fmt::format("within {:.4g}: {:.1f} bits", asked * point.scale, point.mean_bits));
   };
   plot.line(plot.at(asked, 0), plot.at(asked, top), "var(--soft)", 1);
   for (std::size_t i = 1; i < answer.curve.size(); ++i)
     plot.line(place_of(answer.curve[i - 1]), place_of(answer.curve[i]), kFittedColour);
-  for (const FitPoint& point : answer.curve) {
-    plot.dot(place_of(point), point.budget == asked ? 6 : 2.5, kFittedColour,
-             fmt::format("within {:.4g}: {:.1f} bits", point.budget, point.mean_bits),
-             !point.is_optimal);
-  }
-  for (const TriedTable& table : answer.standard) {
-    plot.dot(plot.at(least_budget(table), table.mean_bits), 3.5, kStandardColour,
-             fmt::format("{}: within {:.4g}, {:.1f} bits", spelling_of(table.table),
-                         least_budget(table), table.mean_bits));
-  }
+  for (const FitPoint& point : answer.curve) mark(point, 2.5, kFittedColour);
+  if (answer.table) mark({1, answer.mean_bits}, 6, kAnswerColour);
   for (const TriedTable& table : answer.standard)
-    plot.label(plot.at(least_budget(table), table.mean_bits), spelling_of(table.table),
-               kStandardColour);
+    mark({table.share, table.mean_bits}, 3.5, kStandardColour);
+  for (const TriedTable& table : answer.standard)
+    plot.label(place_of({table.share, table.mean_bits}), spelling_of(table.table), kStandardColour);
   plot.label(plot.at(asked, 0.97 * top), "your budget", "var(--soft)");
   return plot.html();
 }
 
-// The middle of the bones that start at `joint`. Joints often share a place, and bones do not.
-Position middle_of_bones(const FitDrawing& drawing, int joint) {
-  Position sum{};
-  int bones = 0;
-  for (std::size_t i = 0; i < drawing.landmarks.size(); ++i) {
-    if (drawing.landmarks[i].parent != joint) continue;
-    ++bones;
-    for (int axis = 0; axis < 3; ++axis)
-      sum[axis] += drawing.received[i][axis] - drawing.received[joint][axis];
-  }
-  Position middle = drawing.received[joint];
-  for (int axis = 0; bones > 0 && axis < 3; ++axis) middle[axis] += sum[axis] / (2 * bones);
-  return middle;
+// From blue for no error, through green and yellow, to red for the whole budget.
+std::string error_colour(double share, double light = 0.8) {
+  return fmt::format("hsl({:.0f},75%,{:.0f}%)", 230 * (1 - std::min(share, 1.0)), 24 + 34 * light);
 }
 
-// Looking along x or z, with y up, and one scale for all three.
-std::string skeleton_view(const FitAnswer& answer, int across) {
-  const FitDrawing& drawing = answer.drawing;
-  Position least = drawing.truth[0];
-  Position most = least;
-  double span = 1e-6;
-  for (std::size_t i = 0; i < drawing.truth.size(); ++i) {
-    for (int axis = 0; axis < 3; ++axis) {
-      least[axis] = std::min({least[axis], drawing.truth[i][axis], drawing.received[i][axis]});
-      most[axis] = std::max({most[axis], drawing.truth[i][axis], drawing.received[i][axis]});
-      span = std::max(span, most[axis] - least[axis]);
-    }
-  }
-  const auto axis_of = [&](int axis) {
-    const double middle = (least[axis] + most[axis]) / 2;
-    return linear_axis(fmt::format("{}, in {}", "xyz"[axis], distance_unit(answer.motion)),
-                       middle - 0.56 * span, middle + 0.56 * span);
-  };
-  Plot plot(across == 0 ? "The skeleton, along z" : "The skeleton, along x", axis_of(across),
-            axis_of(1), {360, 360});
-  const auto place_of = [&](const Position& point) { return plot.at(point[across], point[1]); };
-  const auto draw_bones = [&](const std::vector<Position>& points, std::string_view colour,
-                              double thickness) {
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      if (const int parent = drawing.landmarks[i].parent; parent >= 0)
-        plot.line(place_of(points[parent]), place_of(points[i]), colour, thickness);
-    }
-  };
-  draw_bones(drawing.truth, kTrueColour, 3);
-  draw_bones(drawing.received, kFittedColour, 1.5);
+struct Facet {
+  std::array<PlotPoint, 3> corners;
+  double depth = 0;
+  double share = 0;
+  double light = 0.8;
+};
 
-  const std::vector<int>& selection = answer.motion.selection;
-  const auto width_at = [&](std::size_t slot) {
-    return answer.shown().table.widths()[slot].bits();
+// Corners snap to a grid of `cell` pixels, and the triangles that then have no area are left out.
+std::vector<Facet> facets_of(const FitDrawing& drawing, const Plot& plot, int across, double cell) {
+  std::vector<Facet> facets;
+  for (const std::array<int, 3>& triangle : drawing.triangles) {
+    Facet facet;
+    for (std::size_t i = 0; i < 3; ++i) {
+      const Position& place = drawing.places[triangle[i]];
+      const PlotPoint point = plot.at(place[across], place.y);
+      facet.corners[i] = {cell * std::round(point.x / cell), cell * std::round(point.y / cell)};
+      facet.depth += across == 0 ? place.z : -place.x;
+      facet.share = std::max(facet.share, drawing.shares[triangle[i]]);
+    }
+    const std::array<PlotPoint, 3>& at = facet.corners;
+    if (!drawing.is_stand_in) {
+      if ((at[1].x - at[0].x) * (at[2].y - at[0].y) == (at[2].x - at[0].x) * (at[1].y - at[0].y))
+        continue;
+      const Position& first = drawing.places[triangle[0]];
+      const Position normal =
+          glm::cross(drawing.places[triangle[1]] - first, drawing.places[triangle[2]] - first);
+      facet.light = std::abs(normal[2 - across]) / std::max(glm::length(normal), 1e-300);
+    }
+    facets.push_back(facet);
+  }
+  return facets;
+}
+
+// Looking along z or x, with y up, and one scale for all three. Nearer triangles are drawn last.
+std::string mesh_view(const CharacterAnswer& character, int across) {
+  const FitDrawing& drawing = character.drawing;
+  BoundingBox box;
+  for (const Position& place : drawing.places) box.add(place);
+  const double span = std::max(box.longest_side(), 1e-6);
+  const auto axis_of = [&](int axis) {
+    const double middle = (box.least[axis] + box.most[axis]) / 2;
+    return linear_axis(fmt::format("{}, in {}", "xyz"[axis], distance_unit(character.motion)),
+                       middle - 0.54 * span, middle + 0.54 * span);
   };
-  for (std::size_t slot = 0; slot < selection.size(); ++slot) {
-    plot.dot(place_of(drawing.received[selection[slot]]), 2, kFittedColour,
-             fmt::format("{}: width {}", answer.motion.slots[slot], width_at(slot)));
-  }
-  for (std::size_t slot = 0; slot < selection.size(); ++slot) {
-    plot.label(place_of(middle_of_bones(drawing, selection[slot])), std::to_string(width_at(slot)),
-               "var(--text)");
-  }
+  Plot plot(across == 0 ? "The character, along z" : "The character, along x", axis_of(across),
+            axis_of(1), {kViewPixels, kViewPixels});
+  std::vector<Facet> facets = facets_of(drawing, plot, across, 0.5);
+  for (int cell = 1; facets.size() > kMostFacets && cell < kViewPixels; cell += 1 + cell / 3)
+    facets = facets_of(drawing, plot, across, cell);
+  sort_by(facets, [](const Facet& facet) { return facet.depth; });
+  for (const Facet& facet : facets)
+    plot.triangle(facet.corners, error_colour(facet.share, facet.light),
+                  drawing.is_stand_in ? 5 : 0.5);
+  const auto worst = std::max_element(drawing.shares.begin(), drawing.shares.end());
+  const Position& place = drawing.places[worst - drawing.shares.begin()];
+  plot.dot(plot.at(place[across], place.y), 3, "var(--text)",
+           fmt::format("{:.0f} % of the budget", 100 * *worst), true);
   return "<div style=\"flex:1 1 20rem;min-width:0\">" + plot.html() + "</div>\n";
 }
 
-std::string slots_html(const FitAnswer& answer, const TriedTable& best) {
-  TextRows rows = {
-      {"slot", "joint", "index", "width", "worst error, in " + distance_unit(answer.motion)}};
-  for (std::size_t slot = 0; slot < answer.motion.slots.size(); ++slot) {
-    const int joint = answer.motion.selection[slot];
-    rows.push_back({std::to_string(slot), answer.motion.slots[slot], std::to_string(joint),
-                    std::to_string(best.table.widths()[slot].bits()),
-                    fmt::format("{:.4g}", best.worst_by_joint[joint])});
+std::string character_html(const FitAnswer& answer, const CharacterAnswer& character) {
+  const MotionFacts& motion = character.motion;
+  std::string key;
+  for (int quarter = 0; quarter <= 4; ++quarter)
+    key += plot_key(error_colour(quarter / 4.0), fmt::format("{} %", 25 * quarter));
+  std::string html = fmt::format(
+      "<h2>{}</h2>\n<p class=\"soft\">{}</p>\n{}<p class=\"soft\">As it is received{} in {}, its "
+      "worst. The ring "
+      "marks the worst vertex. The error, as a share of the budget: {}</p>\n"
+      "<div style=\"display:flex;flex-wrap:wrap\">\n{}{}</div>\n",
+      markup_escaped(motion_title(motion)), motion_summary(motion),
+      text_table(character_facts(answer, character), Headings::first_column),
+      answer.table ? "" : " at full",
+      markup_escaped(moment_text(motion, character.budget.tightest(character.misses).moment)), key,
+      mesh_view(character, 0), mesh_view(character, 2));
+  if (!answer.table) return html;
+  TextRows rows = {{"slot", "joint", "width", "worst error, in " + distance_unit(motion)}};
+  for (std::size_t slot = 0; slot < motion.slots.size(); ++slot) {
+    rows.push_back({std::to_string(slot), motion.slots[slot],
+                    std::to_string(answer.table->widths()[slot].bits()),
+                    fmt::format("{:.4g}", character.misses[motion.selection[slot]].distance)});
   }
-  return "<h2>Slots</h2>\n" + text_table(rows);
+  return html + text_table(rows) + "<pre>" +
+         markup_escaped(shell_command(character.measure_command)) + "</pre>\n";
 }
 
 }  // namespace
 
 std::string fit_html(const FitAnswer& answer) {
-  TextRows rows;
-  for (const FitFact& fact : fit_facts(answer)) rows.push_back({fact.label, fact.text});
   std::string body =
-      fmt::format("<p class=\"soft\">{}</p>\n{}{}", motion_summary(answer.motion),
-                  text_table(rows, Headings::first_column), notes_html(fit_notes(answer)));
+      text_table(table_facts(answer), Headings::first_column) + notes_html(fit_notes(answer));
+  for (const CharacterAnswer& character : answer.characters)
+    body += character_html(answer, character);
   body += fmt::format(
-      "<h2>Bits against the error budget</h2>\n<p class=\"soft\">{}; hollow if time ran out before "
-      "it was proved. {}.{}</p>\n{}",
-      plot_key(kFittedColour, "The cheapest table for each budget"),
-      plot_key(kStandardColour, "The standard tables, each at the least budget that it meets"),
-      answer.budget.by_joint.empty() ? "" : " Joints' own budgets change in proportion.",
+      "<h2>Bits against the error budget</h2>\n<p class=\"soft\">{}{}{}</p>\n{}",
+      plot_key(kAnswerColour, "The answer"),
+      plot_key(kFittedColour, "A short search for each budget, on the frames alone"),
+      plot_key(kStandardColour, "The standard tables, at the least budgets that they meet there"),
       budget_plot(answer));
-  body += fmt::format(
-      "<h2>The worst frame</h2>\n<p class=\"soft\">{} and {} in {}, where {} is furthest off. "
-      "Beside "
-      "each bone is the width of the joint that turns it.</p>\n"
-      "<div style=\"display:flex;flex-wrap:wrap\">\n{}{}</div>\n",
-      plot_key(kTrueColour, "True"),
-      plot_key(kFittedColour, answer.best ? "received" : "received at full"),
-      markup_escaped(frame_name(answer.motion, answer.shown().furthest.frame)),
-      markup_escaped(answer.shown().furthest.landmark), skeleton_view(answer, 0),
-      skeleton_view(answer, 2));
-  if (answer.best) body += slots_html(answer, *answer.best);
-  return html_page("posewire fit: " + motion_title(answer.motion), body);
+  return html_page("posewire fit: " + (answer.characters.size() == 1
+                                           ? motion_title(answer.characters[0].motion)
+                                           : counted(answer.characters.size(), "character")),
+                   body);
 }
 
 }  // namespace posewire::suite

@@ -11,122 +11,145 @@
 namespace posewire::suite {
 namespace {
 
-std::string length_text(const MotionFacts& motion, double distance) {
-  return fmt::format("{:.4g} {}", distance, motion.unit ? motion.unit->name : "units");
-}
-
-std::string miss_text(const MotionFacts& motion, const LandmarkMiss& miss) {
-  return fmt::format("{}, at {} in {}", length_text(motion, miss.distance), miss.landmark,
-                     frame_name(motion, miss.frame));
-}
-
-std::string list_text(const std::vector<int>& numbers) {
-  std::vector<std::string> items;
-  items.reserve(numbers.size());
-  for (const int number : numbers) items.push_back(std::to_string(number));
-  return '[' + join(items, ", ") + ']';
-}
-
-std::string saving_text(const TriedTable& best, const TriedTable& other) {
+std::string saving_text(const FitAnswer& answer, const TriedTable& other) {
   return fmt::format("{:.0f} % against {} ({:.1f} bits)",
-                     100 * (1 - best.mean_bits / other.mean_bits), spelling_of(other.table),
+                     100 * (1 - answer.mean_bits / other.mean_bits), spelling_of(other.table),
                      other.mean_bits);
 }
 
-std::string proof_text(const FitAnswer& answer, const TriedTable& best) {
-  if (answer.is_finished) return "optimal: no table within the budget costs less";
-  return fmt::format(
-      "stopped at --time. The optimum is at least {:.1f} bits, so this is at most {:.1f} % above "
-      "it",
-      std::floor(10 * answer.least_mean_bits) / 10,
-      std::ceil(1000 * (best.mean_bits / answer.least_mean_bits - 1)) / 10);
+std::string proof_text(const FitAnswer& answer) {
+  if (answer.is_proved)
+    return answer.has_selections
+               ? "optimal: no table within the budget costs less with these joints"
+               : "optimal: no table costs less";
+  if (!answer.was_stopped)
+    return "the cheapest that was found; it is not proved to be the cheapest";
+  return fmt::format("stopped at --time. No table within the budget costs less than {:.1f} bits",
+                     std::floor(10 * answer.least_mean_bits) / 10);
+}
+
+std::string refusal_text(const FitAnswer& answer) {
+  if (answer.is_proved) return "none: no table meets the budget";
+  if (answer.was_stopped) return "none was found before --time, though one may exist";
+  return fmt::format("none was found: even at full, {} break the budget",
+                     answer.has_selections ? "these joints" : "the best joints for the 24 slots");
+}
+
+std::string budget_text(const CharacterAnswer& character) {
+  const MotionFacts& motion = character.motion;
+  std::string text = length_text(motion, character.budget.distance);
+  if (motion.size > 0)
+    text += fmt::format(", {:.3g} % of its size", 100 * character.budget.distance / motion.size);
+  for (const auto& [joint, distance] : character.budget.by_joint)
+    text += "; " + motion.names[joint] + ' ' + length_text(motion, distance);
+  return text;
+}
+
+std::string facts_text(const FitFacts& facts) {
+  std::string text;
+  for (const std::vector<std::string>& fact : facts)
+    text += fmt::format("{:<13}{}\n", fact[0], printable(fact[1]));
+  return text;
+}
+
+std::string slots_text(const CharacterAnswer& character, const Table& table) {
+  std::string text = "\nslot  width  worst error  joint\n";
+  for (std::size_t slot = 0; slot < character.motion.slots.size(); ++slot) {
+    text += fmt::format("{:>4}{:>7}{:>13.4g}  {}\n", slot, table.widths()[slot].bits(),
+                        character.misses[character.motion.selection[slot]].distance,
+                        printable(character.motion.slots[slot]));
+  }
+  return text + "\nTo hold new clips to this table, add them to:\n" +
+         shell_command(character.measure_command) + '\n';
 }
 
 }  // namespace
 
-std::string frame_name(const MotionFacts& motion, std::size_t frame) {
-  auto clip = motion.clips.begin();
-  for (; frame >= clip->frames; ++clip) frame -= clip->frames;
-  return fmt::format("frame {}{}", frame, motion.clips.size() > 1 ? " of " + clip->name() : "");
+FitFacts table_facts(const FitAnswer& answer) {
+  if (!answer.table) return {{"table", refusal_text(answer)}};
+  std::vector<std::string> widths;
+  for (const Width width : answer.table->widths()) widths.push_back(std::to_string(width.bits()));
+  const bool is_shared = answer.characters.size() > 1;
+  return {{"table", table_suffix(*answer.table)},
+          {"search", proof_text(answer)},
+          {"cost",
+           fmt::format("{:.1f} bits a frame, {:.2f} {}", answer.mean_bits, answer.kbit_per_second(),
+                       is_shared ? "kbit/s, for the mean character"
+                                 : bandwidth_unit(answer.characters[0].motion))},
+          {"saving", saving_text(answer, answer.full())},
+          {"", answer.best_uniform
+                   ? saving_text(answer, *answer.best_uniform) + ", the best uniform table"
+                   : "no uniform table meets the budget"},
+          {"TypeId", hex_word(type_id(*answer.table))},
+          {"precision", "NetworkBonePrecision.For([" + join(widths, ", ") + "])"}};
 }
 
-std::vector<FitFact> fit_facts(const FitAnswer& answer) {
-  const MotionFacts& motion = answer.motion;
-  std::string budget = length_text(motion, answer.budget.distance);
-  for (const auto& [joint, distance] : answer.budget.by_joint)
-    budget += "; " + answer.drawing.landmarks[joint].name + ' ' + length_text(motion, distance);
-  if (!answer.best) {
-    const LandmarkMiss& miss = answer.full().tightest;
-    return {{"budget", budget},
-            {"table", answer.is_finished ? "none: no table meets the budget"
-                                         : "none was found before --time, though one may exist"},
-            {"full", fmt::format("reaches {}, where {} is allowed", miss_text(motion, miss),
-                                 length_text(motion, miss.allowance))}};
+FitFacts character_facts(const FitAnswer& answer, const CharacterAnswer& character) {
+  const MotionFacts& motion = character.motion;
+  FitFacts facts = {
+      {"budget", budget_text(character)},
+      {"judged on",
+       fmt::format("{}, with unsent joints {}",
+                   character.drawing.is_stand_in ? "the joints, as there is no mesh" : "the skin",
+                   motion.unsent == Unsent::at_rest ? "at rest" : "animated")}};
+  if (const std::optional<double> alone = character.mean_bits_alone) {
+    facts.push_back(
+        {"cost",
+         fmt::format(
+             "{:.1f} bits a frame. Alone it needs {:.1f}, so sharing costs it {:.1f} ({:.1f} %)",
+             character.mean_bits, *alone, character.mean_bits - *alone,
+             100 * (character.mean_bits / *alone - 1))});
   }
-  const TriedTable& best = *answer.best;
-  const TriedTable* uniform = answer.best_uniform();
-  std::vector<FitFact> facts = {
-      {"budget", budget},
-      {"table", table_suffix(best.table)},
-      {"search", proof_text(answer, best)},
-      {"cost", fmt::format("{:.1f} bits a frame, {:.2f} {}", best.mean_bits,
-                           best.mean_bits * motion.rate() / 1000, bandwidth_unit(motion))},
-      {"saving", saving_text(best, answer.full())},
-      {"", uniform == nullptr ? "no uniform table meets the budget"
-                              : saving_text(best, *uniform) + ", the best uniform table"},
-      {"worst error", miss_text(motion, best.furthest)}};
-  if (best.tightest.landmark != best.furthest.landmark)
-    facts.push_back({"tightest", miss_text(motion, best.tightest)});
-  std::vector<int> widths;
-  for (const Width width : best.table.widths()) widths.push_back(width.bits());
-  facts.push_back({"TypeId", hex_word(type_id(best.table))});
-  facts.push_back({"precision", "NetworkBonePrecision.For(" + list_text(widths) + ')'});
-  facts.push_back({"selection", list_text(motion.selection)});
+  const SkinMiss tightest = character.budget.tightest(character.misses);
+  if (!answer.table) {
+    facts.push_back(
+        {"full", fmt::format("reaches {}, where {} is allowed", miss_text(motion, tightest),
+                             length_text(motion, character.budget.of(tightest.joint)))});
+  } else {
+    facts.push_back({"worst error", "on the frames, " + miss_text(motion, character.on_frames)});
+    if (character.between_frames)
+      facts.push_back(
+          {"", "at fresh times between them, " + miss_text(motion, *character.between_frames)});
+    if (tightest.joint != furthest_of(character.misses).joint)
+      facts.push_back({"tightest", miss_text(motion, tightest)});
+  }
+  facts.push_back({"selection", join(motion.slots, ", ")});
+  std::vector<std::string> missed;
+  for (const MissedJoint& joint : character.missed)
+    missed.push_back(joint.name + " (" + length_text(motion, joint.distance) + ')');
+  if (!missed.empty()) facts.push_back({"missed most", join(missed, ", ")});
   return facts;
 }
 
 std::vector<std::string> fit_notes(const FitAnswer& answer) {
   std::vector<std::string> notes;
-  if (!answer.best) return notes;
-  if (const std::optional<Table> other = colliding_standard_table(answer.best->table)) {
+  if (!answer.table) return notes;
+  if (const std::optional<Table> other = colliding_standard_table(*answer.table)) {
     notes.push_back(fmt::format(
         "WARNING: this table's TypeId collides with that of {}. The handshake would let the two "
         "connect, and every pose would be decoded wrongly. Change the budget a little.",
         spelling_of(*other)));
   }
-  if (answer.motion.clips.size() == 1) {
-    notes.emplace_back(
-        "This table is fitted to one clip, and other motion can break its budget: a table fitted "
-        "on a walk breaks it on a leap by 10 to 20 %. Give all the clips that the character has.");
+  for (const CharacterAnswer& character : answer.characters) {
+    if (character.motion.clips.size() == 1) {
+      notes.push_back(motion_title(character.motion) +
+                      " is fitted to one clip, and other motion can break its budget. Give all the "
+                      "clips that the character has.");
+    }
+    const std::optional<std::string> left_out = left_out_note(character.motion);
+    if (left_out && character.motion.unsent == Unsent::animated)
+      notes.push_back(*left_out + " The errors here take them to keep their true rotations.");
   }
-  if (const std::optional<std::string> note = left_out_note(answer.motion))
-    notes.push_back(*note + " The errors here take them to keep their true rotations.");
   return notes;
 }
 
-std::string progress_text(const FitProgress& progress) {
-  if (!progress.budget)
-    return fmt::format("{:.0f} s, {} read", progress.seconds, counted(progress.frames, "frame"));
-  return fmt::format(
-      "{:.0f} s, {}within {:.4g}: {} so far, optimum at least {:.1f}", progress.seconds,
-      progress.is_for_plot ? "plot, " : "", *progress.budget,
-      progress.mean_bits ? fmt::format("{:.1f} bits", *progress.mean_bits) : "no table",
-      progress.least_mean_bits);
-}
-
 std::string fit_text(const FitAnswer& answer) {
-  const MotionFacts& motion = answer.motion;
-  std::string text =
-      fmt::format("{}: {}\n\n", printable(motion_title(motion)), motion_summary(motion));
-  for (const FitFact& fact : fit_facts(answer))
-    text += fmt::format("{:<13}{}\n", fact.label, printable(fact.text));
-  if (!answer.best) return text;
-  text += "\nslot  width  worst error  index  joint\n";
-  for (std::size_t slot = 0; slot < motion.slots.size(); ++slot) {
-    const int joint = motion.selection[slot];
-    text += fmt::format("{:>4}{:>7}{:>13.4g}{:>7}  {}\n", slot,
-                        answer.best->table.widths()[slot].bits(),
-                        answer.best->worst_by_joint[joint], joint, excerpt(motion.slots[slot]));
+  std::string text = facts_text(table_facts(answer));
+  for (const CharacterAnswer& character : answer.characters) {
+    text += fmt::format("\n{}: {}\n\n{}", printable(motion_title(character.motion)),
+                        motion_summary(character.motion),
+                        facts_text(character_facts(answer, character)));
+    if (answer.table) text += slots_text(character, *answer.table);
   }
   return text + notes_text(fit_notes(answer));
 }

@@ -1,9 +1,7 @@
-// Every frame of some clips, reduced to what a table can change.
+// One character's clips, kept so that any moment of them can be looked at again.
 #pragma once
 
-#include <array>
 #include <functional>
-#include <string>
 #include <vector>
 
 #include "motion/clip_set.hpp"
@@ -11,69 +9,63 @@
 
 namespace posewire::suite {
 
-inline constexpr std::size_t kMaxJointFrames = 10'000'000;
+using BitCount = std::int64_t;
 
-// Stands above the slots that hang from no other. It is the world, and never moves.
-inline constexpr int kTopSlot = kSlots;
+// For each joint, the width that it is sent at. Its slot makes no difference to its error.
+using JointWidths = std::vector<int>;
+inline constexpr int kUnsent = 0;
 
-// A table while it is being chosen.
-using SlotWidths = std::array<int, kSlots>;
+inline constexpr int kWidthChoices = Width::MaxBits - Width::MinBits + 1;
+constexpr int lane_bits_at(int width) { return 2 + 3 * width; }  // TAB-6
 
-// A joint or an end site. Landmark j is joint j, and the end sites come after them all.
-struct Landmark {
-  std::string name;
-  int joint = 0;
-  int parent = -1;         // the landmark that its bone starts from
-  int carrier = kTopSlot;  // the nearest slot whose rotation moves it
-};
+// Is called often, and may throw. False once the time for searching is up.
+using KeepSearching = std::function<bool()>;
 
 class Footage {
  public:
-  struct Spot {
-    Position carried;  // from the carrier, after its rotation
-    Position truth;    // in the world
-  };
+  // Plays `clips` to their end. They must allow replay. Throws InputError.
+  Footage(ClipSet& clips, const KeepSearching& poll);
 
-  // Plays `clips` to their end. Throws InputError.
-  explicit Footage(ClipSet& clips, const std::function<void()>& on_frame = {});
+  const MotionFacts& motion() const { return motion_; }
+  const Skeleton& skeleton(std::size_t clip = 0) const { return clips_[clip].timeline->skeleton(); }
+  const Mesh& mesh(std::size_t clip) const { return *clips_[clip].mesh; }
+  // The selection that was given, or else the joints to choose from: those that move a vertex.
+  const JointChoice& joints() const { return joints_; }
 
-  std::size_t frames() const { return takes_.size(); }
-  bool starts_clip(std::size_t frame) const { return takes_[frame].starts_clip; }
-  const std::vector<Landmark>& landmarks() const { return landmarks_; }
+  // The frames that are sent, and the keys of the files that fall between them.
+  const std::vector<Moment>& frames() const { return frames_; }
+  const std::vector<Moment>& other_keys() const { return other_keys_; }
+  // With the clips end to end, from 0 to 1. Fast motion takes more of that range, since its error
+  // changes more often.
+  Moment moment_at(double share) const;
 
-  int slots() const { return static_cast<int>(tree_order_.size()); }
-  int slot_above(int slot) const { return above_[slot]; }
-  // Both have smaller branches first. In tree order, a slot is followed by all that are below it.
-  const std::vector<int>& slots_below(int slot) const { return below_[slot]; }
-  const std::vector<int>& tree_order() const { return tree_order_; }
-
-  Word packed(std::size_t frame, int slot) const { return takes_[frame].packed[slot]; }
-  const Spot& spot(std::size_t frame, std::size_t landmark) const {
-    return takes_[frame].spots[landmark];
+  // The greatest width at which a joint's lane is as in the frame before; 3 if there is none.
+  int still_up_to(std::size_t frame, int joint) const {
+    return still_up_to_[frame * motion_.names.size() + joint];
   }
-  // The slot's place as it is received, from the slot above.
-  Affine step(std::size_t frame, int slot, int width) const;
-  // Where the receiver puts each landmark.
-  std::vector<Position> received(std::size_t frame, const SlotWidths& widths) const;
+  // As `measure` counts them.
+  double mean_bits(const Table& table, const std::vector<int>& selection) const;
+
+  Frame pose(Moment moment) const;
+  // What the receiver shows for a joint whose true rotation is `truth`.
+  Rotation shown(std::size_t clip, int joint, const Rotation& truth, int width) const;
+  Frame shown(std::size_t clip, Frame frame, const JointWidths& widths) const;
+  void raise_misses(Moment moment, const JointWidths& widths, SkinMisses& misses) const;
+  // How far the skin is off if this joint alone is held at rest, when it is furthest from its rest.
+  double miss_without(int joint) const;
 
  private:
-  struct Take {
-    bool starts_clip = false;
-    std::array<Word, kSlots> packed{};
-    std::vector<Affine> mounts;  // of each slot, from the slot above
-    std::vector<Spot> spots;
-  };
+  void keep_joints_that_move_vertices();
 
-  void find_landmarks(const Skeleton& skeleton, const std::vector<int>& selection);
-  std::vector<int> order_from(int slot);
-  Take take_of(const ClipSet& clips, const Frame& frame) const;
-
-  std::vector<Landmark> landmarks_;
-  std::vector<int> slot_of_joint_;  // -1 if it is not selected
-  std::vector<int> above_;
-  std::array<std::vector<int>, kSlots + 1> below_;
-  std::vector<int> tree_order_;
-  std::vector<Take> takes_;
+  MotionFacts motion_;
+  JointChoice joints_;
+  std::vector<OpenClip> clips_;
+  std::vector<double> ends_;    // of each clip, in its frames
+  std::vector<double> starts_;  // of each frame and of the end, in the range of moment_at()
+  std::vector<Moment> frames_;
+  std::vector<Moment> other_keys_;
+  std::vector<std::int8_t> still_up_to_;
+  std::vector<Moment> furthest_from_rest_;
 };
 
 }  // namespace posewire::suite

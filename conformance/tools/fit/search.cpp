@@ -1,121 +1,177 @@
 #include "fit/search.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "fit/anneal.hpp"
 #include "fit/branch_and_bound.hpp"
+#include "support/sorting.hpp"
 
 namespace posewire::suite {
 namespace {
 
 constexpr std::size_t kMaxBranches = 6'000'000;  // of 40 bytes
 
-class TableSearch {
- public:
-  TableSearch(const Footage& footage, const BitCosts& costs, const Allowances& allowances,
-              const KeepSearching& keep_searching)
-      : footage_(footage),
-        costs_(costs),
-        keep_searching_(keep_searching),
-        witnesses_(footage, allowances),
-        state_{std::nullopt, costs.total(all_at(Width::MaxBits)) + 1,
-               costs.total(all_at(Width::MinBits))} {}
+// Nearly the worst share, but it also falls when any other does, which gives a search a slope.
+double badness(Witnesses& witnesses, const JointWidths& widths) {
+  double sum = 0;
+  for (int witness = 0; witness < witnesses.size(); ++witness) {
+    const double share = witnesses.share(witness, widths);
+    const double squared = share * share;
+    sum += squared * squared * squared * squared;
+  }
+  return sum;
+}
 
-  SearchState run() {
-    for (int width = Width::MinBits; width <= Width::MaxBits && !state_.best; ++width)
-      offer(all_at(width));
-    try {
-      if (state_.best) improve_greedily();
-      close_the_gap();
-    } catch (const Stopped&) {
-      return state_;
+// Adds, drops or exchanges joints for as long as the witnesses are the better for it.
+void exchange_joints(Witnesses& witnesses, JointWidths& widths,
+                     const KeepSearching& keep_searching) {
+  std::vector<int> joints = witnesses.footage().joints().joints;
+  std::erase_if(joints, [&](int joint) {
+    return witnesses.moved_by(joint).empty() && widths[joint] == kUnsent;
+  });
+  double least = badness(witnesses, widths);
+  for (bool improved = true; improved;) {
+    improved = false;
+    for (const int one : joints) {
+      if (witnesses.worst_share(widths) <= 1 || !keep_searching()) return;
+      for (const int other : joints) {
+        if (other != one && (widths[one] != kUnsent || widths[other] == kUnsent)) continue;
+        JointWidths trial = widths;
+        trial[one] = Width::MaxBits - widths[one];
+        trial[other] = Width::MaxBits - widths[other];
+        const auto sent = std::count(trial.begin(), trial.end(), Width::MaxBits);
+        const double bad = sent < 1 || sent > kSlots ? least : badness(witnesses, trial);
+        if (bad >= least * (1 - 1e-6)) continue;
+        least = bad;
+        widths = trial;
+        improved = true;
+      }
     }
-    return state_;
+  }
+}
+
+class PlanSearch {
+ public:
+  PlanSearch(const Cast& cast, const std::function<void(double)>& on_better)
+      : cast_(cast), on_better_(on_better) {}
+
+  SearchResult run(int cycles) {
+    for (std::size_t member = 0; member < cast_.members.size(); ++member)
+      result_.plan.push_back(first_joints(member));
+    SharedTable narrowest = table_for(cast_, at_one_width(result_.plan, Width::MinBits));
+    if (!cast_.has_selections) narrowest.selections.assign(cast_.members.size(), {});
+    result_.least_bits = mean_bits(cast_, narrowest);
+
+    find_uniform_plan();
+    const bool can_prove =
+        cast_.has_selections && cast_.members.size() == 1 && cast_.members[0]->on_frames_only();
+    const auto improve = [&](int rounds) {
+      anneal(cast_, result_.plan, rounds, [&] { on_better_(bits()); });
+    };
+    if (can_prove && result_.holds) improve(1);  // to show if time runs out
+    if (can_prove) close_the_gap();
+    if (!result_.is_proved && result_.holds) improve(cycles);
+    if (result_.holds && bits() <= result_.least_bits) result_.is_proved = true;
+    for (std::size_t member = 0;
+         !result_.holds && !result_.is_proved && member < cast_.members.size(); ++member) {
+      Witnesses& witnesses = *cast_.members[member];
+      const JointWidths& widths = result_.plan[member];
+      witnesses.learn(misses_on_frames(witnesses.footage(), widths, cast_.keep_searching), widths);
+      result_.is_proved = witnesses.prove_impossible();
+    }
+    return result_;
   }
 
  private:
   struct Stopped {};
 
-  SlotWidths all_at(int width) const {
-    SlotWidths widths{};
-    for (int slot = 0; slot < kSlots; ++slot)
-      widths[slot] = slot < footage_.slots() ? width : Width::MinBits;
+  double bits() const { return mean_bits(cast_, table_for(cast_, result_.plan)); }
+
+  // The selection, or else the joints that would be missed most.
+  JointWidths first_joints(std::size_t member) const {
+    const Footage& footage = cast_.footage(member);
+    std::vector<int> joints = footage.joints().joints;
+    if (joints.size() > kSlots) {
+      sort_by_descending(joints, [&](int joint) { return footage.miss_without(joint); });
+      joints.resize(kSlots);
+    }
+    JointWidths widths(footage.motion().names.size(), kUnsent);
+    for (const int joint : joints) widths[joint] = Width::MaxBits;
     return widths;
   }
 
-  void poll() const {
-    if (!keep_searching_(state_)) throw Stopped();
-  }
-
-  bool offer(const SlotWidths& widths) {
-    if (!witnesses_.holds_on_every_frame(widths)) return false;
-    state_.best = widths;
-    state_.bits = costs_.total(widths);
-    return true;
-  }
-
-  // Narrows every slot but `spared` in turn, for as long as the witnesses allow.
-  SlotWidths narrowed(SlotWidths widths, int spared) {
-    for (bool changed = true; changed;) {
-      poll();
-      changed = false;
-      for (auto slot = footage_.tree_order().rbegin(); slot != footage_.tree_order().rend();
-           ++slot) {
-        if (*slot == spared || widths[*slot] == Width::MinBits) continue;
-        --widths[*slot];
-        if (witnesses_.accept(widths)) {
-          changed = true;
-        } else {
-          ++widths[*slot];
-        }
-      }
+  // Gives each member the joints that come closest at the greatest width. True if they all hold.
+  bool choose_closest_joints() {
+    constexpr double kCloseEnough = 1.01;  // an audit can nearly always find a little more
+    bool all_hold = true;
+    for (std::size_t member = 0; member < cast_.members.size(); ++member) {
+      Witnesses& witnesses = *cast_.members[member];
+      JointWidths& widths = result_.plan[member];
+      double worst = 0;
+      do {
+        if (!cast_.has_selections) exchange_joints(witnesses, widths, cast_.keep_searching);
+        worst = witnesses.worst_share(widths);
+      } while (!witnesses.holds(widths, worst <= kWholeBudget ? 1 : kCloseEnough * worst));
+      all_hold &= worst <= kWholeBudget;
     }
-    return widths;
+    return all_hold;
   }
 
-  // A good table early, to show if time runs out: widen one slot, and narrow the others.
-  void improve_greedily() {
-    for (int slot = 0, in_vain = 0; in_vain < footage_.slots();) {
-      SlotWidths widths = state_.best.value_or(SlotWidths());
-      widths[slot] = std::min(widths[slot] + 1, Width::MaxBits);
-      widths = narrowed(widths, slot);
-      if (costs_.total(widths) >= state_.bits || !witnesses_.accept(widths)) {
-        ++in_vain;
-        slot = (slot + 1) % footage_.slots();
-      } else if (offer(widths)) {
-        in_vain = 0;
+  void find_uniform_plan() {
+    const auto narrowest_holds = [&] {
+      for (int width = Width::MinBits; width <= Width::MaxBits; ++width) {
+        if (!plan_holds(cast_, at_one_width(result_.plan, width))) continue;
+        result_.plan = at_one_width(result_.plan, width);
+        on_better_(bits());
+        return true;
       }
-    }
+      return false;
+    };
+    result_.holds = narrowest_holds() || (choose_closest_joints() && narrowest_holds());
   }
 
   // The cheapest table that the witnesses accept bounds the optimum from below, and is the optimum
   // if it holds. The limit rises by steps, so that the bound rises even if the search cannot end.
   void close_the_gap() {
     constexpr BitCount kStepsToBest = 50;
+    Witnesses& witnesses = *cast_.members[0];
+    const SlotTree tree(witnesses.footage());
+    const BitCosts costs(witnesses.footage(), tree);
+    const auto frames = static_cast<double>(witnesses.footage().frames().size());
+    BitCount best = std::llround(bits() * frames) + (result_.holds ? 0 : 1);
+    BitCount least = std::llround(result_.least_bits * frames);
     std::uint64_t polls = 0;
-    BranchAndBound exact(footage_, costs_, witnesses_, kMaxBranches, [&] {
-      if (++polls % 256 == 0) poll();
+    BranchAndBound exact(tree, costs, witnesses, kMaxBranches, [&] {
+      if (polls++ % 256 == 0 && !cast_.keep_searching()) throw Stopped();
     });
-    while (!state_.is_finished()) {
-      poll();
-      const BitCount limit = std::min(state_.bits, state_.least + state_.bits / kStepsToBest + 1);
-      const std::optional<SlotWidths> found = exact.cheapest_below(limit);
-      state_.least = found ? costs_.total(*found) : limit;
-      if (found) offer(*found);
+    try {
+      while (least < best && cast_.keep_searching()) {
+        const BitCount limit = std::min(best, least + best / kStepsToBest + 1);
+        const std::optional<JointWidths> found = exact.cheapest_below(limit);
+        least = found ? costs.total(*found) : limit;
+        if (found && witnesses.worst_share(*found) > kWholeBudget) break;  // it cannot see them all
+        if (!found || !witnesses.holds(*found)) continue;
+        result_ = {{*found}, true};
+        best = least;
+      }
+      result_.is_proved = least >= best;
+    } catch (const Stopped&) {
+      result_.is_proved = false;
     }
+    result_.least_bits = static_cast<double>(least) / frames;
   }
 
-  const Footage& footage_;
-  const BitCosts& costs_;
-  const KeepSearching& keep_searching_;
-  Witnesses witnesses_;
-  SearchState state_;
+  const Cast& cast_;
+  const std::function<void(double)>& on_better_;
+  SearchResult result_;
 };
 
 }  // namespace
 
-SearchState search_tables(const Footage& footage, const BitCosts& costs,
-                          const Allowances& allowances, const KeepSearching& keep_searching) {
-  return TableSearch(footage, costs, allowances, keep_searching).run();
+SearchResult search_plans(const Cast& cast, int cycles,
+                          const std::function<void(double)>& on_better) {
+  return PlanSearch(cast, on_better).run(cycles);
 }
 
 }  // namespace posewire::suite

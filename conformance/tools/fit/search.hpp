@@ -1,26 +1,21 @@
-// The cheapest table that keeps every landmark within its allowance, on every frame.
+// The cheapest plan that can be found for a cast.
 #pragma once
 
 #include <functional>
-#include <optional>
 
-#include "fit/witnesses.hpp"
+#include "fit/plan.hpp"
 
 namespace posewire::suite {
 
-struct SearchState {
-  std::optional<SlotWidths> best;  // it holds on every frame
-  BitCount bits = 0;               // of `best`; until there is one, more than any table's
-  BitCount least = 0;              // no table that holds costs less
-
-  // Then `best` is the optimum, or no table holds.
-  bool is_finished() const { return least >= bits; }
+struct SearchResult {
+  Plan plan;  // if none holds, the joints that come closest, at the greatest width
+  bool holds = false;
+  bool is_proved = false;  // that no plan that holds is cheaper; or that none holds
+  double least_bits = 0;   // no plan that holds is cheaper
 };
 
-// Is asked often, once the uniform tables have been tried. It may throw.
-using KeepSearching = std::function<bool(const SearchState&)>;
-
-SearchState search_tables(const Footage& footage, const BitCosts& costs,
-                          const Allowances& allowances, const KeepSearching& keep_searching);
+// `on_better` is given the mean bits of each plan that is the best so far.
+SearchResult search_plans(const Cast& cast, int cycles,
+                          const std::function<void(double)>& on_better);
 
 }  // namespace posewire::suite

@@ -1,51 +1,68 @@
-// The few frames that have broken the budget for some table. Nearly every other table that breaks
-// it does so on one of them too, so the search looks at these alone, however long the clips are.
+// A witness is one vertex at one moment that has broken the budget, or nearly, for some widths.
+// Most other widths that break it do so on a witness too. So the search looks at these alone,
+// however long the clips and however fine the mesh, and audits only what passes them.
 #pragma once
 
+#include <set>
 #include <vector>
 
-#include "fit/bit_costs.hpp"
-#include "fit/footage.hpp"
+#include "fit/audit.hpp"
 
 namespace posewire::suite {
 
-// How far each landmark may be from its place.
-using Allowances = std::vector<double>;
-
-// The greatest squared distance within an allowance. Its slack is for rounding, so that a budget
-// copied from a table's own worst distance admits that table.
-inline double squared_limit(double allowance) { return allowance * allowance * (1 + 1e-9); }
-
 class Witnesses {
  public:
-  Witnesses(const Footage& footage, const Allowances& allowances);
+  Witnesses(const Footage& footage, ErrorBudget budget, bool on_frames_only, KeepSearching poll);
 
-  // Whether the landmarks that `slot` carries are within their allowances. The slot above must be
-  // placed already. If they are, this one is placed too.
-  bool place(int slot, int width);
-  bool accept(const SlotWidths& widths);
+  const Footage& footage() const { return footage_; }
+  bool on_frames_only() const { return on_frames_only_; }
+  int size() const { return static_cast<int>(witnesses_.size()); }
+  // The joints whose widths matter to a witness, each before its parent.
+  std::vector<int> joints_of(int witness) const;
+  // The witnesses that a joint moves. The caller may change their order.
+  std::vector<int>& moved_by(int joint) { return moved_by_[joint]; }
 
-  // Tries all frames. If the table fails, some of the frames that it fails on become witnesses.
-  bool holds_on_every_frame(const SlotWidths& widths);
+  // Of the budget.
+  double share(int witness, const JointWidths& widths);
+  double worst_share(const JointWidths& widths);
+
+  // Whether an audit finds the widths within `scale` times the budget. If not, they fail a witness
+  // from then on.
+  bool holds(const JointWidths& widths, double scale = 1);
+  bool holds_at_a_glance(const JointWidths& widths, double scale = 1);
+  // Makes witnesses of the first few that come near the budget, or pass it.
+  void learn(const std::vector<SkinMiss>& misses, const JointWidths& widths);
+
+  // True if some witness that few joints move fails under every choice for them.
+  bool prove_impossible();
 
  private:
-  struct Probe {
-    std::size_t witness = 0;
-    Position point;  // from the slot above
-    Position truth;
-    double limit = 0;
+  // One joint's part in placing the vertex. It takes what the joints below pass up, adds its own
+  // pull on the vertex, and passes that up to its parent.
+  struct Link {
+    int joint = 0;
+    int parent = -1;
+    std::array<Affine, 1 + kWidthChoices> steps;  // if it is unsent, and then for each width
   };
-  struct Choice {
-    std::vector<Probe> probes;  // those that failed lately come first
-    std::vector<Affine> steps;  // for each witness
+  struct Witness {
+    std::vector<Link> links;
+    Position truth{};
+    double allowance = 0;
   };
 
-  void add(std::size_t frame);
+  bool passes_audit(const JointWidths& widths, double scale, bool is_glance);
+  Witness witness_of(const SkinMiss& miss) const;
+  bool can_pass(int witness, std::size_t link, JointWidths& widths);
 
   const Footage& footage_;
-  std::vector<double> limits_;
-  std::array<std::array<Choice, kWidthChoices>, kSlots> choices_;
-  std::array<std::vector<Affine>, kSlots + 1> world_;  // for each slot and witness
+  ErrorBudget budget_;
+  bool on_frames_only_;
+  KeepSearching poll_;
+  Random random_{"audits"};
+  std::vector<Witness> witnesses_;
+  std::vector<std::vector<int>> moved_by_;
+  std::set<JointWidths> audited_;
+  std::vector<Position> passed_up_;  // to the world, and then to each joint; zero between calls
 };
 
 }  // namespace posewire::suite

@@ -29,11 +29,13 @@ class Bvh : public Clip {
       file_.fail(
           fmt::format("expected HIERARCHY, or a line of JSON, and found {}", in_quotes(peek())));
     read_hierarchy();
+    make_names_distinct(skeleton_);
     read_motion_header();
   }
 
   const Skeleton& skeleton() const override { return skeleton_; }
   std::optional<double> rate() const override { return rate_; }
+  std::uint64_t announced_frames() const override { return frames_; }
 
   bool next(Frame& frame) override {
     const std::optional<std::string_view> line = file_.next_line();

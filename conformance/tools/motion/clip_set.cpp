@@ -6,30 +6,19 @@
 #include <cmath>
 #include <numbers>
 
-#include "motion/gltf.hpp"
 #include "support/escape.hpp"
 
 namespace posewire::suite {
 namespace {
 
-constexpr double kAssumedRate = 20;
-constexpr double kGltfRate = 30;
 constexpr double kRestDegrees = 0.5;
 
-std::optional<std::string> difference_between(const Skeleton& first, const Skeleton& other) {
-  if (first.joints.size() != other.joints.size())
-    return fmt::format("{}, not {}", counted(other.joints.size(), "joint"), first.joints.size());
-  if (first.has_offsets != other.has_offsets) return "only one of them has offsets";
-  for (std::size_t i = 0; i < first.joints.size(); ++i) {
-    const Joint& ours = first.joints[i];
-    const Joint& theirs = other.joints[i];
-    if (ours.name != theirs.name)
-      return fmt::format("joint {} is {}, not {}", i, in_quotes(theirs.name), in_quotes(ours.name));
-    if (ours.parent != theirs.parent) return in_quotes(ours.name) + " has another parent";
-    if (ours.end_site.has_value() != theirs.end_site.has_value())
-      return in_quotes(ours.name) + " has an End Site in only one of them";
-  }
-  return std::nullopt;
+Character only_character(const ClipChoice& choice) {
+  std::vector<Character> cast = read_cast(choice);
+  if (cast.size() == 1) return std::move(cast[0]);
+  throw InputError(fmt::format("{} has a different skeleton from {}: {}",
+                               printable(cast[1].paths[0]), printable(cast[0].paths[0]),
+                               cast[1].difference));
 }
 
 bool rates_differ(const std::vector<ClipFacts>& clips, double by_share) {
@@ -57,128 +46,96 @@ bool rests_at(const Rotation& anchor, const Rotation& rotation) {
   return std::abs(dot(anchor, rotation)) >= std::cos(kRestDegrees * std::numbers::pi / 360);
 }
 
-ClipSet::ClipSet(const ClipChoice& choice) : files_(choice.paths), rate_(choice.rate) {
-  if (choice.paths.empty()) throw InputError("give a CLIP: a BVH, glTF or JSON Lines file");
-  add_sources(choice);
-  if (choice.unit) facts_.unit = find_unit(*choice.unit, "--unit");
-  start(sources_[0].open(), sources_[0].facts);
-  select(choice.joints);
-}
-
-ClipSet::ClipSet(std::unique_ptr<Clip> clip, const std::vector<std::string>& joints) {
-  start(std::move(clip), {"clip"});
-  select(joints);
-}
-
-void ClipSet::add_sources(const ClipChoice& choice) {
-  const double gltf_rate = choice.rate.value_or(kGltfRate);
-  std::vector<int> indices;  // of each animation in its file
-  for (const std::string& path : choice.paths) {
-    if (!is_gltf_file(path)) {
-      sources_.push_back({{path}, [path] { return open_clip(TextFile(path)); }});
-      continue;
-    }
-    const auto model = std::make_shared<const GltfModel>(read_gltf(path));
-    files_.insert(files_.end(), model->buffer_files.begin(), model->buffer_files.end());
-    if (model->skins > 1)
-      facts_.warnings.push_back(
-          fmt::format("{} has {} skins; the first is used", model->name, model->skins));
-    for (std::size_t i = 0; i < model->animations.size(); ++i) {
-      indices.push_back(model->animations[i].index);
-      sources_.push_back({{path, model->animations[i].name},
-                          [model, i, gltf_rate] { return open_animation(model, i, gltf_rate); }});
-    }
-  }
-  if (indices.empty() && !choice.animations.empty())
-    throw InputError("--animation: only glTF files have animations to choose from");
-  if (indices.empty()) return;
-  if (indices.size() != sources_.size())
-    throw InputError("glTF cannot be mixed with other clips, whose skeletons and units differ");
-  facts_.unit = kMetre;
-  if (!choice.animations.empty()) keep_animations(choice.animations, indices);
-}
-
-void ClipSet::keep_animations(const std::vector<std::string>& wanted,
-                              const std::vector<int>& indices) {
-  std::vector<std::string> names;
-  std::vector<std::string> numbers;
-  for (std::size_t i = 0; i < sources_.size(); ++i) {
-    names.push_back(sources_[i].facts.animation);
-    numbers.push_back(fmt::format("#{}", indices[i]));
-  }
-  std::vector<bool> kept(sources_.size());
-  const auto keep = [&](std::string_view name) {
-    std::vector<int> found = answering_to(trim(name), names);
-    if (found.empty()) found = answering_to(trim(name), numbers);
-    for (const int source : found) kept[source] = true;
-    return !found.empty();
-  };
-  for (const std::string& value : wanted) {
-    if (keep(value)) continue;  // a name may hold a comma
-    const std::vector<std::string_view> list = split(value, ",");
-    const auto unknown = std::find_if_not(list.begin(), list.end(), keep);
-    if (!list.empty() && unknown == list.end()) continue;
-    throw InputError(fmt::format("--animation: {} is not among those that move a joint: {}",
-                                 in_quotes(list.empty() ? value : *unknown),
-                                 excerpt(join(names, ", "), 1000)));
-  }
-  std::vector<Source> all = std::move(sources_);
-  sources_.clear();
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    if (kept[i]) sources_.push_back(std::move(all[i]));
+void MotionFacts::select(std::vector<int> joints) {
+  selection = std::move(joints);
+  slots.clear();
+  left_out.clear();
+  for (const int joint : selection) slots.push_back(names[joint]);
+  for (int joint = 0; joint < std::ssize(names); ++joint) {
+    if (moves[joint] && std::count(selection.begin(), selection.end(), joint) == 0)
+      left_out.push_back(names[joint]);
   }
 }
 
-void ClipSet::select(const std::vector<std::string>& joints) {
-  first_skeleton_ = skeleton();
-  facts_.joints = skeleton().joints.size();
-  facts_.selection = select_joints(skeleton(), joints);
-  for (const int joint : facts_.selection) facts_.slots.push_back(skeleton().joints[joint].name);
-  moves_.resize(facts_.joints);
+ClipSet::ClipSet(const ClipChoice& choice) : ClipSet(only_character(choice), choice) {}
+
+ClipSet::ClipSet(Character character, const ClipChoice& choice,
+                 std::vector<std::string> names_in_cast)
+    : character_(std::move(character)),
+      finder_(character_.skeleton, std::move(names_in_cast)),
+      joints_(finder_.choose(choice.joints)),
+      facts_{.names = joint_names(character_.skeleton),
+             .moves = std::vector<bool>(character_.skeleton.joints.size()),
+             .unsent = choice.unsent,
+             .unit = character_.unit,
+             .warnings = character_.warnings} {
+  std::uint64_t frames = 0;
+  for (const ClipSource& source : character_.clips) frames += source.facts.frames;
+  if (choice.replay == Replay::allowed) require_room_to_keep(frames, facts_.names.size());
+  std::vector<int> first = joints_.joints;
+  first.resize(std::min<std::size_t>(first.size(), kSlots));
+  facts_.select(first);
+  // If unsent joints have no error, the cheapest selection would be an empty one.
+  if (choice.unsent == Unsent::animated) joints_ = {first, true};
+  if (!character_.mesh_error.empty())
+    warn(character_.mesh_error + ". So there is no skin distance.");
+  start_next_clip();
+  if (clip_.mesh) facts_.size = clip_.mesh->size();
 }
 
-void ClipSet::start(std::unique_ptr<Clip> clip, ClipFacts facts) {
-  if (clip_) {
-    if (const auto difference = difference_between(first_skeleton_, clip->skeleton())) {
-      throw InputError(fmt::format("{} has a different skeleton from {}: {}", printable(facts.path),
-                                   printable(facts_.clips[0].path), *difference));
-    }
-  }
-  const std::optional<double> own_rate = clip->rate();
-  facts.rate_is_assumed = !own_rate;
-  facts.rate = rate_.value_or(own_rate.value_or(kAssumedRate));
-  clip_ = own_rate && *own_rate != facts.rate ? resampled(std::move(clip), facts.rate)
-                                              : std::move(clip);
-  facts_.clips.push_back(std::move(facts));
+std::vector<std::string> ClipSet::files() const {
+  std::vector<std::string> all = character_.paths;
+  for (const std::string& buffer : character_.buffer_files) all.push_back(buffer);
+  return all;
+}
+
+const Mesh& ClipSet::required_mesh() const {
+  if (clip_.mesh) return *clip_.mesh;
+  if (!character_.mesh_error.empty()) throw InputError(character_.mesh_error);
+  throw InputError(printable(character_.paths[0]) +
+                   " has no bones to measure distances along; give `parents` and `offsets` on its "
+                   "first line");
+}
+
+void ClipSet::start_next_clip() {
+  const ClipSource& source = character_.clips[facts_.clips.size()];
+  clip_ = {source.open(), character_.mesh_error.empty() ? source.mesh : nullptr};
+  if (!clip_.mesh && skeleton().has_offsets && character_.mesh_error.empty())
+    clip_.mesh =
+        std::make_shared<Mesh>(stand_in_for(skeleton()), skeleton(), clip_.timeline->rest());
+  facts_.clips.emplace_back(source.facts).frames = 0;
 }
 
 bool ClipSet::next(Frame& frame) {
-  while (!clip_->next(frame)) {
-    if (const std::optional<std::string> warning = clip_->warning())
-      facts_.warnings.push_back(*warning);
-    if (facts_.clips.size() >= sources_.size()) {
-      finish();
+  while (!clip_.timeline->next(frame)) {
+    if (const std::optional<std::string> warning = clip_.timeline->warning()) warn(*warning);
+    if (facts_.clips.size() == character_.clips.size()) {
+      facts_.select(facts_.selection);
+      if (rates_differ(facts_.clips, 1e-3))  // files round their frame times
+        warn(
+            "the clips' rates differ, so their mean is shown; give --rate, the rate that you send "
+            "at");
       return false;
     }
-    const Source& source = sources_[facts_.clips.size()];
-    start(source.open(), source.facts);
+    start_next_clip();
   }
   if (facts_.clips.back().frames++ == 0) first_rotations_ = frame.rotations;
-  for (std::size_t joint = 0; joint < moves_.size(); ++joint) {
-    if (!rests_at(first_rotations_[joint], frame.rotations[joint])) moves_[joint] = true;
+  for (std::size_t joint = 0; joint < facts_.moves.size(); ++joint) {
+    if (!rests_at(first_rotations_[joint], frame.rotations[joint])) facts_.moves[joint] = true;
   }
   return true;
 }
 
-void ClipSet::finish() {
-  for (const int joint : facts_.selection) moves_[joint] = false;
-  for (std::size_t joint = 0; joint < moves_.size(); ++joint) {
-    if (moves_[joint]) facts_.left_out.push_back(first_skeleton_.joints[joint].name);
+std::vector<ClipSet> open_cast(const ClipChoice& choice) {
+  std::vector<Character> characters = read_cast(choice);
+  std::vector<std::string> names;
+  for (const Character& character : characters) {
+    for (const Joint& joint : character.skeleton.joints) names.push_back(joint.name);
   }
-  if (rates_differ(facts_.clips, 1e-3)) {  // files round their frame times
-    facts_.warnings.emplace_back(
-        "the clips' rates differ, so their mean is shown; give --rate, the rate that you send at");
-  }
+  std::vector<ClipSet> cast;
+  cast.reserve(characters.size());
+  for (Character& character : characters) cast.emplace_back(std::move(character), choice, names);
+  return cast;
 }
 
 }  // namespace posewire::suite

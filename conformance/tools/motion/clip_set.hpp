@@ -2,92 +2,84 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "motion/clip.hpp"
-#include "motion/names.hpp"
+#include "motion/cast.hpp"
 
 namespace posewire::suite {
-
-struct ClipChoice {
-  std::vector<std::string> paths;
-  std::vector<std::string> animations;  // all, if none is named
-  std::vector<std::string> joints;      // the default selection, if none is named
-  std::optional<double> rate;
-  std::optional<std::string> unit;
-};
-
-struct ClipFacts {
-  std::string path;
-  std::string animation;  // empty unless the file is glTF
-  std::uint64_t frames = 0;
-  double rate = 0;
-  bool rate_is_assumed = false;
-
-  std::string name() const { return animation.empty() ? path : path + " (" + animation + ')'; }
-};
 
 // What reports say of the motion, whatever the table.
 struct MotionFacts {
   std::vector<ClipFacts> clips;
-  std::size_t joints = 0;
+  std::vector<std::string> names;  // of all joints
+  std::vector<bool> moves;         // for each of them
   std::vector<int> selection;
   std::vector<std::string> slots;     // their joints' names
   std::vector<std::string> left_out;  // the joints that move and are not selected
+  Unsent unsent = Unsent::at_rest;
   std::optional<LengthUnit> unit;
+  double size = 0;  // of the first clip's mesh
   std::vector<std::string> warnings;
 
   std::uint64_t frames() const;
   double rate() const;  // the mean, if the clips' differ
+  void select(std::vector<int> joints);
 };
 
 // A joint rests while it stays within half a degree of where it was. Both have unit length.
 bool rests_at(const Rotation& anchor, const Rotation& rotation);
 
+struct OpenClip {
+  std::shared_ptr<Timeline> timeline;
+  std::shared_ptr<const Mesh> mesh;  // null if there is nothing to measure distances on
+};
+
 // Everything here throws InputError.
 class ClipSet {
  public:
+  ClipSet(Character character, const ClipChoice& choice,
+          std::vector<std::string> names_in_cast = {});
+  // The files must be of one character.
   explicit ClipSet(const ClipChoice& choice);
-  // One clip that is open already.
-  ClipSet(std::unique_ptr<Clip> clip, const std::vector<std::string>& joints = {});
 
+  const Character& character() const { return character_; }
   // Every file that is read.
-  const std::vector<std::string>& files() const { return files_; }
-  // The current clip's. Bone lengths and rest poses may differ between clips.
-  const Skeleton& skeleton() const { return clip_->skeleton(); }
+  std::vector<std::string> files() const;
+  const JointFinder& finder() const { return finder_; }
+  // The facts have the first 24 of these as their selection.
+  const JointChoice& joints() const { return joints_; }
   // Complete once all is played.
   const MotionFacts& facts() const { return facts_; }
+  void warn(std::string warning) { facts_.warnings.push_back(std::move(warning)); }
+
+  // The current clip's. Bone lengths, rest poses and meshes may differ between clips.
+  const OpenClip& clip() const { return clip_; }
+  const Skeleton& skeleton() const { return clip_.timeline->skeleton(); }
+  const Mesh& required_mesh() const;
 
   // False after the last frame of the last clip.
   bool next(Frame& frame);
   // Of the frame that next() gave.
   bool starts_clip() const { return facts_.clips.back().frames == 1; }
+  Moment moment() const {
+    return {facts_.clips.size() - 1, static_cast<double>(facts_.clips.back().frames - 1)};
+  }
 
  private:
-  // A clip is opened when its turn comes, since a process may have only so many files open.
-  struct Source {
-    ClipFacts facts;
-    std::function<std::unique_ptr<Clip>()> open;
-  };
+  void start_next_clip();
 
-  void add_sources(const ClipChoice& choice);
-  void keep_animations(const std::vector<std::string>& wanted, const std::vector<int>& indices);
-  void select(const std::vector<std::string>& joints);
-  void start(std::unique_ptr<Clip> clip, ClipFacts facts);
-  void finish();
-
-  std::vector<Source> sources_;
-  std::vector<std::string> files_;
-  std::optional<double> rate_;
-  std::unique_ptr<Clip> clip_;
-  Skeleton first_skeleton_;
+  Character character_;
+  JointFinder finder_;
+  JointChoice joints_;
+  OpenClip clip_;
   std::vector<Rotation> first_rotations_;  // of the current clip
-  std::vector<bool> moves_;
   MotionFacts facts_;
 };
+
+// One for each character.
+std::vector<ClipSet> open_cast(const ClipChoice& choice);
 
 }  // namespace posewire::suite

@@ -36,15 +36,61 @@ std::size_t bytes_in(int type) {
   throw InputError(fmt::format("unknown componentType {}", type));
 }
 
-// Integers stand for numbers from -1 or 0 to 1.
-float number_in(Word raw, int type) {
+// A normalised integer stands for a number from -1 or 0 to 1.
+float number_in(Word raw, int type, bool is_normalised) {
   if (type == kFloat) return std::bit_cast<float>(raw);
-  if (type == kUint8) return static_cast<float>(raw) / 255;
-  if (type == kUint16) return static_cast<float>(raw) / 65535;
-  if (type == kInt8) return std::max(static_cast<float>(static_cast<std::int8_t>(raw)) / 127, -1.F);
-  if (type == kInt16)
-    return std::max(static_cast<float>(static_cast<std::int16_t>(raw)) / 32767, -1.F);
-  throw InputError(fmt::format("keys cannot have componentType {}", type));
+  const float number = type == kInt8    ? static_cast<float>(static_cast<std::int8_t>(raw))
+                       : type == kInt16 ? static_cast<float>(static_cast<std::int16_t>(raw))
+                                        : static_cast<float>(raw);
+  const float top = type == kInt8    ? 127.F
+                    : type == kUint8 ? 255.F
+                    : type == kInt16 ? 32767.F
+                                     : 65535.F;
+  return is_normalised ? std::max(number / top, -1.F) : number;
+}
+
+// Every key that is read anywhere in this folder, but for the numbered ones.
+constexpr std::string_view kUsedKeys =
+    " asset version extensions extensionsRequired name nodes children translation rotation scale"
+    " matrix mesh skin skins joints inverseBindMatrices meshes primitives attributes POSITION"
+    " indices mode animations channels sampler target node path KHR_animation_pointer pointer"
+    " samplers input output interpolation accessors bufferView byteOffset componentType normalized"
+    " count type sparse values bufferViews buffer byteLength byteStride buffers uri ";
+
+bool is_used_key(std::string_view key) {
+  return key.starts_with("JOINTS_") || key.starts_with("WEIGHTS_") ||
+         key.find('\\') != std::string_view::npos ||
+         kUsedKeys.find(' ' + std::string(key) + ' ') != std::string_view::npos;
+}
+
+// Past the JSON string that starts at `at`, or else past that one character.
+std::size_t past_token(std::string_view json, std::size_t at) {
+  if (json[at] != '"') return at + 1;
+  for (++at; at < json.size() && json[at] != '"'; ++at) at += json[at] == '\\' ? 1 : 0;
+  return std::min(at + 1, json.size());
+}
+
+// Puts 0 for the value of every other key. The parser takes all of a document or none, and
+// exporters put what it refuses into `extras` and the like: NaN, huge integers, deep nests.
+std::string with_only_used_values(std::string_view json) {
+  std::string kept;
+  for (std::size_t at = 0; at < json.size();) {
+    const std::string_view token = json.substr(at, past_token(json, at) - at);
+    kept += token;
+    at += token.size();
+    if (token.size() < 2) continue;
+    const std::size_t colon = json.find_first_not_of(" \t\r\n", at);
+    if (colon >= json.size() || json[colon] != ':' ||
+        is_used_key(token.substr(1, token.size() - 2)))
+      continue;
+    kept += ":0";
+    for (int depth = 0; at < json.size(); at = past_token(json, at)) {
+      if (json[at] == '[' || json[at] == '{') ++depth;
+      if (json[at] == ']' || json[at] == '}') --depth;
+      if (depth < 0 || (depth == 0 && json[at] == ',')) break;
+    }
+  }
+  return kept;
 }
 
 Word little_endian_word(std::string_view bytes) {
@@ -155,13 +201,9 @@ GltfFile::GltfFile(std::string path, std::string_view bytes) : path_(std::move(p
       binary_chunk_ = take_chunk(bytes);
   }
   if (json.starts_with(kByteOrderMark)) json.remove_prefix(kByteOrderMark.size());
-  root_ = parser_.parse(json);
+  root_ = parser_.parse(with_only_used_values(json));
   const JsonValue version = root_["asset"]["version"];
   if (!version.text().starts_with("2.")) version.reject("2.0");
-  for (const JsonValue& extension : list("extensionsRequired")) {
-    if (extension.text().ends_with("_meshopt_compression"))
-      throw InputError("its buffers are compressed with meshopt; export it without compression");
-  }
 }
 
 const std::vector<JsonValue>& GltfFile::list(std::string_view name) {
@@ -237,7 +279,8 @@ std::vector<float> GltfFile::decoded(const JsonValue& accessor, std::size_t widt
     throw InputError("the file has more numbers than the limit of " + with_commas(kMaxNumbers));
   numbers_read_ += count * width;
   const int type = accessor["componentType"].int32();
-  if (type != kFloat && width != 4) throw InputError("only rotations may be integers");
+  if (type == kUint32 && width > 1) throw InputError("only indices may have componentType 5125");
+  const bool is_normalised = accessor.find("normalized") && accessor["normalized"].boolean();
   std::vector<Word> raw = accessor.find("bufferView") ? components(accessor, count, width, type)
                                                       : std::vector<Word>(count * width);
   if (const std::optional<JsonValue> sparse = accessor.find("sparse")) {
@@ -254,7 +297,7 @@ std::vector<float> GltfFile::decoded(const JsonValue& accessor, std::size_t widt
   }
   std::vector<float> numbers(raw.size());
   for (std::size_t i = 0; i < raw.size(); ++i) {
-    numbers[i] = number_in(raw[i], type);
+    numbers[i] = number_in(raw[i], type, is_normalised);
     if (!(std::abs(numbers[i]) <= kMaxCoordinate))
       throw InputError(fmt::format("element {} is not a number within 1e12", i / width));
   }
@@ -265,7 +308,10 @@ GltfNumbers GltfFile::numbers(const JsonValue& accessor, std::size_t width) {
   const int index = index_in("accessors", accessor, "accessor");
   try {
     const JsonValue& described = list("accessors")[index];
-    if (described["type"].text() != (width == 1 ? "SCALAR" : fmt::format("VEC{}", width)))
+    const std::string type = width == 1    ? "SCALAR"
+                             : width == 16 ? "MAT4"
+                                           : fmt::format("VEC{}", width);
+    if (described["type"].text() != type)
       throw InputError("its elements must have " + counted(width, "number"));
     GltfNumbers& numbers = numbers_[index];
     if (!numbers) numbers = std::make_shared<std::vector<float>>(decoded(described, width));

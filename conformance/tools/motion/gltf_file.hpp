@@ -1,5 +1,6 @@
 // The storage of a glTF file: its JSON, its buffers, and the numbers that its accessors describe.
-// Only what is asked for is checked or loaded. Everything here throws InputError.
+// Only what is asked for is checked or loaded, and a key can be read only if kUsedKeys lists it.
+// Everything here throws InputError.
 #pragma once
 
 #include <map>
@@ -25,13 +26,12 @@ class GltfFile {
   // `bytes` is .gltf or .glb, and must outlive this. Buffers' files are looked for beside `path`.
   GltfFile(std::string path, std::string_view bytes);
 
-  const JsonValue& root() const { return root_; }
   // One of the lists at the top of the JSON, such as "nodes".
   const std::vector<JsonValue>& list(std::string_view name);
   // `index`, once it is known to be within that list. `what` names an item in messages.
   int index_in(std::string_view name, const JsonValue& index, std::string_view what);
 
-  // `width` numbers for each element of an accessor.
+  // `width` numbers for each element of an accessor. They live as long as this does.
   GltfNumbers numbers(const JsonValue& accessor, std::size_t width);
   // Every file that a buffer names, whether or not it was needed.
   std::vector<std::string> buffer_files();

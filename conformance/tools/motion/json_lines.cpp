@@ -64,6 +64,7 @@ class JsonLines : public Clip {
       file_.fail("there is no frame: a line with `rotations`");
     for (std::size_t joint = 0; !has_rest_ && joint < skeleton_.joints.size(); ++joint)
       skeleton_.joints[joint].rest = first_frame_->rotations[joint];
+    make_names_distinct(skeleton_);
   }
 
   const Skeleton& skeleton() const override { return skeleton_; }

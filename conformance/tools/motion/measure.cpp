@@ -28,7 +28,7 @@ std::vector<int> chain_ends(const Skeleton& skeleton, const std::vector<int>& se
 // Of the joint's end site; of the joint itself, if it has none.
 double tip_miss(const Joint& joint, const Affine& truth, const Affine& shown) {
   const Position tip = joint.end_site.value_or(Position());
-  return std::sqrt(squared_distance(moved(truth, tip), moved(shown, tip)));
+  return glm::distance(moved(truth, tip), moved(shown, tip));
 }
 
 // Returns the worst of this frame.
@@ -36,7 +36,7 @@ double note_misses(const Skeleton& skeleton, const std::vector<Affine>& truth,
                    const std::vector<Affine>& shown, WorstMiss& worst) {
   double furthest = 0;
   for (std::size_t i = 0; i < truth.size(); ++i) {
-    const double miss = std::max(std::sqrt(squared_distance(truth[i][3], shown[i][3])),
+    const double miss = std::max(glm::distance(truth[i][3], shown[i][3]),
                                  tip_miss(skeleton.joints[i], truth[i], shown[i]));
     if (miss > worst.distance) worst = {miss, skeleton.joints[i].name};
     furthest = std::max(furthest, miss);
@@ -90,6 +90,7 @@ class TableMeter {
       : cost_(cost), clips_(clips), ends_(ends), flickers_(clips.facts().slots.size()) {
     cost_.error_by_slot.resize(flickers_.size());
     cost_.miss_by_end.resize(ends.size());
+    cost_.skin.resize(clips.facts().names.size());
   }
 
   void start_clip(const std::optional<LinkQuality>& quality) {
@@ -150,7 +151,12 @@ class TableMeter {
     for (const Joint& joint : skeleton.joints) resting.rotations.push_back(joint.rest);
     for (const int joint : clips_.facts().selection)
       resting.rotations[joint] = shown.rotations[joint];
-    note_misses(skeleton, truth, placed(skeleton, resting), cost_.miss_with_others_at_rest);
+    const std::vector<Affine> at_rest = placed(skeleton, resting);
+    note_misses(skeleton, truth, at_rest, cost_.miss_with_others_at_rest);
+    if (const Mesh* mesh = clips_.clip().mesh.get()) {
+      mesh->raise_misses(shown, truth, clips_.facts().unsent == Unsent::at_rest ? at_rest : world,
+                         clips_.moment(), cost_.skin);
+    }
   }
 
   TableCost& cost_;
@@ -169,6 +175,7 @@ void measure_clips(ClipSet& clips, const AskCodec& ask_codec, Measurement& measu
   const std::vector<int> ends = chain_ends(clips.skeleton(), selection);
   for (const int joint : ends) measurement.ends.push_back(clips.skeleton().joints[joint].name);
   measurement.has_distances = clips.skeleton().has_offsets;
+  measurement.has_skin = clips.clip().mesh != nullptr;
   std::vector<TableMeter> meters;
   meters.reserve(measurement.tables.size());
   for (TableCost& cost : measurement.tables) meters.emplace_back(cost, clips, ends);

@@ -11,7 +11,7 @@ namespace posewire::suite {
 // Must give a result of the right shape, or throw.
 using AskCodec = std::function<Reply(const Request&)>;
 
-// Fills in `measurement`, which needs only its link and its tables' names and widths.
+// Fills in `measurement`, which needs only its link, its budget and its tables' names and widths.
 void measure_clips(ClipSet& clips, const AskCodec& ask_codec, Measurement& measurement);
 
 }  // namespace posewire::suite

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "motion/clip_set.hpp"
+#include "motion/budget.hpp"
 #include "motion/link.hpp"
 
 namespace posewire::suite {
@@ -50,6 +50,7 @@ struct TableCost {
   Spread error;         // in degrees
   WorstMiss miss;
   WorstMiss miss_with_others_at_rest;
+  SkinMisses skin;
   std::vector<Spread> error_by_slot;
   std::vector<double> flicker_bits_by_slot;  // a frame
   std::vector<Spread> miss_by_end;
@@ -59,10 +60,13 @@ struct TableCost {
 struct Measurement {
   std::vector<TableCost> tables;
   std::optional<LinkQuality> link;
+  std::optional<ErrorBudget> budget;
   MotionFacts motion;
   bool has_distances = false;
+  bool has_skin = false;
   std::vector<std::string> ends;
 
+  bool breaks_budget(const TableCost& cost) const { return budget && !budget->admits(cost.skin); }
   double kbit_per_second(const TableCost& cost) const {
     return cost.bits.mean() * motion.rate() / 1000;
   }

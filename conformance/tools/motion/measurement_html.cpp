@@ -46,7 +46,10 @@ std::string slot_plot(const Measurement& measurement) {
              .has_long_labels = true};
   for (std::size_t slot = 0; slot < slots.size(); ++slot)
     x.ticks.push_back(
-        {static_cast<double>(slot) + 0.5, fmt::format("{} {}", slot, excerpt(slots[slot], 16))});
+        {static_cast<double>(slot) + 0.5,
+         fmt::format("{} {}", slot,
+                     slots[slot].size() > 18 ? "..." + slots[slot].substr(slots[slot].size() - 16)
+                                             : slots[slot])});
   Plot plot("Error by slot", x, degrees_axis());
   const auto tables = static_cast<double>(measurement.tables.size());
   for (std::size_t table = 0; table < measurement.tables.size(); ++table) {

@@ -45,6 +45,12 @@ void put_table_cost(JsonWriter& json, const Measurement& measurement, const Tabl
     json.member("worst_distance_at_rest", cost.miss_with_others_at_rest.distance);
     json.member("worst_joint_at_rest", cost.miss_with_others_at_rest.joint);
   }
+  if (measurement.has_skin) {
+    const SkinMiss furthest = furthest_of(cost.skin);
+    json.member("skin_distance", furthest.distance);
+    json.member("skin_joint", measurement.motion.names[furthest.joint]);
+  }
+  if (measurement.budget) json.member("holds", !measurement.breaks_budget(cost));
   put_lists(json, measurement, cost);
   json.end_object();
 }
@@ -58,6 +64,7 @@ std::string measurement_json(const Measurement& measurement) {
   put_motion(json, measurement.motion);
   if (const std::optional<LinkQuality>& link = measurement.link)
     json.member("latency_ms", link->latency_ms).member("loss_percent", link->loss_percent);
+  if (measurement.budget) put_budget(json, measurement.motion, *measurement.budget);
   json.key("tables").begin_array();
   for (const TableCost& cost : measurement.tables) put_table_cost(json, measurement, cost);
   json.end_array().end_object();

@@ -48,15 +48,37 @@ FigureGrid distance_grid(const Measurement& measurement) {
     grid.rows.push_back(row_of(measurement, name, [&](const TableCost& cost) {
       return fmt::format("{:.{}f}", (cost.*miss).distance, distance_places(measurement));
     }));
-    grid.rows.push_back(row_of(measurement, "  at", [&](const TableCost& cost) {
-      const std::string& joint = (cost.*miss).joint;
-      return excerpt(joint.substr(joint.rfind(':') + 1), 18);
-    }));
+    grid.rows.push_back(
+        row_of(measurement, "  at", [&](const TableCost& cost) { return (cost.*miss).joint; }));
   };
-  const bool all_are_sent = measurement.motion.slots.size() == measurement.motion.joints;
+  const bool all_are_sent = measurement.motion.slots.size() == measurement.motion.names.size();
   add(all_are_sent ? "all joints sent" : "unsent joints true", &TableCost::miss);
   if (!all_are_sent) add("unsent joints at rest", &TableCost::miss_with_others_at_rest);
   return grid;
+}
+
+FigureGrid skin_grid(const Measurement& measurement) {
+  const MotionFacts& motion = measurement.motion;
+  return {fmt::format("Worst distance of the skin, with unsent joints {} (its size is {})",
+                      motion.unsent == Unsent::at_rest ? "at rest" : "true",
+                      length_text(motion, motion.size)),
+          {row_of(measurement, "skin distance",
+                  [&](const TableCost& cost) {
+                    return length_text(motion, furthest_of(cost.skin).distance);
+                  }),
+           row_of(measurement, "  at", [&](const TableCost& cost) {
+             return motion.names[furthest_of(cost.skin).joint];
+           })}};
+}
+
+std::string budget_note(const Measurement& measurement, const TableCost& cost,
+                        const ErrorBudget& budget) {
+  const SkinMiss miss = budget.tightest(cost.skin);
+  return fmt::format("{}: {} {} the budget. The skin is off by {}, where {} is allowed.",
+                     budget.admits(cost.skin) ? "OK" : "FAIL", cost.name,
+                     budget.admits(cost.skin) ? "keeps to" : "breaks",
+                     miss_text(measurement.motion, miss),
+                     length_text(measurement.motion, budget.of(miss.joint)));
 }
 
 FigureGrid clip_grid(const Measurement& measurement) {
@@ -68,7 +90,7 @@ FigureGrid clip_grid(const Measurement& measurement) {
     const std::string& path = clips[i].path;
     const std::string& animation = clips[i].animation;
     const std::string name = motion_title(measurement.motion) == path && !animation.empty()
-                                 ? animation.substr(animation.rfind('|') + 1)
+                                 ? animation
                                  : clips[i].name().substr(path.find_last_of("/\\") + 1);
     grid.rows.push_back(row_of(measurement, name, [&](const TableCost& cost) {
       const ClipCost& clip = cost.by_clip[i];
@@ -123,13 +145,23 @@ FigureGrid end_grid(const Measurement& measurement) {
   return grid;
 }
 
+// Columns widen to their longest name: rigs' names often differ only at the end.
 std::string grid_text(const Measurement& measurement, const FigureGrid& grid) {
-  std::string text = fmt::format("\n{}\n{:<26}", grid.title, "");
-  for (const TableCost& cost : measurement.tables)
-    text += fmt::format("{:>19}", excerpt(cost.name, 15));
-  for (std::size_t row = 0; row < grid.rows.size() && row < kMaxRowsListed; ++row) {
-    text += fmt::format("\n{:<26}", excerpt(grid.rows[row].name, 22));
-    for (const std::string& cell : grid.rows[row].cells) text += fmt::format(" {:>18}", cell);
+  std::vector<FigureGrid::Row> rows = {
+      row_of(measurement, "", [](const TableCost& cost) { return excerpt(cost.name); })};
+  std::size_t name_width = 26;
+  std::size_t cell_width = 18;
+  for (std::size_t row = 0; row < grid.rows.size() && row < kMaxRowsListed; ++row)
+    rows.push_back(grid.rows[row]);
+  for (const FigureGrid::Row& row : rows) {
+    name_width = std::max(name_width, row.name.size());
+    for (const std::string& cell : row.cells) cell_width = std::max(cell_width, cell.size());
+  }
+  std::string text = '\n' + grid.title;
+  for (const FigureGrid::Row& row : rows) {
+    text += fmt::format("\n{:<{}}", printable(row.name), name_width);
+    for (const std::string& cell : row.cells)
+      text += fmt::format(" {:>{}}", printable(cell), cell_width);
     text.erase(text.find_last_not_of(' ') + 1);
   }
   if (grid.rows.size() > kMaxRowsListed)
@@ -142,6 +174,7 @@ std::string grid_text(const Measurement& measurement, const FigureGrid& grid) {
 std::vector<FigureGrid> figure_grids(const Measurement& measurement) {
   std::vector<FigureGrid> grids;
   if (measurement.link) grids.push_back(link_grid(measurement));
+  if (measurement.has_skin) grids.push_back(skin_grid(measurement));
   if (measurement.has_distances) grids.push_back(distance_grid(measurement));
   if (measurement.motion.clips.size() > 1) grids.push_back(clip_grid(measurement));
   for (const auto make : {flicker_grid, slot_grid, end_grid}) {
@@ -152,6 +185,9 @@ std::vector<FigureGrid> figure_grids(const Measurement& measurement) {
 
 std::vector<std::string> measurement_notes(const Measurement& measurement) {
   std::vector<std::string> notes;
+  for (const TableCost& cost : measurement.tables) {
+    if (measurement.budget) notes.push_back(budget_note(measurement, cost, *measurement.budget));
+  }
   if (const std::optional<LinkQuality>& link = measurement.link) {
     notes.push_back(
         fmt::format("These are the bits of whole snapshots, with a latency of {:g} ms each way and "

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "support/escape.hpp"
 
@@ -23,7 +24,7 @@ std::string motion_summary(const MotionFacts& motion) {
                      motion.clips.size() > 1 ? counted(motion.clips.size(), "clip") + ", " : "",
                      counted(motion.frames(), "frame"), motion.rate(),
                      assumed ? " (assumed: the clip has no rate)" : "", motion.slots.size(),
-                     counted(motion.joints, "joint"));
+                     counted(motion.names.size(), "joint"));
 }
 
 std::string bandwidth_unit(const MotionFacts& motion) {
@@ -32,6 +33,20 @@ std::string bandwidth_unit(const MotionFacts& motion) {
 
 std::string distance_unit(const MotionFacts& motion) {
   return std::string(motion.unit ? motion.unit->name : "the clip's units");
+}
+
+std::string length_text(const MotionFacts& motion, double distance) {
+  return fmt::format("{:.4g} {}", distance, motion.unit ? motion.unit->name : "units");
+}
+
+std::string moment_text(const MotionFacts& motion, Moment moment) {
+  return fmt::format("frame {:.10g}{}", std::round(100 * moment.frame) / 100,
+                     motion.clips.size() > 1 ? " of " + motion.clips[moment.clip].name() : "");
+}
+
+std::string miss_text(const MotionFacts& motion, const SkinMiss& miss) {
+  return fmt::format("{}, at {} in {}", length_text(motion, miss.distance),
+                     motion.names[miss.joint], moment_text(motion, miss.moment));
 }
 
 std::optional<std::string> left_out_note(const MotionFacts& motion) {
@@ -46,7 +61,9 @@ void put_motion(JsonWriter& json, const MotionFacts& motion) {
   json.member("clip", motion.clips.size() == 1 ? motion.clips[0].path : motion_title(motion));
   json.member("frames", motion.frames()).member("rate", motion.rate());
   if (motion.unit) json.member("unit", motion.unit->name);
-  json.member("joints", motion.joints).key("selection").array(motion.slots);
+  if (motion.unit) json.member("metres_per_unit", motion.unit->metres);
+  if (motion.size > 0) json.member("size", motion.size);
+  json.member("joints", motion.names.size()).key("selection").array(motion.slots);
   json.key("selection_indices").array(motion.selection);
   json.key("left_out").array(motion.left_out).key("clips").begin_array();
   for (const ClipFacts& clip : motion.clips) {
@@ -55,6 +72,12 @@ void put_motion(JsonWriter& json, const MotionFacts& motion) {
     json.member("frames", clip.frames).member("rate", clip.rate).end_object();
   }
   json.end_array();
+}
+
+void put_budget(JsonWriter& json, const MotionFacts& motion, const ErrorBudget& budget) {
+  json.member("within", budget.distance).key("within_by_joint").begin_object();
+  for (const auto& [joint, distance] : budget.by_joint) json.member(motion.names[joint], distance);
+  json.end_object();
 }
 
 std::string notes_text(const std::vector<std::string>& notes) {

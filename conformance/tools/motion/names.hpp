@@ -14,10 +14,29 @@ namespace posewire::suite {
 // without a prefix such as "mixamorig:" or "Armature|".
 std::vector<int> answering_to(std::string_view wanted, const std::vector<std::string>& names);
 
-// `option` is for messages.
-int find_joint(const Skeleton& skeleton, std::string_view wanted, std::string_view option);
-// The joints with these names, or the default selection if there are none.
-std::vector<int> select_joints(const Skeleton& skeleton, const std::vector<std::string>& names);
+std::vector<std::string> joint_names(const Skeleton& skeleton);
+
+struct JointChoice {
+  std::vector<int> joints;
+  bool is_selection = false;  // they are sent, in this order; else they are those to choose from
+};
+
+// Finds one character's joints by name, or by a pattern with `*` and `?`.
+class JointFinder {
+ public:
+  // What only the rest of the cast has is passed over, and is no mistake.
+  explicit JointFinder(const Skeleton& skeleton, std::vector<std::string> names_in_cast = {});
+
+  // Breadth first. `option` is for messages.
+  std::vector<int> find(std::string_view wanted, std::string_view option) const;
+  // From the values of `--joints`.
+  JointChoice choose(const std::vector<std::string>& values) const;
+
+ private:
+  std::vector<int> breadth_first_;
+  std::vector<std::string> names_;  // in that order
+  std::vector<std::string> names_in_cast_;
+};
 
 struct LengthUnit {
   std::string_view name;
@@ -25,9 +44,10 @@ struct LengthUnit {
 };
 inline constexpr LengthUnit kMetre = {"m", 1};
 
-LengthUnit find_unit(std::string_view name, std::string_view option);
-// A positive distance in the clip's units, from "1.4" or "2cm".
+// A unit's name, or a number of metres.
+LengthUnit find_unit(std::string_view text, std::string_view option);
+// A positive distance in the clip's units, from "1.4", "2cm", or "3%" of `size`.
 double parse_distance(std::string_view text, const std::optional<LengthUnit>& clip_unit,
-                      std::string_view option);
+                      double size);
 
 }  // namespace posewire::suite
