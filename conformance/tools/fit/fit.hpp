@@ -100,6 +100,7 @@ std::optional<Table> colliding_standard_table(const Table& table);
 
 // Rows of a label and its text. The text and the page both show these.
 using FitFacts = std::vector<std::vector<std::string>>;
+std::string character_title(const CharacterAnswer& character);
 FitFacts table_facts(const FitAnswer& answer);
 FitFacts character_facts(const FitAnswer& answer, const CharacterAnswer& character);
 std::vector<std::string> fit_notes(const FitAnswer& answer);

@@ -130,7 +130,7 @@ std::string character_html(const FitAnswer& answer, const CharacterAnswer& chara
       "worst. The ring "
       "marks the worst vertex. The error, as a share of the budget: {}</p>\n"
       "<div style=\"display:flex;flex-wrap:wrap\">\n{}{}</div>\n",
-      markup_escaped(motion_title(motion)), motion_summary(motion),
+      markup_escaped(character_title(character)), motion_summary(motion),
       text_table(character_facts(answer, character), Headings::first_column),
       answer.table ? "" : " at full",
       markup_escaped(moment_text(motion, character.budget.tightest(character.misses).moment)), key,

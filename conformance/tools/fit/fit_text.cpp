@@ -65,6 +65,11 @@ std::string slots_text(const CharacterAnswer& character, const Table& table) {
 
 }  // namespace
 
+std::string character_title(const CharacterAnswer& character) {
+  return character.files.size() == 1 ? motion_title(character.motion)
+                                     : excerpt(join(character.files, ", "), 200);
+}
+
 FitFacts table_facts(const FitAnswer& answer) {
   if (!answer.table) return {{"table", refusal_text(answer)}};
   std::vector<std::string> widths;
@@ -132,7 +137,7 @@ std::vector<std::string> fit_notes(const FitAnswer& answer) {
   }
   for (const CharacterAnswer& character : answer.characters) {
     if (character.motion.clips.size() == 1) {
-      notes.push_back(motion_title(character.motion) +
+      notes.push_back(character_title(character) +
                       " is fitted to one clip, and other motion can break its budget. Give all the "
                       "clips that the character has.");
     }
@@ -146,7 +151,7 @@ std::vector<std::string> fit_notes(const FitAnswer& answer) {
 std::string fit_text(const FitAnswer& answer) {
   std::string text = facts_text(table_facts(answer));
   for (const CharacterAnswer& character : answer.characters) {
-    text += fmt::format("\n{}: {}\n\n{}", printable(motion_title(character.motion)),
+    text += fmt::format("\n{}: {}\n\n{}", printable(character_title(character)),
                         motion_summary(character.motion),
                         facts_text(character_facts(answer, character)));
     if (answer.table) text += slots_text(character, *answer.table);

@@ -51,6 +51,27 @@ void exchange_joints(Witnesses& witnesses, JointWidths& widths,
   }
 }
 
+// Exchanges stop where no single one helps, so start them again from a few selections nearby.
+bool escape_dead_end(Witnesses& witnesses, JointWidths& widths, Random& random,
+                     const KeepSearching& keep_searching) {
+  constexpr int kRestarts = 12;
+  constexpr int kShuffled = 12;
+  const std::vector<int>& joints = witnesses.footage().joints().joints;
+  for (int restart = 0; joints.size() > kSlots && restart < kRestarts && keep_searching();
+       ++restart) {
+    JointWidths trial = widths;
+    for (int i = 0; i < kShuffled; ++i) {
+      const int one = joints[random.below(joints.size())];
+      std::swap(trial[one], trial[joints[random.below(joints.size())]]);
+    }
+    exchange_joints(witnesses, trial, keep_searching);
+    if (witnesses.worst_share(trial) > 0.99 * witnesses.worst_share(widths)) continue;
+    widths = trial;
+    return true;
+  }
+  return false;
+}
+
 class PlanSearch {
  public:
   PlanSearch(const Cast& cast, const std::function<void(double)>& on_better)
@@ -108,11 +129,14 @@ class PlanSearch {
     for (std::size_t member = 0; member < cast_.members.size(); ++member) {
       Witnesses& witnesses = *cast_.members[member];
       JointWidths& widths = result_.plan[member];
+      Random random("selection");
       double worst = 0;
       do {
         if (!cast_.has_selections) exchange_joints(witnesses, widths, cast_.keep_searching);
         worst = witnesses.worst_share(widths);
-      } while (!witnesses.holds(widths, worst <= kWholeBudget ? 1 : kCloseEnough * worst));
+      } while (!witnesses.holds(widths, worst <= kWholeBudget ? 1 : kCloseEnough * worst) ||
+               (worst > kWholeBudget &&
+                escape_dead_end(witnesses, widths, random, cast_.keep_searching)));
       all_hold &= worst <= kWholeBudget;
     }
     return all_hold;

@@ -232,7 +232,7 @@ std::vector<Character> read_cast(const ClipChoice& choice) {
     character.difference = match_joints(*leaders[0], *leader).difference;
     if (leader->model) character.unit = kMetre;
     if (!choice.unit || (leader->model && has_text)) continue;  // it is meant for the others
-    character.unit = find_unit(*choice.unit, "--unit");
+    character.unit = parse_unit(*choice.unit);
     character.options.push_back("--unit=" + *choice.unit);
   }
   return cast;

@@ -37,6 +37,14 @@ std::optional<double> length_in(std::string_view text) {
                                                                               : std::nullopt;
 }
 
+std::optional<LengthUnit> unit_named(std::string_view name) {
+  for (const LengthUnit& unit :
+       {LengthUnit{"mm", 0.001}, {"cm", 0.01}, kMetre, {"in", 0.0254}, {"ft", 0.3048}}) {
+    if (lower(trim(name)) == unit.name) return unit;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::vector<int> answering_to(std::string_view wanted, const std::vector<std::string>& names) {
@@ -120,14 +128,10 @@ JointChoice JointFinder::choose(const std::vector<std::string>& values) const {
   return choice;
 }
 
-LengthUnit find_unit(std::string_view text, std::string_view option) {
-  for (const LengthUnit& unit :
-       {LengthUnit{"mm", 0.001}, {"cm", 0.01}, kMetre, {"in", 0.0254}, {"ft", 0.3048}}) {
-    if (lower(trim(text)) == unit.name) return unit;
-  }
+LengthUnit parse_unit(std::string_view text) {
+  if (const std::optional<LengthUnit> unit = unit_named(text)) return *unit;
   if (const std::optional<double> metres = length_in(text)) return {"units", *metres};
-  throw InputError(
-      fmt::format("{}: the units are mm, cm, m, in and ft, not {}", option, in_quotes(text)));
+  throw InputError("--unit takes mm, cm, m, in, ft or a number of metres, not " + in_quotes(text));
 }
 
 double parse_distance(std::string_view text, const std::optional<LengthUnit>& clip_unit,
@@ -144,14 +148,16 @@ double parse_distance(std::string_view text, const std::optional<LengthUnit>& cl
       throw InputError("--within: the character has no size at rest to take a share of");
     return *number / 100 * size;
   }
-  const LengthUnit unit = find_unit(suffix, "--within");
+  const std::optional<LengthUnit> unit = unit_named(suffix);
+  if (!unit)
+    throw InputError("--within: the units are mm, cm, m, in, ft and %, not " + in_quotes(suffix));
   if (!clip_unit) {
     throw InputError(fmt::format(
         "--within {}: the clip does not say what its unit is; give it, as in --unit cm, or leave "
         "off the \"{}\"",
-        printable(text), unit.name));
+        printable(text), unit->name));
   }
-  return *number * (unit.metres / clip_unit->metres);
+  return *number * (unit->metres / clip_unit->metres);
 }
 
 }  // namespace posewire::suite

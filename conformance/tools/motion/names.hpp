@@ -45,7 +45,7 @@ struct LengthUnit {
 inline constexpr LengthUnit kMetre = {"m", 1};
 
 // A unit's name, or a number of metres.
-LengthUnit find_unit(std::string_view text, std::string_view option);
+LengthUnit parse_unit(std::string_view text);
 // A positive distance in the clip's units, from "1.4", "2cm", or "3%" of `size`.
 double parse_distance(std::string_view text, const std::optional<LengthUnit>& clip_unit,
                       double size);
