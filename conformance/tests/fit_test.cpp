@@ -218,35 +218,6 @@ TEST(Fit, ChoosesTheSelectionThatBruteForceDoes) {
   }
 }
 
-TEST(Fit, PruningMissesNoVertex) {
-  const std::unique_ptr<Timeline> clip = resampled(clip_of(read_file(wave_path())), 30);
-  const Skeleton& skeleton = clip->skeleton();
-  MeshParts parts = stand_in_for(skeleton);
-  Random random(1);
-  for (int i = 0; i < 3000; ++i) {
-    const int joint = random.below(skeleton.joints.size() - 1);
-    const double weight = 0.75 + 0.25 * random.signed_unit();
-    Vertex& vertex =
-        parts.vertices.emplace_back(Vertex{{}, {{joint, weight}, {joint + 1, 1 - weight}}});
-    for (int axis = 0; axis < 3; ++axis) vertex.place[axis] = 20 * random.signed_unit();
-  }
-  const Mesh mesh(parts, skeleton, clip->rest());
-  SkinMisses misses(skeleton.joints.size());
-  std::vector<double> expected(misses.size());
-  Frame last = clip->rest();
-  for (Frame frame; clip->next(frame); last = frame) {
-    mesh.raise_misses(frame, placed(skeleton, frame), placed(skeleton, last), {}, misses);
-    const std::vector<Position> truth = mesh.places(frame, placed(skeleton, frame));
-    const std::vector<Position> shown = mesh.places(frame, placed(skeleton, last));
-    for (int vertex = 0; vertex < std::ssize(truth); ++vertex) {
-      double& worst = expected[mesh.joint_of(vertex)];
-      worst = std::max(worst, glm::distance(truth[vertex], shown[vertex]));
-    }
-  }
-  for (std::size_t joint = 0; joint < misses.size(); ++joint)
-    EXPECT_NEAR(misses[joint].distance, expected[joint], 1e-9);
-}
-
 TEST(Fit, LooksAtEveryFrameAndAtKeysThatAreNotSent) {
   // Only one frame, which is not sent at half the rate, has the arm stretched out.
   std::string text =

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
+#include <utility>
 
 #include "motion/gltf.hpp"
 #include "support/escape.hpp"
@@ -66,13 +66,14 @@ class AnimationClip : public Timeline {
   Frame rest() const override { return pose_of(model_->nodes); }
 
   std::vector<double> keys() const override {
-    std::set<double> times = {animation_.last_time};
-    std::set<GltfNumbers> seen;
+    std::vector<double> frames = {animation_.last_time};
+    GltfNumbers last;
     for (const GltfChannel& channel : animation_.channels) {
-      if (seen.insert(channel.times).second)
-        times.insert(channel.times->begin(), channel.times->end());
+      if (std::exchange(last, channel.times) == channel.times) continue;
+      const std::vector<double> before = std::exchange(frames, {});
+      std::set_union(before.begin(), before.end(), last->begin(), last->end(),
+                     std::back_inserter(frames));
     }
-    std::vector<double> frames(times.begin(), times.end());
     for (double& frame : frames) frame = (frame - animation_.first_time) * rate_;
     return frames;
   }
