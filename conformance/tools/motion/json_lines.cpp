@@ -64,6 +64,7 @@ class JsonLines : public Clip {
       file_.fail("there is no frame: a line with `rotations`");
     for (std::size_t joint = 0; !has_rest_ && joint < skeleton_.joints.size(); ++joint)
       skeleton_.joints[joint].rest = first_frame_->rotations[joint];
+    make_names_distinct(skeleton_);
   }
 
   const Skeleton& skeleton() const override { return skeleton_; }
@@ -127,7 +128,8 @@ class JsonLines : public Clip {
         });
     skeleton_.has_offsets = read_list(header, "offsets",
                                       [](const JsonValue& item, Joint& joint, int /*index*/) {
-                                        joint.offset = numbers_in<3>(item);
+                                        const std::array<double, 3> offset = numbers_in<3>(item);
+                                        joint.offset = {offset[0], offset[1], offset[2]};
                                       }) &&
                             has_parents;
     has_rest_ = read_list(header, "rest", [](const JsonValue& item, Joint& joint, int /*index*/) {
@@ -149,7 +151,7 @@ class JsonLines : public Clip {
     frame = {};
     for (const JsonValue& item : one_for_each_joint(*rotations))
       frame.rotations.push_back(quaternion_in(item));
-    for (const Joint& joint : skeleton_.joints) frame.mounts.push_back({.origin = joint.offset});
+    for (const Joint& joint : skeleton_.joints) frame.mounts.push_back(shift_by(joint.offset));
   }
 
   TextFile file_;
