@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "cases/script_edits.hpp"
 #include "protocol/to_json.hpp"
@@ -55,6 +56,12 @@ std::vector<int> course_of(const Reply& expected) {
   });
   course.erase(std::unique(course.begin() + 1, course.end()), course.end());
   return course;
+}
+
+bool has_a_refusal(const Reply& expected) {
+  const std::vector<int> course = course_of(expected);
+  return course[0] == 0 ||
+         std::count(course.begin() + 1, course.end(), static_cast<int>(StepOutcome::refused)) > 0;
 }
 
 class Experimenter {
@@ -175,6 +182,20 @@ class Experimenter {
                                     knob.shown(to));
   }
 
+  // It passes just because the codec is left nothing to get wrong.
+  bool is_trivial(const Trial& trial) const {
+    const JudgedExchange& answer = trial.answers.at(nearest_pass(trial).value());
+    if (has_a_refusal(answer.expected) && !has_a_refusal(wrong_.expected)) return true;
+    const bool empties_it = is_a_presence(trial.knob) || is_a_size(trial.knob);
+    if (!empties_it || !is_script(answer.request))
+      return empties_it && size_of(answer.expected) <= sizeof(Word);
+    const std::vector<Tick> ticks = ticks_in(answer.request);
+    return ticks.empty() || entities_in(answer.request).empty() ||
+           (is_a_presence(trial.knob) &&
+            trial.knob.place.ends_with(fmt::format(" {}", ticks.size() + 1)) &&
+            ticks.size() < ticks_in(wrong_.request).size());
+  }
+
   std::string tell_what_passes() {
     std::vector<Trial*> passing;
     for (Trial& trial : trials_) {
@@ -184,7 +205,9 @@ class Experimenter {
       const bool keeps_course = course_of(each->answers.at(nearest_pass(*each).value()).expected) ==
                                 course_of(wrong_.expected);
       const bool is_needed = !is_plain(each->knob) || is_a_size(each->knob);
-      return (is_a_presence(each->knob) ? 4 : (is_needed ? 0 : 2) + (keeps_course ? 0 : 1)) *
+      return (is_trivial(*each)           ? 5
+              : is_a_presence(each->knob) ? 4
+                                          : (is_needed ? 0 : 2) + (keeps_course ? 0 : 1)) *
                  kQuantities.size() +
              each->knob.quantity.index();
     });
@@ -193,6 +216,7 @@ class Experimenter {
     for (Trial* trial : passing) {
       const Knob& knob = trial->knob;
       if (clauses.size() == kClausesOfEachKind || told.size() == kBisected) break;
+      if (!clauses.empty() && is_trivial(*trial)) break;
       if (!told.insert(knob.quantity).second && !is_a_presence(knob)) continue;
       const auto [right, wrong] = bisect(*trial, nearest_pass(*trial).value());
       if (!add_neighbour(*trial, right)) continue;
@@ -227,10 +251,12 @@ class Experimenter {
                                                                 : 2;
     });
     std::vector<std::string> clauses;
+    bool has_told_a_size = false;
     for (const Trial* trial : failing) {
       if (clauses.size() == kClausesOfEachKind || !told.insert(trial->knob.quantity).second)
         continue;
       const Knob& knob = trial->knob;
+      if (is_a_size(knob) && std::exchange(has_told_a_size, true)) continue;
       const std::int64_t least = trial->answers.begin()->first;
       const std::int64_t most = trial->answers.rbegin()->first;
       const bool is_a_run = knob.most - knob.least <= 32 && end_of_run(*trial, least, 1) >= most;

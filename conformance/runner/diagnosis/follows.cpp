@@ -144,7 +144,10 @@ std::string what_it_follows(const JudgedExchange& wrong, const std::vector<Trial
     }
     if (is_a_copy && copies >= 2)
       return fmt::format("{} is {}, and changes with it", yours, trial.knob.name());
-    if (while_none_is_due.size() > 2 && moves_with.empty()) moves_with = trial.knob.name();
+    // With another size, the same name may stand for another value.
+    if (while_none_is_due.size() > 2 && trial.knob.quantity->scale != Scale::size &&
+        moves_with.empty())
+      moves_with = trial.knob.name();
   }
   if (!moves_with.empty())
     return fmt::format("{} changed with {}, where the right one did not", yours, moves_with);

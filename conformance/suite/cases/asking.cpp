@@ -53,6 +53,23 @@ class Wrapper {
     if (request.held) return std::nullopt;  // a receiver cannot be given one
     return of_record(transform_type(request.axes), request.bytes, nullptr);
   }
+  // Each type has a record and lanes of its own, so that a wrong order shows.
+  std::optional<Request> operator()(const op::Manifest& request) const {
+    constexpr std::size_t kMostTypes = 32;
+    op::MixedReceive mixed;
+    for (const TypeEntry& type : request.types) {
+      if (!type.widths)
+        mixed.types.push_back({type.name, {{1 + static_cast<int>(mixed.types.size() % 32)}}});
+    }
+    const TypeLanes lanes = lanes_by_index(mixed.types);
+    if (lanes.size() < 2 || lanes.size() > kMostTypes || lanes.size() < mixed.types.size())
+      return std::nullopt;
+    MixedSnapshot snapshot{1};
+    for (Word index = 0; index < lanes.size(); ++index)
+      snapshot.entries.push_back({1, index, std::nullopt, Values{1}});
+    mixed.snapshots = {snapshot_bytes(lanes, snapshot)};
+    return mixed;
+  }
 
  private:
   Request script(const GameType& type, std::vector<Bytes> snapshots) const {
@@ -93,6 +110,8 @@ std::vector<Op> Asking::others_for(Op op) {
   if (op == Op("delta_encode")) others = {"lanes_encode"};
   if (op == Op("delta_decode")) others = {"lanes_decode"};
   if (op == Op("decode")) others = {"transform_decode"};
+  if (op == Op("pack")) others = {"capture", "transform_encode"};
+  if (op == Op("manifest")) others = {"mixed_receive"};
   if (is_inside_pose_snapshots(op)) others.push_back(Op("receive"));
   if (is_inside_mixed_snapshots(op) || op == Op("receive")) others.push_back(Op("mixed_receive"));
   return others;
@@ -105,6 +124,18 @@ std::optional<Request> as_operation(const Request& request, Op op) {
     return op::LanesEncode{pose_lanes(table_of(delta->widths)), delta->baseline, delta->current};
   if (const auto* delta = request.as<op::DeltaDecode>())
     return op::LanesDecode{pose_lanes(table_of(delta->widths)), delta->baseline, delta->delta};
+  if (const auto* pack = request.as<op::Pack>()) {
+    const std::size_t count = std::min<std::size_t>(pack->items(), kSlots);
+    if (count == 0) return std::nullopt;
+    if (op == Op("transform_encode"))
+      return op::TransformEncode{
+          {}, {{}, std::bit_cast<std::array<FloatBits, 4>>(pack->quaternions.back())}};
+    op::Capture capture{
+        {pack->quaternions.end() - static_cast<std::ptrdiff_t>(count), pack->quaternions.end()}};
+    while (capture.selection.size() < count)
+      capture.selection.push_back(static_cast<int>(capture.selection.size()));
+    return capture;
+  }
   const auto& record = *request.as<op::Decode>();
   const Axes axes = *Axes::Of(static_cast<int>(1 + record.bytes.size() % Axes::kAll));
   return op::TransformDecode{

@@ -52,7 +52,8 @@ QuaternionBits awkward_quaternion(Word seed, int style) {
           static_cast<float>((random.between(200, 822) + 0.5) * 2 * kRange / kTopLevel - kRange);
       if (&component != &rotation[dropped]) sum += double{component} * component;
     }
-    rotation[dropped] = static_cast<float>(std::sqrt(1 - sum));
+    // Its length has drifted, as after a few multiplications, or not at all.
+    rotation[dropped] = static_cast<float>(std::sqrt(1 - sum) + random.between(-2, 2) * 2e-7);
   }
   QuaternionBits bits = to_bits(rotation);
   for (Word& component : bits) {

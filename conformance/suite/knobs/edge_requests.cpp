@@ -37,6 +37,14 @@ bool makes_items(const Knob& knob) {
                    "length of the selection", "length of the name", "number of widths"});
 }
 
+// A lane or a byte costs far less than an entity, a type or a step.
+std::int64_t weight_of(const Column& column, std::int64_t size) {
+  const bool is_light =
+      is_among(column.quantity, {"number of lanes", "number of widths", "length of the name",
+                                 "number of bytes beyond the end"});
+  return std::max<std::int64_t>(is_light ? size / 32 : size, 1);
+}
+
 std::size_t most_edges(const Columns& columns) {
   std::size_t most = 0;
   for (const Column& column : columns) most = std::max(most, column.edges.size());
@@ -182,25 +190,36 @@ class EdgeMaker {
     }
   }
 
+  // cases/large.cpp has these already, and they cost the most.
+  bool is_a_large_case(Quantity quantity, std::int64_t size) const {
+    return is_script(specimen_) && size == quantity->most &&
+           is_among(quantity, {"number of types", "number of entities"});
+  }
+
   // A size is also tried with every value at its top, which makes the longest records and deltas.
   void add_sizes() {
     std::set<std::map<std::size_t, std::int64_t>> settings;
     for (std::size_t i = 0; i < sizes_.size(); ++i) {
       for (const std::int64_t size : sizes_[i].edges) {
-        settings.insert({{i, size}});
-        for (std::size_t j = 0; j < sizes_.size() && size <= kMostOfTwoSizes / 2; ++j) {
-          const std::int64_t room =
-              size < 0 ? size : kMostOfTwoSizes / std::max<std::int64_t>(size, 1);
-          const auto beyond =
-              std::upper_bound(sizes_[j].edges.begin(), sizes_[j].edges.end(), room);
-          if (j != i && beyond != sizes_[j].edges.begin())
-            settings.insert({{i, size}, {j, beyond[-1]}});
+        if (!is_a_large_case(sizes_[i].quantity, size)) settings.insert({{i, size}});
+        for (std::size_t j = 0; j < sizes_.size(); ++j) {
+          const std::vector<std::int64_t>& others = sizes_[j].edges;
+          // Where one is cut short, so is the other.
+          const auto largest =
+              std::find_if(others.rbegin(), others.rend(), [&](std::int64_t other) {
+                return size < 0 ? other <= size
+                                : weight_of(sizes_[i], size) * weight_of(sizes_[j], other) <=
+                                      kMostOfTwoSizes;
+              });
+          if (j != i && largest != others.rend() &&
+              *largest > sizes_[j].quantity->least + (size < 0 ? -1 : 1))
+            settings.insert({{i, size}, {j, *largest}});
         }
       }
     }
     for (const auto& setting : settings) {
       for (const bool at_the_top : {false, true}) {
-        if (at_the_top && (setting.size() > 1 || setting.begin()->second > kMostOfTwoSizes / 2))
+        if (at_the_top && (setting.size() > 1 || setting.begin()->second > kMostOfTwoSizes))
           continue;
         keep(turned(specimen_, [&](const Knob& knob) {
           for (const auto& [column, size] : setting) {

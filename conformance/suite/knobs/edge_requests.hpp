@@ -6,8 +6,9 @@
 
 namespace posewire::suite {
 
-// Two sizes are paired only as far as their product stays within this.
-inline constexpr std::int64_t kMostOfTwoSizes = 512;
+// Two sizes are paired only as far as their product stays within this. Of lanes, widths, characters
+// and bytes, 32 count as one.
+inline constexpr std::int64_t kMostOfTwoSizes = 256;
 
 // A small, ordinary request that has each of the operation's quantities.
 std::vector<Request> specimens_of(Op op);

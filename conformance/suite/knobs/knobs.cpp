@@ -127,6 +127,9 @@ std::string Knob::name() const {
 std::string Knob::shown(std::int64_t setting) const {
   if (quantity == Quantity("character")) return fmt::format("U+{:04X}", setting);
   if (quantity == Quantity("built-in type")) return std::string(built_in_types()[setting].name);
+  if (quantity == Quantity("spelling")) return setting == 1 ? "the shortest" : "as sent";
+  if (quantity == Quantity("name")) return setting == 1 ? "a plain one" : "as sent";
+  if (quantity->name.ends_with("flag")) return setting == 1 ? "set" : "clear";
   if (quantity->scale != Scale::floating) return std::to_string(setting);
   const auto number = std::bit_cast<float>(float_at(setting));
   return std::isnan(number) ? fmt::format("NaN ({:08x})", float_at(setting))

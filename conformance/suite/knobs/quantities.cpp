@@ -21,9 +21,10 @@ std::vector<std::int64_t> Quantity::edges() const {
   if (info.scale == Scale::difference) return edges_alone();
   std::vector<std::int64_t> values = {-1};
   if (info.scale == Scale::floating) {
-    // The least, the least normal one, 2^-24, 1/2, 1, 1024, the largest, and infinity.
-    for (const std::int64_t bits :
-         {1, 0x00800000, 0x33800000, 0x3F000000, 0x3F800000, 0x44800000, 0x7F7FFFFF, 0x7F800000})
+    // The least, the least normal one, 2^-24, 1/2, 1, 1024, the largest, infinity, and a NaN that
+    // signals.
+    for (const std::int64_t bits : {1, 0x00800000, 0x33800000, 0x3F000000, 0x3F800000, 0x44800000,
+                                    0x7F7FFFFF, 0x7F800000, 0x7FA00000})
       values.insert(values.end(), {bits, -1 - bits});
     return within(info, values);
   }

@@ -36,8 +36,7 @@ void walk_as_spelt(KnobWalker& walker, ReceiverScript& script) {
     if (!walker.is_kept()) continue;
     const ReceiverScript::Step& step = script.steps[i];
     const bool is_odd = step.snapshot && step.as_spelt != step.shortest;
-    Bytes bytes =
-        is_odd && walker.offer("shortest spelling", 0) == 1 ? step.shortest : step.as_spelt;
+    Bytes bytes = is_odd && walker.offer("spelling", 0) == 1 ? step.shortest : step.as_spelt;
     const std::int64_t size = std::ssize(bytes);
     bytes.resize(size + kLargestSnapshotBytes / 32);
     const Layout layout = snapshot_layout(
@@ -65,6 +64,7 @@ class ScriptWalk {
   void run(const std::vector<Entity>& entities) {
     walk_registry();
     if (script_.steps.empty()) return;
+    walk_history();
     walk_steps();
     walk_world(entities);
     walk_ticks();
@@ -119,6 +119,13 @@ class ScriptWalk {
     used = types_in_use();
     for (Word place = 0; place < used.size(); ++place) {
       if (used[place]) walk_type(place);
+    }
+    for (std::size_t place = 0; place < used.size() && used.size() <= 32 && !script_.poses_alone;
+         ++place) {
+      std::string& name = script_.types[place].name;
+      if (name.starts_with("Game.T") || name.starts_with("Vixen.")) continue;
+      const KnobWalker::Within here = walker_.at(name);
+      if (walker_.offer("name", 0) == 1) name = fmt::format("Game.T{}", place);
     }
     if (in_use > 0 && !script_.poses_alone)
       walk_twins(in_use,
@@ -186,6 +193,26 @@ class ScriptWalk {
         const bool is_delta = first > 0 && std::holds_alternative<BaselineChanges>(entry.body);
         if (reaches_back.try_emplace(key_of(entry), is_delta).first->second) age_by(entry, shift);
       }
+    }
+  }
+
+  // More records come after the first snapshot's, so the deltas from those reach further back.
+  void walk_history() {
+    const MixedSnapshot first = snapshot(0);
+    if (first.entries.empty()) return;
+    std::int64_t records = 0;
+    for_each_entry(
+        [&](MixedEntry& entry) { records += key_of(entry) == key_of(first.entries[0]) ? 1 : 0; });
+    records = std::max<std::int64_t>(records - 1, 1);
+    const auto more = static_cast<Tick>(
+        walker_.offer("number of records in a history", records, records) - records);
+    delay(1, more);
+    for (Tick number = more; number > 0; --number) {
+      MixedSnapshot later{first.tick + number, {}, first.entries};
+      for (MixedEntry& entry : later.entries) {
+        if (auto* values = std::get_if<Values>(&entry.body)) values->back() ^= 1;
+      }
+      script_.steps.insert(script_.steps.begin() + 1, {std::move(later)});
     }
   }
 

@@ -42,22 +42,21 @@ Request simplified(const Request& request, const std::function<bool(const Reques
               erase_run(left, first, count);
               return true;
             },
-        .may_go_on = [&] { return allowance > 0; }}
+        .may_go_on = [&] { return allowance > 0; },
+        .gives_up_early = left.size() > 64 && left[0].quantity->scale == Scale::presence}
         .run();
   };
   const auto is_structure = [](const Knob& knob) {
-    return knob.quantity->scale == Scale::presence ||
-           knob.quantity == Quantity("shortest spelling");
+    return knob.quantity->scale == Scale::presence || knob.quantity == Quantity("spelling");
   };
   const auto is_a_value = [&](const Knob& knob) {
     return !is_structure(knob) && knob.quantity != Quantity("entity");
   };
-  make_plain(is_structure);
   make_plain([](const Knob& knob) { return knob.quantity == Quantity("entity"); });
-  if (make_plain(is_a_value)) {
-    make_plain(is_structure);
-    make_plain(is_a_value);
-  }
+  make_plain([](const Knob& knob) { return knob.quantity == Quantity("name"); });
+  make_plain([](const Knob& knob) { return knob.quantity == Quantity("spelling"); });
+  make_plain(is_a_value);
+  if (make_plain(is_structure)) make_plain(is_a_value);
   return best;
 }
 

@@ -29,12 +29,27 @@ std::optional<std::vector<MixedType>> registered_types(const Draw& draw) {
   return any ? std::optional(types) : std::nullopt;
 }
 
+// Some types get another's shape with another meaning: the same widths, of other kinds or in
+// another order.
+std::vector<MixedType> with_look_alikes(std::vector<MixedType> types, Random& random) {
+  for (MixedType& type : types) {
+    const Lanes other = types[random.below(types.size())].lanes;
+    if (type.lanes.empty() || other.empty() || !type.name.starts_with("Game.") ||
+        !random.percent(40))
+      continue;
+    type.lanes = other;
+    if (random.percent(30)) std::reverse(type.lanes.begin(), type.lanes.end());
+    for (Lane& lane : type.lanes) lane.offset = random.percent(50);
+  }
+  return types;
+}
+
 template <Snapshots snapshots>
 void any_mixed_snapshots(Draw& draw, Probe& probe) {
   constexpr bool kFeedsOn = snapshots == snapshots_past_a_refusal;
   Random random(draw.word());
-  const std::vector<MixedType> types =
-      registered_types(draw).value_or(random_types(random, draw.between(1, 4)));
+  const std::vector<MixedType> types = registered_types(draw).value_or(
+      with_look_alikes(random_types(random, draw.between(1, 4)), random));
   const Word damage = kFeedsOn || draw.one_in(2) ? draw.word() : 0;
   const ScriptPlan plan = draw.script_plan(draw.one_in(3) ? 6 : 1, kFeedsOn ? 6 : 32);
   probe.ask_or_refuse(op::MixedReceive{types, snapshots(lanes_by_index(types), plan, damage),

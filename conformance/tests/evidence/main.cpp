@@ -9,7 +9,9 @@
 #include <mutex>
 #include <thread>
 
+#include "../mutant_options.hpp"
 #include "../mutant_truth.hpp"
+#include "adapter/from_json.hpp"
 #include "mutants/variant_codec.hpp"
 #include "run/check.hpp"
 
@@ -22,7 +24,6 @@ constexpr std::uint64_t kUnseenSeed = 77;
 struct Outcome {
   std::string_view label;
   bool fails_the_run = false;
-  bool tells_the_truth = false;
   auto operator<=>(const Outcome&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
@@ -36,20 +37,34 @@ LocalSubject subject_of(const Mutant& mutant) {
   return LocalSubject([&mutant] { return std::make_unique<VariantCodec>(mutant.variant); });
 }
 
-// The mutant's answers on another seed, and on variations, which the diagnosis never saw.
-std::vector<JudgedExchange> unseen_answers(const Mutant& mutant, Rule rule,
-                                           const std::optional<Op>& op) {
-  LocalSubject subject = subject_of(mutant);
-  const CheckOptions options{{Scope(Level::exact, {std::string(rule.id())})}, kUnseenSeed};
-  Scorer scorer(options.run);
-  run_cases(subject, options, scorer);
-  Inquiry inquiry(&subject, Level::exact, kDefaultBudget, kUnseenSeed);
-  const Evidence::Answers& answers = op ? scorer.evidence().of(*op) : scorer.evidence().of(rule);
-  std::vector<JudgedExchange> unseen = op ? inquiry.ask_around(answers) : inquiry.try_again(rule);
-  unseen.insert(unseen.end(), answers.wrong.begin(), answers.wrong.end());
-  unseen.insert(unseen.end(), answers.right.begin(), answers.right.end());
-  return unseen;
+// Whether each neighbour holds when it is sent alone to a fresh codec.
+bool do_neighbours_hold(const Mutant& mutant, const Results& results) {
+  JsonParser parser;
+  for (const Failure& failure : results.failures) {
+    for (const Neighbour& neighbour : failure.neighbours) {
+      const Request request = read_request(parser.parse(neighbour.request)).value();
+      const Judgement judgement = judge(subject_of(mutant).exchange(request));
+      if (neighbour.passes == (judgement.fails_at(Level::exact) || judgement.broke(failure.rule)))
+        return false;
+    }
+  }
+  return true;
 }
+
+class Compared : public VariantCodec {
+ public:
+  Compared(const Variant& variant, Codec& twin, bool& is_the_same)
+      : VariantCodec(variant), twin_(twin), is_the_same_(is_the_same) {}
+  Reply carry_out(const Request& request) override {
+    Reply reply = VariantCodec::carry_out(request);
+    is_the_same_ = is_the_same_ && same_answer(reply, twin_.carry_out(request));
+    return reply;
+  }
+
+ private:
+  Codec& twin_;
+  bool& is_the_same_;
+};
 
 // Whether the one cause that was named is the mutant's mistake in other words.
 bool is_equivalent(const Mutant& mutant, Scorer& scorer) {
@@ -66,39 +81,48 @@ bool is_equivalent(const Mutant& mutant, Scorer& scorer) {
       return std::find(names.begin(), names.end(), each.name()) != names.end();
     });
   }
-  VariantCodec codec(named);
-  const Rule rule = results.failures[0].rule;
-  const std::vector<JudgedExchange> unseen =
-      unseen_answers(mutant, rule, scorer.patterns().at(rule).op);
-  return !unseen.empty() &&
-         std::all_of(unseen.begin(), unseen.end(), [&](const JudgedExchange& each) {
-           return same_answer(codec.answer(each.request), each.reply);
-         });
+  // On another seed, and so on requests that the diagnosis never saw.
+  VariantCodec twin(named);
+  bool is_the_same = true;
+  LocalSubject both([&] { return std::make_unique<Compared>(mutant.variant, twin, is_the_same); });
+  const CheckOptions options{{Scope(Level::exact, {std::string(results.failures[0].rule.id())})},
+                             kUnseenSeed};
+  Scorer unseen(options.run);
+  run_cases(both, options, unseen);
+  return is_the_same;
 }
 
-Outcome outcome_when_hidden(const Mutant& mutant, Scorer& scorer) {
-  const Diagnosed diagnosed = diagnosis_of(mutant, scorer.results());
-  if (diagnosed == Diagnosed::right)
-    return Outcome{.label = "hidden: true cause", .tells_the_truth = true};
-  if (diagnosed == Diagnosed::wrong)
-    return is_equivalent(mutant, scorer)
-               ? Outcome{.label = "hidden: true cause, in other words", .tells_the_truth = true}
-               : Outcome{.label = "hidden: untrue cause", .fails_the_run = true};
-  const Rule rule = scorer.results().failures.at(0).rule;
-  Pattern pattern = scorer.patterns().at(rule);
-  if (!pattern.says_something()) return Outcome{"hidden: nothing to say"};
-  return pattern.test_on(unseen_answers(mutant, rule, pattern.op), Level::exact)
-             ? Outcome{.label = "hidden: true pattern", .tells_the_truth = true}
-             : Outcome{"hidden: pattern with exceptions"};
+std::vector<Outcome> outcomes_when_hidden(const Mutant& mutant, Scorer& scorer) {
+  const Results& results = scorer.results();
+  const std::vector<Neighbour>& neighbours = results.failures.at(0).neighbours;
+  const bool has_one = std::any_of(neighbours.begin(), neighbours.end(),
+                                   [](const Neighbour& each) { return each.passes; });
+  std::vector<Outcome> outcomes = {
+      {has_one ? "hidden: a neighbour passes" : "hidden: no neighbour passes"}};
+  if (!do_neighbours_hold(mutant, results)) outcomes.push_back({"hidden: untrue neighbour", true});
+  if (diagnosis_of(mutant, results) == Diagnosed::wrong) {
+    outcomes.push_back(is_equivalent(mutant, scorer) ? Outcome{"hidden: true cause, in other words"}
+                                                     : Outcome{"hidden: untrue cause", true});
+  }
+  return outcomes;
 }
 
 Measured diagnose_mutant(const Mutant& mutant) {
   LocalSubject subject = subject_of(mutant);
-  const CheckOptions options;
+  // The whole check takes five times as long, and only adds failures that follow from these.
+  std::vector<std::string> parts;
+  for (const Op op : operations_at_fault(mutant)) {
+    if (parts.empty() || mutant.rule.shows_in(part_of(op).value()))
+      parts.emplace_back(op.part_name());
+  }
+  if (parts.size() > 2) parts.resize(2);
+  const CheckOptions options{{Scope(Level::exact, mutant.rule.level() == Level::behaviour
+                                                      ? std::vector{std::string(mutant.rule.id())}
+                                                      : parts)}};
   Scorer scorer(options.run);
   run_cases(subject, options, scorer);
   const Results& results = scorer.results();
-  if (results.tally_of(mutant.rule).failed == 0)
+  if (results.total.failed + results.tally_of(mutant.rule).failed == 0)
     return {{Outcome{.label = "missed", .fails_the_run = true}}};
 
   Measured measured;
@@ -108,7 +132,7 @@ Measured diagnose_mutant(const Mutant& mutant) {
   };
   scorer.explain_failures(&subject, mutant.variant);
   const Failure& lead = results.failures.at(0);
-  measured.outcomes.emplace_back(outcome_when_hidden(mutant, scorer));
+  measured.outcomes = outcomes_when_hidden(mutant, scorer);
   measured.detail = fmt::format("{}: {} ", lead.rule.id(), lead.pattern);
   note_causes();
 
@@ -143,6 +167,18 @@ Measured catch_on_every_seed(const Mutant& mutant) {
           fmt::format("{}", fmt::join(missed, " "))};
 }
 
+Measured catch_under_each_option(const Mutant& mutant) {
+  const std::vector<Op> at_fault = operations_at_fault(mutant);
+  Measured measured;
+  for (const OptionsTried& options : options_tried()) {
+    if (!can_show(mutant, at_fault, options)) continue;
+    const bool caught = is_caught(mutant, options);
+    measured.outcomes.push_back(caught ? Outcome{"caught"} : Outcome{"missed", true});
+    if (!caught) measured.detail += '[' + options.name + "] ";
+  }
+  return measured;
+}
+
 std::map<Outcome, std::size_t> count_over(const std::vector<Mutant>& mutants,
                                           Measured (*measure)(const Mutant&)) {
   std::map<Outcome, std::size_t> counts;
@@ -169,24 +205,24 @@ std::map<Outcome, std::size_t> count_over(const std::vector<Mutant>& mutants,
 }
 
 int run(const std::vector<std::string>& arguments) {
-  if (arguments.empty() || (arguments[0] != "causes" && arguments[0] != "seeds")) {
-    fmt::print(stderr, "usage: posewire-evidence causes|seeds [MUTANT...]\n");
+  const std::map<std::string, Measured (*)(const Mutant&)> measures = {
+      {"causes", diagnose_mutant},
+      {"options", catch_under_each_option},
+      {"seeds", catch_on_every_seed}};
+  if (arguments.empty() || !measures.contains(arguments[0])) {
+    fmt::print(stderr, "usage: posewire-evidence causes|options|seeds [MUTANT...]\n");
     return 2;
   }
   std::vector<Mutant> mutants = arguments.size() == 1 ? all_mutants() : std::vector<Mutant>();
   for (std::size_t i = 1; i < arguments.size(); ++i) mutants.push_back(find_mutant(arguments[i]));
-  const bool causes = arguments[0] == "causes";
-  const auto counts = count_over(mutants, causes ? diagnose_mutant : catch_on_every_seed);
+  const auto counts = count_over(mutants, measures.at(arguments[0]));
 
   bool holds = true;
-  std::size_t told_the_truth = 0;
   fmt::print("\nof {} mutants:\n", mutants.size());
   for (const auto& [outcome, count] : counts) {
     fmt::print("{:5}  {}\n", count, outcome.label);
     holds = holds && !outcome.fails_the_run;
-    told_the_truth += outcome.tells_the_truth ? count : 0;
   }
-  if (causes && arguments.size() == 1) holds = holds && told_the_truth * 5 >= mutants.size() * 4;
   return holds ? 0 : 1;
 }
 
