@@ -37,7 +37,7 @@ void process_per_case(Figures& result) {
   Scorer scorer({});
   const std::deque<VectorCase>& cases = golden_vectors().cases();
   for (std::size_t i = 0; i < cases.size(); i += 17) {
-    Conversation conversation(kCExample);
+    Conversation conversation(kCExample, nullptr);
     conversation.queue(cases[i].request);
     const Reply reply = conversation.await(cases[i].request, Seconds(10), Seconds(10));
     scorer.add(judge_case(cases[i].id, {cases[i].request, reply, cases[i].reply}));
@@ -92,6 +92,8 @@ void add_merge(const std::string& name, int entries) {
 const Benchmarks kCheckBenchmarks([] {
   const std::string recording = bench_file("recording");
   add_program("check, C", 3, {"check", "--plugin", POSEWIRE_C_EXAMPLE});
+  add_program("check, C, one hook", 3, {"check", "--role", "decoder", "--plugin", POSEWIRE_C_HOOK});
+  add_ratio("check, C, one hook", "check, C", "at most 1");
   add_program("check, Python", 1,
               {"check", "--", POSEWIRE_PYTHON, "-B",
                POSEWIRE_SOURCE_DIR "/conformance/kits/python/example_adapter.py"});

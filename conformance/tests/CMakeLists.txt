@@ -17,7 +17,7 @@ set_source_files_properties(windows/host.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 posewire_add_tests(conformance_tests SOURCES ${tests} LIBRARIES posewire_cli)
 posewire_for_windows(conformance_tests)
 target_include_directories(conformance_tests PRIVATE .)
-add_dependencies(conformance_tests posewire example_codec faulty_codec no_codec)
+add_dependencies(conformance_tests posewire example_codec example_codec_hook faulty_codec no_codec)
 target_compile_definitions(conformance_tests PRIVATE
   POSEWIRE_PROGRAM="$<TARGET_FILE:posewire>"
   POSEWIRE_LIBRARY_DIR="$<TARGET_FILE_DIR:example_codec>"
@@ -30,6 +30,8 @@ if(NOT CMAKE_CROSSCOMPILING)
     add_test(NAME SlowEngine.${script} COMMAND ${Python3_EXECUTABLE} -B
       ${CMAKE_CURRENT_SOURCE_DIR}/engine/${script}.py $<TARGET_FILE:posewire> ${CMAKE_CURRENT_SOURCE_DIR}/data)
   endforeach()
+  add_test(NAME SlowVectors.TheLoopOfTheirPageRuns
+    COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/vectors_loop.py $<TARGET_FILE:posewire>)
 endif()
 
 add_executable(posewire-evidence EXCLUDE_FROM_ALL evidence/main.cpp)

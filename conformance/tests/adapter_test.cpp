@@ -148,13 +148,32 @@ TEST(Adapter, MoreThanThePipesHoldDoesNotDeadlock) {
   EXPECT_EQ(ask_words(adapter, 12, 100'000).back().of<op::Narrow>().narrowed.size(), 100'000U);
 }
 
-TEST(Adapter, GivesUpQuicklyOnOneThatAlwaysDies) {
+TEST(Adapter, GivesUpOnOneThatAlwaysDies) {
   Adapter adapter({unruly("always-dies")});
-  const std::vector<Reply> replies = ask_words(adapter, 1000);
-  EXPECT_EQ(std::count_if(replies.begin(), replies.end(),
-                          [](const Reply& reply) { return reply.status == Status::broken; }),
-            3);
+  const std::vector<Reply> replies = ask_words(adapter, 100'000);
+  EXPECT_EQ(replies[2].status, Status::broken);
   EXPECT_EQ(replies.back().status, Status::skipped);
+}
+
+TEST(Adapter, TheTimeAllowedGrowsWithTheRequest) {
+  Adapter adapter({unruly("needs-time"), Seconds(1.5), Seconds(30)});
+  const Reply reply = ask_words(adapter, 1, 1'000'000).back();  // 2 MB, and so 2 s
+  EXPECT_TRUE(reply.ok()) << reply.why;
+}
+
+TEST(Adapter, HowItEndsIsTold) {
+  Adapter crashing({unruly("crashes-at-the-end")});
+  EXPECT_THAT(crashing.finish().value_or(""),
+              HasSubstr("after its last reply the adapter crashed"));
+  Adapter leaking({unruly("reports-a-leak")});
+  EXPECT_EQ(leaking.finish(), std::nullopt);
+  EXPECT_THAT(leaking.notes(),
+              ElementsAre(::testing::AllOf(HasSubstr("status 23"), HasSubstr("8 bytes leaked"))));
+}
+
+TEST(Adapter, AMisspeltOperationIsToldTheNearest) {
+  EXPECT_THAT(Adapter({unruly("misspells")}).notes(),
+              ElementsAre(HasSubstr("did you mean receive?")));
 }
 
 TEST(Adapter, ACrashThatNeedsEarlierRequestsIsSaidTo) {

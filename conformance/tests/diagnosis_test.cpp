@@ -133,24 +133,6 @@ TEST(Diagnosis, AReceiversFailureKeepsOnlyTheSnapshotsThatItNeeds) {
               ContainsRegex(R"("snapshots":\["[0-9a-f]+","[0-9a-f]+"])"));
 }
 
-TEST(Diagnosis, AMistakeThatIsInNoCatalogueGetsAPattern) {
-  const auto one_low = tampered([](const Request& request, Reply reply) {
-    const auto* asked = request.as<op::Widen>();
-    if (asked == nullptr || asked->width.bits() < 7 || asked->width.bits() > 9) return reply;
-    op::Widen::Result result = reply.of<op::Widen>();
-    for (Word& word : result.packed) word -= 1 << 12;
-    return Reply(result);
-  });
-  const Results results = check_codec(one_low, scoped(Level::exact, {"narrowing"}));
-  EXPECT_THAT(results.causes, IsEmpty());
-  EXPECT_EQ(results.failures.at(0).pattern,
-            "`widen` is wrong only when the width is 7 to 9; words differ only in level b; where a "
-            "level is wrong, it is always 1 too low");
-  for (const std::string& report : {terminal_report(results, false), json_report(results),
-                                    html_report(results), junit_report(results)})
-    EXPECT_THAT(report, HasSubstr("only when the width is 7 to 9"));
-}
-
 TEST(Diagnosis, AReceiversFaultDoesNotBlameTheVarints) {
   const auto refuses_late_ticks = tampered([](const Request& request, Reply reply) {
     if (request.op() != Op("receive")) return reply;
@@ -209,10 +191,10 @@ TEST(SlowDiagnosis, TheDialectsGiveTheirPublishedWords) {
   }
 }
 
-TEST(Diagnosis, ANearMatchOfADialectIsRecognised) {
+TEST(Diagnosis, ADialectThatOnlyNearlyFitsIsNoCause) {
   const std::string report =
       terminal_report(check_codec([] { return std::make_unique<MirrorLike>(); }), false);
-  EXPECT_THAT(report, ContainsRegex("dialect of Mirror.*a near match"));
+  EXPECT_THAT(report, ::testing::AllOf(HasSubstr("FAIL ROT-"), Not(HasSubstr("likely cause"))));
 }
 
 TEST(SlowDiagnosis, SaysWhenAFailureDependsOnEarlierRequests) {

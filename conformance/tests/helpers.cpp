@@ -103,6 +103,13 @@ Results check_mutant(const std::string& name, CheckOptions options) {
                      std::move(options));
 }
 
+Results with_known(const std::string& list, const std::string& mutant, const std::string& only) {
+  CheckOptions options = scoped(Level::exact, {only});
+  options.cases = 5;
+  options.run.known = KnownFailures(TextFile::from_memory("known.txt", list));
+  return check_mutant(mutant, options);
+}
+
 CheckOptions scoped(Level level, const std::vector<std::string>& only) {
   return {{Scope(level, only)}};
 }

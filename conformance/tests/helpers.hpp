@@ -70,6 +70,8 @@ LocalSubject::Factory tampered(const Tampering& change);
 // Checks a codec in this process.
 Results check_codec(const LocalSubject::Factory& make_codec, CheckOptions options = {});
 Results check_mutant(const std::string& name, CheckOptions options = {});
+Results with_known(const std::string& list, const std::string& mutant = "zero-id-kept",
+                   const std::string& only = "identity");
 CheckOptions scoped(Level level, const std::vector<std::string>& only = {});
 std::vector<std::string> failed_rules(const Results& results);
 

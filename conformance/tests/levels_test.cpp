@@ -169,7 +169,7 @@ TEST(Properties, AWrongAnswerCountsEvenIfItDoesNotComeAgain) {
   const Results results = check_codec(wrong_once, scoped(Level::exact, {"identity"}));
   ASSERT_THAT(failed_rules(results), ElementsAre("IDN-3"));
   EXPECT_THAT(results.failures[0].example.case_id, HasSubstr("property/"));
-  EXPECT_EQ(results.failures[0].example.repeats, Repeats::after_earlier_requests);
+  EXPECT_EQ(results.failures[0].example.repeats, Repeats::not_again);
 }
 
 // `./dev matrix` runs this under each compiler. The digest changes whenever a property does.

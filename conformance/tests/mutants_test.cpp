@@ -1,6 +1,7 @@
 #include <set>
 
 #include "helpers.hpp"
+#include "mutant_options.hpp"
 #include "mutant_truth.hpp"
 #include "mutants/variant_codec.hpp"
 #include "results/verdict.hpp"
@@ -32,6 +33,28 @@ TEST(SlowMutants, OneOfEachChapterFailsOnItsRuleAndGetsItsCause) {
     EXPECT_EQ(results.failures.at(0).rule.id(), mutant.rule.id()) << mutant.name;
     EXPECT_EQ(diagnosis_of(mutant, results), Diagnosed::right) << mutant.name;
   }
+}
+
+// `./dev evidence options` tries every mutant under every option.
+TEST(SlowMutants, NoOptionTurnsAFaultThatCanShowIntoAPass) {
+  constexpr std::size_t kOneIn = 37;
+  const std::vector<OptionsTried> all_options = options_tried();
+  std::size_t number = 0;
+  int tried = 0;
+  for (const Mutant& mutant : all_mutants()) {
+    const bool once_got_by = mutant.name == "sender-starves-tail" ||
+                             mutant.name == "sender-gives-up" ||
+                             mutant.name == "transform-rotation-nan";
+    for (const OptionsTried& options : all_options) {
+      const bool is_its_option =
+          options.budget != kDefaultBudget || options.level == Level::behaviour;
+      if (++number % kOneIn != 0 && !(once_got_by && is_its_option)) continue;
+      if (!can_show(mutant, operations_at_fault(mutant), options)) continue;
+      EXPECT_TRUE(is_caught(mutant, options)) << mutant.name << ", " << options.name;
+      ++tried;
+    }
+  }
+  EXPECT_GT(tried, 40);
 }
 
 }  // namespace posewire::suite

@@ -28,6 +28,18 @@ TEST(Plugin, AnOverReadOrOverrunCostsOneCaseAndNamesTheBuffer) {
               HasSubstr("wrote in front of `record`"));
 }
 
+TEST(Plugin, InputsAreReadOnly) {
+  EXPECT_THAT(faulty("scribbles").ask(op::Decode{{}, {1}}).why,
+              HasSubstr("changed `record`, which is read-only"));
+}
+
+TEST(SlowPlugin, TheCExampleConformsThroughOneHook) {
+  const Ran ran = run_posewire({"check", "--role", "decoder", "--table", "uniform:7", "--cases",
+                                "20", "--plugin", plugin_path("example_codec_hook")});
+  EXPECT_THAT(ran.out, HasSubstr("CONFORMS at level exact as a decoder for the table uniform:7"))
+      << ran.errors;
+}
+
 TEST(Plugin, OutputsStartDirty) {
   EXPECT_THAT(faulty("none").ask(op::Encode{{}, {}}).of<op::Encode>().bytes, ElementsAre(0xA7));
   EXPECT_THAT(faulty("leaves-pose").ask(op::Decode{{}, {}}).why, HasSubstr("left a count"));

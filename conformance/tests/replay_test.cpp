@@ -114,7 +114,7 @@ TEST(Serve, AnswersAMalformedRequestWithAnErrorAndCarriesOn) {
                                "\n"
                                R"({"id":4,"op":"encode","widths":[3],"count":0,"packed":[]})"
                                "\n" +
-                                   std::string(17 << 20, 'x') +
+                                   std::string(65 << 20, 'x') +
                                    "\r\n\n"
                                    R"({"id":6,"op":"type_id","name":"a","unknown":1})");
   const std::vector<std::string_view> lines = split(ran.out, "\n");

@@ -2,20 +2,9 @@
 
 #include "helpers.hpp"
 #include "report/wording.hpp"
+#include "results/merge.hpp"
 
 namespace posewire::suite {
-namespace {
-
-Results with_known(const std::string& list, const std::string& mutant = "zero-id-kept",
-                   const std::string& only = "identity") {
-  CheckOptions options = scoped(Level::exact, {only});
-  options.cases = 5;
-  options.run.known = KnownFailures(TextFile::from_memory("known.txt", list));
-  return check_mutant(mutant, options);
-}
-
-}  // namespace
-
 TEST(SlowReports, AFailureNamesItsRuleFieldCauseAndACommandThatRepeatsIt) {
   const Ran ran = run_posewire(check_of_mutant("no-midpoint-at-width-9", {"--seed", "41"}));
   EXPECT_EQ(ran.status, 1);
@@ -62,6 +51,8 @@ TEST(Reports, TextFromAnAdapterStaysText) {
   Results results = check_mutant("no-midpoint", scoped(Level::exact, {"NAR-3"}));
   const std::string hostile = "<script>\"&\x1b[2J\xff\xe2\x80\xae]]>";
   results.codec_name = results.source = results.failures[0].example.message.lines[0] = hostile;
+  results.failures[0].pattern = results.failures[0].neighbours.at(0).change = hostile;
+  results.failures[0].neighbours[0].request = R"({"<script>":"<script>"})";
   EXPECT_THAT(html_report(results),
               HasSubstr("&lt;script&gt;&quot;&amp;\\x1b[2J\\xff\\xe2\\x80\\xae]]&gt;"));
   EXPECT_THAT(html_report(results), Not(HasSubstr("<script")));
@@ -100,42 +91,13 @@ TEST(Reports, JsonReadsBackWhole) {
               HasSubstr("`format` must be 1"));
 }
 
-TEST(KnownFailures, ExitZeroButClaimNothing) {
-  for (const std::string list : {"IDN-5", "\xEF\xBB\xBF# why\r\n\r\n  idn-5  # soon\r\n",
-                                 "*hash-0\n*-zero\n*zero-and-one*"}) {
-    const Verdict verdict = verdict_of(with_known(list));
-    EXPECT_EQ(verdict.code, "known-failures") << list;
-    EXPECT_EQ(verdict.exit_status, 0);
-  }
-  EXPECT_EQ(verdict_of(with_known("identity/name/hash-zero")).code, "fails");
-}
-
-TEST(KnownFailures, AnEntryThatPassesOrMatchesNothingIsAnError) {
-  const Results results = with_known("IDN-5\nIDN-3\nidentity/name/a\nIDN-99\nNAR-3\nrecord/*\n");
-  EXPECT_THAT(stale_known_entries(results),
-              ElementsAre("known.txt:2: \"IDN-3\" now passes",
-                          "known.txt:3: \"identity/name/a\" now passes",
-                          "known.txt:4: \"IDN-99\" matches no rule and no case"));
-  EXPECT_EQ(verdict_of(results).exit_status, 1);
-}
-
-TEST(KnownFailures, RewritingKeepsCommentsAndWhatWasNotRunAndNamesCases) {
-  const Scratch scratch;
-  const std::string list = scratch.write("known", "# Ours.\nNAR-3  # soon\nIDN-3\n");
-  run_posewire(check_of_mutant("zero-id-kept", {"--only", "identity", "--known-failures", list,
-                                                "--write-known-failures", list}));
-  const std::string text = read_file(list);
-  EXPECT_THAT(text, ::testing::StartsWith("# Ours.\nNAR-3  # soon\n"));
-  EXPECT_THAT(text, HasSubstr("identity/name/hash-zero"));
-  EXPECT_THAT(text, Not(ContainsRegex("\nIDN-[35]")));
-}
-
-TEST(SlowKnownFailures, TheWrittenListIsAcceptedByTheSameRun) {
-  for (const auto& [mutant, part] :
-       {std::pair{"zero-id-kept", "identity"}, std::pair{"msb-first", "delta"}}) {
-    const std::string list = updated_known_list({}, with_known("", mutant, part));
-    EXPECT_EQ(verdict_of(with_known(list, mutant, part)).code, "known-failures") << list;
-  }
+TEST(Reports, ShardsOfTwoAdaptersAreNotMerged) {
+  std::vector<Results> shards(2, results_of_nothing({}));
+  shards[0].shard = {1, 2};
+  shards[1].shard = {2, 2};
+  shards[1].source = "./another";
+  EXPECT_THAT(error_of([&] { merge_shards(shards); }),
+              HasSubstr("differ in the adapter's command"));
 }
 
 }  // namespace posewire::suite

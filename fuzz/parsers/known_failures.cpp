@@ -1,6 +1,7 @@
 #include "results/known_failures.hpp"
 #include "parser_target.hpp"
 #include "report/reports.hpp"
+#include "results/known_list.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -9,9 +10,9 @@ void known_failures(std::string_view text) {
   KnownFailures known(TextFile::from_memory("input", text));
   Judgement judgement;
   judgement.fail("REC-3", {});
-  known.note_run("record/uniform/w4/encode", judgement);
+  known.note_run("record/uniform/w4/encode", judgement, Level::exact);
   Results results;
-  results.known_entries = known.entries({});
+  results.known_entries = known.entries({}, false);
   require(known.excuses("record/uniform/w4/encode", "REC-3") ==
               std::any_of(results.known_entries.begin(), results.known_entries.end(),
                           [](const KnownEntry& entry) { return entry.failed; }),

@@ -245,10 +245,13 @@ class Experimenter {
       const Quantity quantity = each->knob.quantity;
       const bool is_a_shape = quantity == Quantity("width") || quantity == Quantity("lane width") ||
                               quantity == Quantity("mask");
-      return is_a_shape                                         ? 0
-             : is_a_size(each->knob) && each->knob.role.empty() ? 1
-             : is_plain(each->knob)                             ? 3
-                                                                : 2;
+      const bool is_a_length = is_a_size(each->knob) && each->knob.role.empty();
+      return (is_a_shape                                      ? 0
+              : is_a_length                                   ? 1
+              : is_plain(each->knob) || is_a_size(each->knob) ? 3
+                                                              : 2) *
+                 kQuantities.size() +
+             quantity.index();
     });
     std::vector<std::string> clauses;
     bool has_told_a_size = false;

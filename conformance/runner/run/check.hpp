@@ -4,12 +4,12 @@
 #include <memory>
 
 #include "cases/asking.hpp"
+#include "properties/property.hpp"
 #include "score/scorer.hpp"
 
 namespace posewire::suite {
 
 inline constexpr std::uint64_t kDefaultSeed = 1;
-inline constexpr std::uint64_t kDefaultCases = 200;
 
 // How much of the exhaustive check is done, from 0 to 1.
 using OnProgress = std::function<void(double)>;

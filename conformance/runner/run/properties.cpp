@@ -165,17 +165,20 @@ void run_properties(const std::vector<const Property*>& properties, std::uint64_
   // Drawing cases and answering them by the reference is half of the runner's work, so the next
   // batch is made while this one is asked.
   std::size_t drawing = 0;
+  std::uint64_t trials = 0;
   std::optional<Seeds> seeds;
   const auto next_batch = [&]() -> std::vector<NamedRequest> {
     while (!seeds || seeds->empty()) {
       while (properties.at(drawing)->promise) ++drawing;
       seeds.emplace(*properties[drawing++], seed, cases);
+      trials = 0;
     }
     const Property& property = *properties[drawing - 1];
     std::vector<NamedRequest> batch;
     for (const std::uint64_t each : seeds->take()) {
       SeededDraw draw(each);
       draw.layout = &layout;
+      draw.trial = trials++;
       for (const Request& request : drawn_requests(property, draw, budget))
         asking.add(property.id(), request, batch);
     }

@@ -15,6 +15,8 @@ class Draw {
   // Tables are drawn from it. It must outlive the draw.
   const GameLayout* layout = nullptr;
 
+  std::uint64_t trial = 0;  // how many of its property came before it
+
   virtual int between(int least, int most) = 0;
   virtual Word word() = 0;
   // Up to `most_items` of each of the above.

@@ -80,8 +80,9 @@ class PairTable {
 
 class EdgeMaker {
  public:
-  EdgeMaker(Request specimen, std::vector<Request>& made)
-      : specimen_(std::move(specimen)), made_(made) {
+  // It shows `take` each way to turn the specimen.
+  EdgeMaker(Request specimen, std::function<void(const Turn&)> take)
+      : specimen_(std::move(specimen)), take_(std::move(take)) {
     for (const Knob& knob : knobs_of(specimen_)) {
       Column column{knob.quantity, knob.role, knob.item >= 0, knob.quantity.edges()};
       Columns& columns = knob.quantity->scale == Scale::size ? sizes_ : values_;
@@ -111,7 +112,7 @@ class EdgeMaker {
   // `edge_of(column, item)` gives the edge's place in its column. Past the end it turns nothing.
   using EdgeOf = std::function<std::size_t(std::size_t, std::size_t)>;
   void add(const Columns& columns, std::size_t items, const EdgeOf& edge_of) {
-    keep(turned(specimen_, [&](const Knob& knob) {
+    take_([&](const Knob& knob) {
       if (makes_items(knob)) return std::max(static_cast<std::int64_t>(items), knob.value);
       for (std::size_t i = 0; i < columns.size(); ++i) {
         if (!columns[i].holds(knob)) continue;
@@ -119,10 +120,7 @@ class EdgeMaker {
         if (edge < columns[i].edges.size()) return columns[i].edges[edge];
       }
       return knob.value;
-    }));
-  }
-  void keep(const Request& request) {
-    if (is_lawful(request)) made_.push_back(request);
+    });
   }
   Columns values_where(bool is_per_item) const {
     Columns columns = values_;
@@ -221,7 +219,7 @@ class EdgeMaker {
       for (const bool at_the_top : {false, true}) {
         if (at_the_top && (setting.size() > 1 || setting.begin()->second > kMostOfTwoSizes))
           continue;
-        keep(turned(specimen_, [&](const Knob& knob) {
+        take_([&](const Knob& knob) {
           for (const auto& [column, size] : setting) {
             if (sizes_[column].holds(knob)) return size;
           }
@@ -229,22 +227,29 @@ class EdgeMaker {
                              knob.role != "old" &&
                              !is_among(knob.quantity, {"width as spelt", "joint"});
           return rises ? knob.most : knob.value;
-        }));
+        });
       }
     }
   }
 
   Request specimen_;
-  std::vector<Request>& made_;
+  std::function<void(const Turn&)> take_;
   Columns values_;
   Columns sizes_;
 };
 
 }  // namespace
 
-std::vector<Request> edge_requests(Op op) {
+std::vector<Request> edge_requests(Op op, std::size_t share, std::size_t shares) {
   std::vector<Request> requests;
-  for (const Request& specimen : specimens_of(op)) EdgeMaker(specimen, requests).add_all();
+  std::size_t number = 0;
+  for (const Request& specimen : specimens_of(op)) {
+    EdgeMaker(specimen, [&](const Turn& turn) {
+      if (number++ % shares != share) return;
+      if (const Request request = turned(specimen, turn); is_lawful(request))
+        requests.push_back(request);
+    }).add_all();
+  }
   return requests;
 }
 

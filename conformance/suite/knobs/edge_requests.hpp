@@ -14,7 +14,8 @@ inline constexpr std::int64_t kMostOfTwoSizes = 256;
 std::vector<Request> specimens_of(Op op);
 
 // Each quantity of the operation at each of its edges: alone, and beside each edge of each other.
-std::vector<Request> edge_requests(Op op);
+// This gives one share of them, counting from 0.
+std::vector<Request> edge_requests(Op op, std::size_t share, std::size_t shares);
 
 // With a few knobs set from others: equal, one away, or with the other sign. It is lawful.
 Request with_related_values(const Request& request, Random& random);

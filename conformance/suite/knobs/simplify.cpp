@@ -47,7 +47,7 @@ Request simplified(const Request& request, const std::function<bool(const Reques
         .run();
   };
   const auto is_structure = [](const Knob& knob) {
-    return knob.quantity->scale == Scale::presence || knob.quantity == Quantity("spelling");
+    return knob.quantity->scale == Scale::presence;
   };
   const auto is_a_value = [&](const Knob& knob) {
     return !is_structure(knob) && knob.quantity != Quantity("entity");

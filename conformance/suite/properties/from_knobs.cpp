@@ -5,8 +5,13 @@
 namespace posewire::suite {
 namespace {
 
-void edges(Draw& /*draw*/, Probe& probe) {
-  for (const Request& request : edge_requests(probe.property().ops[0]))
+// Each trial has a share of them, so that --cases below the default makes a check quicker.
+constexpr int kCasesForAShare = 10;
+constexpr std::uint64_t kShares = kDefaultCases / kCasesForAShare;
+
+void edges(Draw& draw, Probe& probe) {
+  if (draw.trial >= kShares) return;
+  for (const Request& request : edge_requests(probe.property().ops[0], draw.trial, kShares))
     probe.ask_or_refuse(request);
 }
 
@@ -14,7 +19,8 @@ void related(Draw& draw, Probe& probe) {
   const Op op = probe.property().ops[0];
   std::vector<const Property*> sources;
   for (const Property& each : all_properties()) {
-    if (!each.promise && each.rarity > 0 && each.run != related && each.ops == std::vector{op})
+    if (!each.promise && each.rarity > 0 && each.trait == Property::Trait::none &&
+        each.ops == std::vector{op})
       sources.push_back(&each);
   }
   const Property& source = *sources.at(draw.between(0, static_cast<int>(sources.size()) - 1));
@@ -38,7 +44,7 @@ std::vector<Property> knob_properties() {
                           Property::Trait::not_for_fuzzers});
   };
   for (const Op op : Op::all()) {
-    if (part_of(op)) add("edges", op, edges, 0);
+    if (part_of(op)) add("edges", op, edges, kCasesForAShare);
   }
   for (const Op op :
        {Op("lanes_encode"), Op("lanes_decode"), Op("transform_encode"), Op("transform_decode")})

@@ -9,6 +9,8 @@
 
 namespace posewire::suite {
 
+inline constexpr std::uint64_t kDefaultCases = 200;
+
 class Probe;
 
 struct Property {
