@@ -238,7 +238,12 @@ class Experimenter {
     std::set<Quantity> told;
     std::vector<Trial*> failing;
     for (Trial& trial : trials_) {
-      if (nearest_pass(trial) || is_a_presence(trial.knob)) told.insert(trial.knob.quantity);
+      // Where a size shrinks to nothing, it passes for that alone.
+      if (is_a_size(trial.knob) && nearest_pass(trial) && is_trivial(trial))
+        std::erase_if(trial.answers,
+                      [&](const auto& each) { return each.first < trial.knob.value; });
+      if (nearest_pass(trial) || is_a_presence(trial.knob) || trial.answers.empty())
+        told.insert(trial.knob.quantity);
       failing.push_back(&trial);
     }
     sort_by(failing, [](const Trial* each) {

@@ -47,11 +47,15 @@ std::vector<FindingInScope> findings_in_scope(const JudgedCase& judged, const Sc
     const Part part = scope.part_for(judged.part, rule);
     if (!rule.applies_at(scope.level()) || (rule.is_advisory() && !scope.selects(part, rule)))
       continue;
+    // One reply may serve two parts, as `table` does, and they are judged apart.
+    const bool has_a_part_of_its_own = std::any_of(kParts.begin(), kParts.end(), [&](Part each) {
+      return serves(judged.part, each) && rule.shows_in(each);
+    });
     // An adapter that breaks has kept no rule.
     if (tested.test(index_of(part)) ||
         (rule.is_about_the_adapter() && (scope.runs(part) || scope.compares(judged.part)))) {
       in_scope.push_back({&finding, part});
-    } else if (tested.test(index_of(judged.part)) && !rule.shows_in(judged.part)) {
+    } else if (tested.test(index_of(judged.part)) && !has_a_part_of_its_own) {
       in_scope.push_back({&finding, judged.part});
     } else if (cut_short) {
       in_scope.push_back({&finding, *cut_short});

@@ -100,6 +100,7 @@ void Adapter::ask_each(std::span<const Request> requests, const OnReply& on_repl
   for (std::size_t next = 0; next < requests.size();) {
     replies.clear();
     queued = std::max(queued, next);
+    const Stopwatch starting;
     try {
       while (queued < requests.size() && !abandoned(queued) &&
              queued - next < (caution_ > 0 ? 1 : options_.max_in_flight) &&
@@ -109,6 +110,7 @@ void Adapter::ask_each(std::span<const Request> requests, const OnReply& on_repl
       }
       replies.push_back(queued == next ? Reply(Status::skipped) : await(requests[next]));
     } catch (Fault& fault) {
+      if (fault.kind != Fault::Kind::silent) time_lost_ += starting.elapsed();
       replies = recover(requests.subspan(next, std::max<std::size_t>(queued - next, 1)),
                         std::move(fault));
       queued = next;

@@ -51,6 +51,10 @@ class GameWorld {
       }
       script.snapshots.push_back(snapshot_bytes(lanes, snapshot));
     }
+    requests_.emplace_back(script);
+    // A name says nothing of the lanes: a game may not have told its receiver those of a type.
+    script.types[random_.below(types_.size())].lanes.clear();
+    script.snapshots.resize(2);
     requests_.emplace_back(std::move(script));
     return std::move(requests_);
   }

@@ -194,11 +194,17 @@ class EdgeMaker {
            is_among(quantity, {"number of types", "number of entities"});
   }
 
-  // A size is also tried with every value at its top, which makes the longest records and deltas.
+  // A size is also tried with every value at its top, and with none changed: those make the longest
+  // deltas and the shortest.
   void add_sizes() {
+    enum class Fill { as_it_is, top, plain };
     std::set<std::map<std::size_t, std::int64_t>> settings;
     for (std::size_t i = 0; i < sizes_.size(); ++i) {
       for (const std::int64_t size : sizes_[i].edges) {
+        for (const std::int64_t beside : {size - 1, size + 1}) {
+          if (weight_of(sizes_[i], size) <= 8 && beside > 0 && beside < sizes_[i].quantity->most)
+            settings.insert({{i, beside}});
+        }
         if (!is_a_large_case(sizes_[i].quantity, size)) settings.insert({{i, size}});
         for (std::size_t j = 0; j < sizes_.size(); ++j) {
           const std::vector<std::int64_t>& others = sizes_[j].edges;
@@ -216,17 +222,20 @@ class EdgeMaker {
       }
     }
     for (const auto& setting : settings) {
-      for (const bool at_the_top : {false, true}) {
-        if (at_the_top && (setting.size() > 1 || setting.begin()->second > kMostOfTwoSizes))
+      for (const Fill fill : {Fill::as_it_is, Fill::top, Fill::plain}) {
+        if (fill != Fill::as_it_is &&
+            (setting.size() > 1 || setting.begin()->second > kMostOfTwoSizes))
           continue;
         take_([&](const Knob& knob) {
           for (const auto& [column, size] : setting) {
             if (sizes_[column].holds(knob)) return size;
           }
-          const bool rises = at_the_top && knob.quantity->scale == Scale::number &&
-                             knob.role != "old" &&
-                             !is_among(knob.quantity, {"width as spelt", "joint"});
-          return rises ? knob.most : knob.value;
+          if (fill == Fill::plain && knob.quantity->scale == Scale::difference)
+            return std::int64_t{0};
+          if (fill == Fill::as_it_is || knob.quantity->scale != Scale::number ||
+              knob.role == "old" || is_among(knob.quantity, {"width as spelt", "joint"}))
+            return knob.value;
+          return fill == Fill::top ? knob.most : knob.quantity->plain.value_or(knob.value);
         });
       }
     }

@@ -88,6 +88,7 @@ inline constexpr auto kQuantities = std::to_array<QuantityInfo>({
     a_size("number of types on one entity", 1, 1024),
     a_size("number of entities", 1, kMostLiveEntities),
     a_size("number of records in a history", 1, kHistoryLength + 1),
+    a_size("number of resends", 0, kHistoryLength + 1),
     a_size("number of steps", 1, 2048),
     a_size("number of acknowledgements", 0, 1024),
     a_size("number of items", 0, 4096),

@@ -64,6 +64,7 @@ class ScriptWalk {
   void run(const std::vector<Entity>& entities) {
     walk_registry();
     if (script_.steps.empty()) return;
+    walk_resends();
     walk_history();
     walk_steps();
     walk_world(entities);
@@ -194,6 +195,34 @@ class ScriptWalk {
         if (reaches_back.try_emplace(key_of(entry), is_delta).first->second) age_by(entry, shift);
       }
     }
+  }
+
+  // The last entries come again at each tick, as when no acknowledgement gets through.
+  void walk_resends() {
+    std::size_t next = script_.steps.size();
+    while (next > 0 && snapshot(next - 1).entries.empty()) --next;
+    if (next == 0) return;
+    const MixedSnapshot last = snapshot(next - 1);
+    const std::int64_t so_far = resends_before(next - 1);
+    const auto resends =
+        static_cast<Tick>(walker_.offer("number of resends", so_far, so_far) - so_far);
+    delay(next, resends);
+    for (Tick age = resends; age > 0; --age) {
+      MixedSnapshot again{last.tick + age, {}, last.entries};
+      for (MixedEntry& entry : again.entries) age_by(entry, age);
+      script_.steps.insert(script_.steps.begin() + static_cast<std::ptrdiff_t>(next),
+                           {std::move(again)});
+    }
+  }
+  std::int64_t resends_before(std::size_t step) {
+    const auto is_a_resend = [&](const MixedSnapshot& later, const MixedSnapshot& earlier) {
+      return !earlier.entries.empty() && key_of(later.entries[0]) == key_of(earlier.entries[0]) &&
+             capture_tick(later.tick, later.entries[0]) ==
+                 capture_tick(earlier.tick, earlier.entries[0]);
+    };
+    std::int64_t resends = 0;
+    for (; step > 0 && is_a_resend(snapshot(step), snapshot(step - 1)); --step) ++resends;
+    return resends;
   }
 
   // More records come after the first snapshot's, so the deltas from those reach further back.

@@ -122,7 +122,9 @@ Level level_of(const VectorCase& vector, const Tolerance& tolerance) {
   const bool holds_in_any_format = vector.request.op() == Op("table") && !vector.reply.ok();
   Level level = holds_in_any_format ? Level::behaviour : Level::wire;
   for (const Rule rule : vector.rules) level = std::max(level, rule.level());
-  return tolerance.unbounded ? Level::exact : level == Level::exact ? Level::wire : level;
+  if (tolerance.unbounded) return Level::exact;
+  return vector.request.op() == Op("sweep") ? level
+                                            : std::min(level, Level::wire);  // a digest has none
 }
 
 }  // namespace
