@@ -24,9 +24,7 @@ struct Sent {
   void note(const Request& request, const Reply& reply) {
     const Op op = request.op();
     turned(request, [&](const Knob& knob) {
-      auto [seen, is_new] = values.try_emplace({op, knob.quantity});
-      if (is_new) seen->second = {};
-      if (knob.quantity->scale != Scale::presence) seen->second.insert(knob.value);
+      if (knob.quantity->scale != Scale::presence) values[{op, knob.quantity}].insert(knob.value);
       if (knob.quantity->scale == Scale::size && knob.value > kSlots)
         note_size(std::string(knob.quantity->name), op, knob.value);
       return knob.value;
@@ -144,7 +142,7 @@ TEST(SlowKnobs, TheDefaultCheckLeavesNoEdgeUntriedAndItsSizesAreTheDocumented) {
         with_a_knob.insert(knob.quantity);
         for (const std::int64_t edge : knob.quantity.edges_alone()) {
           const bool is_tried = sent.values[{op, knob.quantity}].contains(edge);
-          ASSERT_TRUE(is_tried || edge < knob.least || edge > knob.most)
+          EXPECT_TRUE(is_tried || edge < knob.least || edge > knob.most)
               << op.name() << ": " << knob.name() << " is never " << edge;
         }
       }

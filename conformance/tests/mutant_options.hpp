@@ -26,22 +26,27 @@ struct OptionsTried {
 
 inline std::vector<OptionsTried> options_tried() {
   const std::string every_width = "10,9,8,7,6,5,4,4,5,6,7,8,9,10,7x10";
-  return {
-      {.name = "budget 128", .budget = 128},
-      {.name = "budget 4096", .budget = 4096},
-      {.name = "wire", .level = Level::wire},
-      {.name = "behaviour", .level = Level::behaviour},
-      {.name = "decoder", .role = Role::decoder},
-      {.name = "encoder", .role = Role::encoder},
-      {.name = "one table", .table = every_width, .out_of_reach = {"TAB-2", "TAB-3"}},
-      {.name = "receive alone", .role = Role::decoder, .table = every_width, .hook = Op("receive")},
-      {.name = "mixed_receive alone",
-       .role = Role::decoder,
-       .table = every_width,
-       .hook = Op("mixed_receive"),
-       .out_of_reach = {"TAB-*", "MIX-6"}},
-      {.name = "seed 2", .seed = 2},
-      {.name = "3 shards", .shards = 3}};
+  return {{.name = "budget 128", .budget = 128},
+          {.name = "budget 4096", .budget = 4096},
+          {.name = "wire", .level = Level::wire},
+          {.name = "behaviour", .level = Level::behaviour},
+          {.name = "decoder", .role = Role::decoder},
+          {.name = "encoder", .role = Role::encoder},
+          {.name = "one table",
+           .table = every_width,
+           .out_of_reach = {"TAB-2", "TAB-3", "refuses-empty-list"}},
+          {.name = "receive alone",
+           .role = Role::decoder,
+           .table = every_width,
+           .hook = Op("receive"),
+           .out_of_reach = {"unchanged-from-last-record"}},
+          {.name = "mixed_receive alone",
+           .role = Role::decoder,
+           .table = every_width,
+           .hook = Op("mixed_receive"),
+           .out_of_reach = {"TAB-*", "MIX-6", "unchanged-from-last-record"}},
+          {.name = "seed 2", .seed = 2},
+          {.name = "3 shards", .shards = 3}};
 }
 
 // Those on whose vectors it breaks a rule; if there are none, all in which its own rule shows.

@@ -87,6 +87,15 @@ std::string tell_snapshot(const std::vector<GameType>& types, const Bytes& bytes
   return text;
 }
 
+std::string tell_change(const op::Send& request, std::size_t step, const EntityPose& now) {
+  for (std::size_t earlier = 0; earlier < step; ++earlier) {
+    const std::vector<EntityPose>& poses = request.steps[earlier].poses;
+    if (std::find(poses.begin(), poses.end(), now) != poses.end())
+      return fmt::format("returns to its pose of step {}", earlier + 1);
+  }
+  return "changes";
+}
+
 template <class T>
 std::function<std::string(std::size_t)> teller_of(const T& request, const Exchange& exchange,
                                                   std::optional<Entity> focus) {
@@ -105,7 +114,8 @@ std::function<std::string(std::size_t)> teller_of(const T& request, const Exchan
         const auto was = before.extract(each.entity);
         if (!was || was.mapped() != each.pose)
           events.add(each.entity, [&] {
-            return fmt::format("entity {} {}", each.entity, was ? "changes" : "comes");
+            return fmt::format("entity {} {}", each.entity,
+                               was ? tell_change(request, i, each) : "comes");
           });
       }
       for (const auto& gone : before)

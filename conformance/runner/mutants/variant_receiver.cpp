@@ -212,7 +212,9 @@ class VariantCodec::Receiver {
 
 Reply VariantCodec::mistaken(const op::Receive& request) {
   const std::optional<Word> wire_index = use_connection(request.widths, request.names);
-  if (!wire_index) return op::Receive::Result{{{StepOutcome::refused}}};
+  if (!wire_index)
+    return op::Receive::Result{
+        std::vector<ReceiveStep>(request.snapshots.empty() ? 0 : 1, {StepOutcome::refused})};
   return Receiver(*this, {pose_type(table_of(request.widths))}, wire_index)
       .feed<op::Receive::Result>(request,
                                  [&](ReceiveStep& step, RecordKey key, const Values& values) {

@@ -167,13 +167,13 @@ op::Send send_long_history(const Widths& widths, std::size_t budget_bits) {
   return script.prompt(25).take();
 }
 
-// One entity more than a snapshot holds. SND-11 gives a sender as many steps as there are entities,
-// so the script grows with their square; past kMostPosesOfASend it is left out.
+// A few entities more than a snapshot holds. SND-11 gives a sender as many steps as there are
+// entities, so the script grows with their square; past kMostPosesOfASend it is left out.
 std::optional<op::Send> send_overflow(const Widths& widths, std::size_t budget_bits) {
-  const Entity entities = newcomers_that_fit(widths, budget_bits, 24) + 2;
+  const Entity entities = newcomers_that_fit(widths, budget_bits, -8) + 2;
   if (std::size_t{entities} * entities > kMostPosesOfASend) return std::nullopt;
   Script script(widths);
-  for (Entity i = 0; i < entities; ++i) script.world.push_back({(1U << 28) + i, {1}});
+  for (Entity i = 0; i < entities; ++i) script.world.push_back({1 + i, {1}});
   return script.prompt(static_cast<int>(std::max<Entity>(entities, 20)) + 2).take();
 }
 

@@ -219,7 +219,7 @@ Clause ReceiverBlame::of_wrong_record(RecordKey key, const IsHeld& is_held) {
   const Track& track = log_.track_of(key);
   const bool is_delta = std::holds_alternative<BaselineChanges>(entry.body);
   if (const auto clause = is_delta ? other_baseline(entry, is_held) : std::nullopt) return *clause;
-  for (const Arrival& earlier : track.history()) {
+  for (const Arrival& earlier : std::span(track.all).subspan(track.removed)) {
     if (is_held(earlier.values)) return {"RCV-5", "the codec shows a record that came before it"};
   }
   if (is_plain(key)) return {"RCV-1"};

@@ -18,7 +18,7 @@ struct Column {
   std::vector<std::int64_t> edges;
 
   bool holds(const Knob& knob) const {
-    return knob.quantity == quantity && knob.role == role && (knob.item >= 0) == is_per_item;
+    return knob.quantity == quantity && knob.role == role && (!is_per_item || knob.item >= 0);
   }
 };
 using Columns = std::vector<Column>;
@@ -83,8 +83,10 @@ class EdgeMaker {
   // It shows `take` each way to turn the specimen.
   EdgeMaker(Request specimen, std::function<void(const Turn&)> take)
       : specimen_(std::move(specimen)), take_(std::move(take)) {
-    for (const Knob& knob : knobs_of(specimen_)) {
-      Column column{knob.quantity, knob.role, knob.item >= 0, knob.quantity.edges()};
+    const std::vector<Knob> knobs = knobs_of(specimen_);
+    const bool has_a_list = std::any_of(knobs.begin(), knobs.end(), makes_items);
+    for (const Knob& knob : knobs) {
+      Column column{knob.quantity, knob.role, has_a_list && knob.item >= 0, knob.quantity.edges()};
       Columns& columns = knob.quantity->scale == Scale::size ? sizes_ : values_;
       if (!column.edges.empty() &&
           std::none_of(columns.begin(), columns.end(),
@@ -116,7 +118,7 @@ class EdgeMaker {
       if (makes_items(knob)) return std::max(static_cast<std::int64_t>(items), knob.value);
       for (std::size_t i = 0; i < columns.size(); ++i) {
         if (!columns[i].holds(knob)) continue;
-        const std::size_t edge = edge_of(i, std::max(knob.item, 0));
+        const std::size_t edge = edge_of(i, columns[i].is_per_item ? knob.item : 0);
         if (edge < columns[i].edges.size()) return columns[i].edges[edge];
       }
       return knob.value;

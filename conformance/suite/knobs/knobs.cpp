@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 #include "knobs/walker.hpp"
 
@@ -120,6 +121,11 @@ std::string Knob::name() const {
   if (quantity->scale == Scale::presence) return place;
   if (quantity == Quantity("entity")) return "the number of " + place;
   if (quantity == Quantity("character")) return place;
+  if (quantity == Quantity("count") && place.ends_with("count")) {
+    Knob pose = *this;
+    pose.place.resize(place.size() - std::min(place.size(), std::strlen(", count")));
+    return pose.name();
+  }
   return fmt::format("the {}{}{}{}{}", role, role.empty() ? "" : " ", quantity->name,
                      place.empty() ? "" : " of ", place);
 }

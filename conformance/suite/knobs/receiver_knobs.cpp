@@ -62,12 +62,14 @@ class ScriptWalk {
   ScriptWalk(KnobWalker& walker, ReceiverScript& script) : walker_(walker), script_(script) {}
 
   void run(const std::vector<Entity>& entities) {
+    const std::size_t entries = script_.steps.empty() ? 0 : snapshot(0).entries.size();
     walk_registry();
     if (script_.steps.empty()) return;
     walk_resends();
     walk_history();
     walk_steps();
     walk_world(entities);
+    if (snapshot(0).entries.size() > entries) split_first_snapshot();
     walk_ticks();
     walk_snapshots();
   }
@@ -273,6 +275,21 @@ class ScriptWalk {
           planned.entries.emplace_back(entry).entity = entity;
       }
       *each = std::move(planned);
+    }
+  }
+
+  // Otherwise so many poses would be more than the engine can send at once.
+  void split_first_snapshot() {
+    constexpr std::size_t kMostEntries = kLargestSnapshotBytes / 104;
+    const auto more = static_cast<Tick>((snapshot(0).entries.size() - 1) / kMostEntries);
+    delay(1, more);
+    for (Tick part = more; part > 0; --part) {
+      std::vector<MixedEntry>& entries = snapshot(0).entries;
+      const auto start = entries.begin() + static_cast<std::ptrdiff_t>(part * kMostEntries);
+      MixedSnapshot later{snapshot(0).tick + part, {}, {start, entries.end()}};
+      entries.erase(start, entries.end());
+      for (MixedEntry& entry : later.entries) age_by(entry, part);
+      script_.steps.insert(script_.steps.begin() + 1, {std::move(later)});
     }
   }
 

@@ -109,7 +109,7 @@ class RecordWalk {
 
   void walk_bodies() {
     for (std::size_t lane = 0; lane < type_.lanes.size(); ++lane) {
-      const KnobWalker::Within here = walker_.at(type_.name_of_lane(lane), static_cast<int>(lane));
+      const KnobWalker::Within here = walker_.at_lane(type_, lane);
       bodies_.size() == 1 ? walker_.value(type_, lane, bodies_[0].values[lane]) : walk_pair(lane);
     }
     for (Body& body : bodies_) body.write(walker_, type_.lanes);

@@ -52,7 +52,11 @@ void walk_world(KnobWalker& walker, op::Send& request) {
             walker.at(fmt::format("step {}, entity {}", i + 1, each.entity), items.at(each.entity));
         const KnobWalker::Within role = walker.as(is_new ? "" : "new");
         was = each.pose;
-        if (is_new || walker.offer("change flag", 1) == 1) walker.pose(is = each.pose);
+        const auto is_kept = [&] {
+          const KnobWalker::Within there = walker.at("its change");
+          return walker.is_kept();
+        };
+        if (is_new || is_kept()) walker.pose(is = each.pose);
       }
       each.pose = is;
     }

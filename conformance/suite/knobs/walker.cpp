@@ -115,7 +115,7 @@ void KnobWalker::change(const GameType& type, std::size_t lane, std::optional<Ch
 
 void KnobWalker::values(const GameType& type, Values& values) {
   for (std::size_t lane = 0; lane < std::min(values.size(), type.lanes.size()); ++lane) {
-    const Within here = at(type.name_of_lane(lane), static_cast<int>(lane));
+    const Within here = at_lane(type, lane);
     value(type, lane, values[lane]);
   }
 }

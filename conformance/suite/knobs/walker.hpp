@@ -37,6 +37,10 @@ class KnobWalker {
   // In a list within a list, the item of the outer one counts.
   Within at(std::string_view place, int item = -1) { return {knob_, knob_.role, place, item}; }
   Within at_item(std::string_view noun, std::size_t number);
+  // A pose's count is no item of the list of its slots.
+  Within at_lane(const GameType& type, std::size_t lane) {
+    return at(type.name_of_lane(lane), static_cast<int>(lane) - (type.table ? 1 : 0));
+  }
   Within as(std::string_view role) { return {knob_, role, {}, -1}; }
 
   std::int64_t offer(Quantity quantity, std::int64_t value, std::int64_t least = INT64_MIN,

@@ -123,8 +123,8 @@ Level level_of(const VectorCase& vector, const Tolerance& tolerance) {
   Level level = holds_in_any_format ? Level::behaviour : Level::wire;
   for (const Rule rule : vector.rules) level = std::max(level, rule.level());
   if (tolerance.unbounded) return Level::exact;
-  return vector.request.op() == Op("sweep") ? level
-                                            : std::min(level, Level::wire);  // a digest has none
+  const bool is_a_digest = vector.request.op() == Op("sweep");
+  return level == Level::exact && !is_a_digest ? Level::wire : level;
 }
 
 }  // namespace

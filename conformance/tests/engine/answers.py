@@ -22,7 +22,8 @@ def check_replays() -> None:
         require(f"exact ({answers:,} answers)" in report and "NOTE" not in report,
                 f"all {answers:,} answers agree: {', '.join(names)}")
     report = run(0, "replay", ENGINE / "lost-ack.jsonl")
-    require("NOTE SND-9" in report and "tick 3: the pose becomes A; sends nothing" in report,
+    require("NOTE SND-9" in report
+            and "tick 3: entity 1 returns to its pose of step 1  -> sends no snapshot" in report,
             "the lost acknowledgement is told, and fails nothing")
 
     lines = lines_of("records")
