@@ -7,8 +7,8 @@
 #include "fit/branch_and_bound.hpp"
 #include "fit/search.hpp"
 #include "platform/system.hpp"
-#include "support/escape.hpp"
 #include "protocol/table_text.hpp"
+#include "support/escape.hpp"
 #include "support/json_reader.hpp"
 #include "support/random.hpp"
 

@@ -53,6 +53,7 @@ struct Sent {
       std::map<std::int64_t, std::vector<std::string>, std::greater<>> ops;
       for (const auto& [op, most] : by_op) ops[most].push_back(fmt::format("`{}`", op.name()));
       std::vector<std::string> cells;
+      cells.reserve(ops.size());
       for (const auto& [most, names] : ops)
         cells.push_back(with_commas(most) + " in " + join(names, ", "));
       text += fmt::format("| {} | {} |\n", name, join(cells, "; "));

@@ -182,7 +182,7 @@ TEST(SlowProperties, ASeedGivesTheSameRequestsFromEveryCompiler) {
                 return reply;
               }),
               options);
-  EXPECT_EQ(requests.value(), 3353208185269340656U);
+  EXPECT_EQ(requests.value(), 4186522199345264519U);
 }
 
 TEST(SlowProperties, TheSeedDecidesTheInputs) {

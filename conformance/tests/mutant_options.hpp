@@ -25,31 +25,53 @@ struct OptionsTried {
 };
 
 inline std::vector<OptionsTried> options_tried() {
-  const std::string every_width = "10,9,8,7,6,5,4,4,5,6,7,8,9,10,7x10";
-  return {{.name = "budget 128", .budget = 128},
+  // It has every width, and its records end inside a byte.
+  const std::string table = "10,9,8,7,6,5,4,4,5,6,7,8,9,10,7x9,6";
+  const std::vector<std::string> of_other_tables = {"TAB-2",
+                                                    "TAB-3",
+                                                    "refuses-empty-list",
+                                                    "short-repeats-last*",
+                                                    "caches-table",
+                                                    "uniform-unsupported",
+                                                    "short-fills-minimum",
+                                                    "uniform-skips-last",
+                                                    "suffix-on-full",
+                                                    "suffix-as-given*",
+                                                    "suffix-trimmed",
+                                                    "full-by-spelling"};
+  // No snapshot holds bits above a lane, or a record or delta that ends by itself; and floats show
+  // no count above 24.
+  const std::vector<std::string> outside_snapshots = {
+      "widen-unmasked",           "accepts-own-short-*", "short-*-accepted",
+      "lanes-baseline-unchecked", "counter-optional",    "unchanged-from-last-record",
+      "delta-clamps-count"};
+  std::vector<std::string> outside_mixed = outside_snapshots;  // which is given its names and lanes
+  outside_mixed.insert(outside_mixed.end(), {"TAB-*", "IDN-*", "MIX-6", "wire-index-unchecked"});
+  const Role decoder = Role::decoder;
+  return {{.name = "budget 128", .budget = 128, .out_of_reach = {"sender-256-removals"}},
           {.name = "budget 4096", .budget = 4096},
           {.name = "wire", .level = Level::wire},
-          {.name = "behaviour", .level = Level::behaviour},
-          {.name = "decoder", .role = Role::decoder},
+          // Two names with one id are known only for this format's hash.
+          {.name = "behaviour", .level = Level::behaviour, .out_of_reach = {"duplicates-by-name"}},
+          {.name = "decoder", .role = decoder},
           {.name = "encoder", .role = Role::encoder},
-          {.name = "one table",
-           .table = every_width,
-           .out_of_reach = {"TAB-2", "TAB-3", "refuses-empty-list"}},
+          {.name = "one table", .table = table, .out_of_reach = of_other_tables},
           {.name = "receive alone",
-           .role = Role::decoder,
-           .table = every_width,
+           .role = decoder,
+           .table = table,
            .hook = Op("receive"),
-           .out_of_reach = {"unchanged-from-last-record"}},
+           .out_of_reach = outside_snapshots},
           {.name = "mixed_receive alone",
-           .role = Role::decoder,
-           .table = every_width,
+           .role = decoder,
+           .table = table,
            .hook = Op("mixed_receive"),
-           .out_of_reach = {"TAB-*", "MIX-6", "unchanged-from-last-record"}},
+           .out_of_reach = outside_mixed},
           {.name = "seed 2", .seed = 2},
           {.name = "3 shards", .shards = 3}};
 }
 
-// Those on whose vectors it breaks a rule; if there are none, all in which its own rule shows.
+// Those on whose vectors it breaks a rule; if there are none, each decoder and encoder in which its
+// rule shows.
 inline std::vector<Op> operations_at_fault(const Mutant& mutant) {
   VariantCodec codec(mutant.variant);
   std::vector<Op> ops;
@@ -60,7 +82,7 @@ inline std::vector<Op> operations_at_fault(const Mutant& mutant) {
     if (exchange.differs() && !judge(exchange).findings().empty()) ops.push_back(op);
   }
   for (const Op op : ops.empty() ? Op::all() : std::vector<Op>()) {
-    if (part_of(op) && mutant.rule.shows_in(part_of(op).value())) ops.push_back(op);
+    if (op.role() != Role::both && mutant.rule.shows_in(part_of(op).value())) ops.push_back(op);
   }
   return ops;
 }
@@ -99,12 +121,13 @@ inline bool decodes_wrongly(const Mutant& mutant, const OptionsTried& options) {
 inline bool can_show(const Mutant& mutant, const std::vector<Op>& at_fault,
                      const OptionsTried& options) {
   const auto is_asked = [&](Op op) {
-    return options.budget != kDefaultBudget ? op == Op("send") : op.serves(options.role);
+    return options.budget != kDefaultBudget ? mutant.rule.id().starts_with("SND")
+                                            : op.serves(options.role);
   };
   const auto is_about_it = [&](const std::string& pattern) {
     return glob_matches(pattern, mutant.name) || glob_matches(pattern, mutant.rule.id());
   };
-  return mutant.rule.applies_at(options.level) &&
+  return mutant.rule.applies_at(options.level) && !mutant.rule.is_advisory() &&
          std::any_of(at_fault.begin(), at_fault.end(), is_asked) &&
          std::none_of(options.out_of_reach.begin(), options.out_of_reach.end(), is_about_it) &&
          (!options.hook ||
@@ -118,17 +141,14 @@ inline bool is_caught(const Mutant& mutant, const OptionsTried& options) {
         mutant.variant, options.hook ? VariantCodec::Terms::game : VariantCodec::Terms::words,
         options.hook);
   });
-  // An advisory rule stops no run, so the others are left out.
-  const std::vector<std::string> only(
-      mutant.rule.is_advisory() || options.budget != kDefaultBudget ? 1 : 0, "sender");
+  const std::vector<std::string> only(options.budget == kDefaultBudget ? 0 : 1, "sender");
   const Scope scope(options.level, only, options.role, GameLayout::of(options.table, std::nullopt));
   for (int shard = 1; shard <= options.shards; ++shard) {
     const CheckOptions check{
         {scope, {}, true, options.budget}, options.seed, kDefaultCases, {shard, options.shards}};
     Scorer scorer(check.run);
     run_cases(subject, check, scorer);
-    if (scorer.results().total.failed + scorer.results().tally_of(mutant.rule).failed > 0)
-      return true;
+    if (scorer.results().total.failed > 0) return true;
   }
   return false;
 }

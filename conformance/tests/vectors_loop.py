@@ -9,14 +9,16 @@ import sys
 
 os.chdir(pathlib.Path(__file__).parents[2])
 loop = {}
-exec(re.search(r"```python\n(.*?)```", pathlib.Path("vectors/README.md").read_text(), re.S)[1], loop)
+page = pathlib.Path("vectors/README.md").read_text()
+exec(re.search(r"```python\n(.*?)```", page, re.S)[1], loop)
 
 
 def outcome(mutant, **options):
     """The number of requests of each operation if the codec passes, else None."""
     command = [sys.argv[1], "serve"] + (["--mutant", mutant] if mutant else [])
     asked = {}
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as codec:
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as codec:
         def answer(request):
             asked[request["op"]] = asked.get(request["op"], 0) + 1
             print(json.dumps({"id": 1, **request}), file=codec.stdin, flush=True)

@@ -120,7 +120,7 @@ std::function<std::string(std::size_t)> teller_of(const T& request, const Exchan
       }
       for (const auto& gone : before)
         events.add(gone.first, [&] { return fmt::format("entity {} goes", gone.first); });
-      const std::string told = events.empty() ? "nothing happens" : events.text("; ");
+      std::string told = events.empty() ? "nothing happens" : events.text("; ");
       if (!exchange.reply.ok() || miscount(request, exchange.reply)) return told;
       const std::optional<Bytes>& sent = exchange.reply.of<T>().snapshots[i];
       return told + "  -> sends " +

@@ -116,11 +116,10 @@ op::Receive receive_among_types(Word other_types) {
 // The world grows by a snapshot's worth a step, so each of those entities must be sent. Then it
 // leaps to its largest, with the newcomers first, and shrinks to the last two of those.
 op::Send send_crowd(const Widths& widths, std::size_t budget_bits) {
-  constexpr std::size_t kMostPoses = 50'000;
   const Entity wave = newcomers_that_fit(widths, budget_bits, 0);
   Script script(widths);
   std::vector<EntityPose>& world = script.world;
-  for (std::size_t poses = 0; poses < kMostPoses && world.size() < kMostEntitiesDelivered;
+  for (std::size_t poses = 0; poses < kMostPosesOfASend && world.size() < kMostEntitiesDelivered;
        poses += world.size()) {
     for (Entity i = 0; i < wave && world.size() < kMostEntitiesDelivered; ++i) {
       const Entity entity = kMostLiveEntities + static_cast<Entity>(world.size());

@@ -113,9 +113,18 @@ EdgeCases sender_edges() {
 
 // A snapshot may be a byte over, so one varint that is counted short shows only beside a second.
 EdgeCases full_snapshots(std::size_t budget_bits, const Widths& table) {
-  const std::vector<Entity> above(kVarintEdges.begin(), kVarintEdges.end());
+  const std::ptrdiff_t room = budget_bits < 8 * 400 ? 2 : std::ssize(kVarintEdges);
+  const std::vector<Entity> above(kVarintEdges.begin(), kVarintEdges.begin() + room);
   std::vector<Entity> below = above;
   for (Entity& entity : below) --entity;
+  // A small budget leaves so little choice that it takes both another table and removals.
+  const auto world_for = [&](const Brim& brim, std::size_t bits) {
+    std::optional<Script> script = world_of(brim, bits, table);
+    Widths other = narrowest();
+    for (int slot = 0; !script && table.empty() && room == 2 && slot < kSlots; ++other[slot++])
+      script = world_of(brim, bits, other);
+    return script;
+  };
   EdgeCases cases;
   for (const Brim& brim : std::vector<Brim>{{"entities-above", above},
                                             {"entities-below", below},
@@ -123,10 +132,10 @@ EdgeCases full_snapshots(std::size_t budget_bits, const Widths& table) {
                                             {"removals-below", below, true},
                                             {"wire-index-127", {}, false, 127},
                                             {"wire-index-128", {}, false, 128}}) {
-    if (const std::optional<Script> script = world_of(brim, budget_bits, table))
+    if (const std::optional<Script> script = world_for(brim, budget_bits))
       script->add_to(cases, "full/" + brim.name + "/fits", "SND-7",
                      "varints at their edges, and everything just fits");
-    if (const std::optional<Script> script = world_of(brim, budget_bits + 9, table))
+    if (const std::optional<Script> script = world_for(brim, budget_bits + 9))
       script->add_to(cases, "full/" + brim.name + "/over", "SND-1",
                      "varints at their edges, and one bit too many");
   }

@@ -84,8 +84,7 @@ void walk(KnobWalker& walker, op::Widen& request) {
     const std::int64_t above = (std::int64_t{lane} >> (2 + 3 * old_bits)) & room;
     lane = join_fields(fields, bits);
     walker.word(lane, bits);
-    lane |=
-        static_cast<Word>(walker.offer("bits above the lane", above, 0, room) << (2 + 3 * bits));
+    lane |= static_cast<Word>(walker.offer("unused high part", above, 0, room) << (2 + 3 * bits));
   });
 }
 

@@ -61,7 +61,7 @@ inline constexpr auto kQuantities = std::to_array<QuantityInfo>({
     {"teleport counter", 0, 255, 0},
     {"width as spelt", INT32_MIN, INT32_MAX, Table::MaxBits},
     {"mask as spelt", INT32_MIN, INT32_MAX, Axes::kAll},
-    {"bits above the lane", 0, 0x3FFFF, 0},
+    {"unused high part", 0, 0x3FFFF, 0},
     a_float("position x", 0),
     a_float("position y", 0),
     a_float("position z", 0),

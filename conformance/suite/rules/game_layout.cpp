@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "protocol/table_text.hpp"
 #include "support/text.hpp"
@@ -22,7 +23,9 @@ class Admission {
       return is_the_table(request.widths);
     } else if constexpr (requires { request.width.bits(); }) {
       return has_width(request.width.bits());
-    } else if constexpr (requires { request.lanes; }) {
+    } else if constexpr (requires {
+                           request.lanes;
+                         }) {  // NOLINT(bugprone-branch-clone): they differ
       return has_type([&](const GameType& type) { return type.lanes == request.lanes; });
     } else if constexpr (requires { request.axes.mask(); }) {
       return has_mask(request.axes.mask());
@@ -101,7 +104,7 @@ GameLayout GameLayout::of(const std::optional<std::string>& table,
 }
 
 std::string GameLayout::label() const {
-  const std::string of_table = table ? "the table " + spelling_of(*table) : "";
+  std::string of_table = table ? "the table " + spelling_of(*table) : "";
   if (!registry) return of_table;
   return fmt::format("the registry {} of {}{}", hex_word(registry->manifest_hash),
                      counted(registry->by_index.size(), "type"), table ? " with " + of_table : "");

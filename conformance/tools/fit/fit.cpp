@@ -8,8 +8,8 @@
 
 #include "fit/search.hpp"
 #include "posewire/identity.hpp"
-#include "support/sorting.hpp"
 #include "protocol/table_text.hpp"
+#include "support/sorting.hpp"
 #include "support/stopwatch.hpp"
 
 namespace posewire::suite {

@@ -7,8 +7,8 @@
 #include "html/page.hpp"
 #include "html/plot.hpp"
 #include "motion/motion_report.hpp"
-#include "support/sorting.hpp"
 #include "protocol/table_text.hpp"
+#include "support/sorting.hpp"
 
 namespace posewire::suite {
 namespace {

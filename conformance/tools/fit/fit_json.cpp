@@ -3,8 +3,8 @@
 #include "fit/fit.hpp"
 #include "motion/motion_report.hpp"
 #include "posewire/identity.hpp"
-#include "support/escape.hpp"
 #include "protocol/table_text.hpp"
+#include "support/escape.hpp"
 
 namespace posewire::suite {
 namespace {
