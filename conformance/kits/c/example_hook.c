@@ -8,7 +8,7 @@ const posewire_codec* posewire_codec_entry(void) {
       .abi_version = POSEWIRE_ABI_VERSION,
       .struct_size = sizeof(posewire_codec),
       .name = "C example with one hook",
-      .version = "1.1.0",
+      .version = "1.2.0",
       .receiver_size = receiver_size,
       .receiver_init = receiver_init,
       .receiver_receive = receiver_receive,

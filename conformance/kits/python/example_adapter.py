@@ -163,4 +163,4 @@ OPERATIONS: Operations = {
 }
 
 if __name__ == "__main__":
-    serve("python example", "1.1.0", OPERATIONS)
+    serve("python example", "1.2.0", OPERATIONS)

@@ -58,10 +58,11 @@ std::vector<int> course_of(const Reply& expected) {
   return course;
 }
 
-bool has_a_refusal(const Reply& expected) {
+bool has_outcome(const Reply& expected, StepOutcome outcome) {
   const std::vector<int> course = course_of(expected);
-  return course[0] == 0 ||
-         std::count(course.begin() + 1, course.end(), static_cast<int>(StepOutcome::refused)) > 0;
+  return course[0] == 0
+             ? outcome == StepOutcome::refused
+             : std::count(course.begin() + 1, course.end(), static_cast<int>(outcome)) > 0;
 }
 
 class Experimenter {
@@ -185,12 +186,17 @@ class Experimenter {
   // It passes just because the codec is left nothing to get wrong.
   bool is_trivial(const Trial& trial) const {
     const JudgedExchange& answer = trial.answers.at(nearest_pass(trial).value());
-    if (has_a_refusal(answer.expected) && !has_a_refusal(wrong_.expected)) return true;
+    for (const StepOutcome outcome : {StepOutcome::refused, StepOutcome::stale}) {
+      if (has_outcome(answer.expected, outcome) && !has_outcome(wrong_.expected, outcome))
+        return true;
+    }
     const bool empties_it = is_a_presence(trial.knob) || is_a_size(trial.knob);
     if (!empties_it || !is_script(answer.request))
-      return empties_it && size_of(answer.expected) <= sizeof(Word);
+      return empties_it && answer.expected.ok() && size_of(answer.expected) <= sizeof(Word);
     const std::vector<Tick> ticks = ticks_in(answer.request);
-    return ticks.empty() || entities_in(answer.request).empty() ||
+    const bool has_lost_its_end =
+        trial.knob.quantity == Quantity("number of steps") && ticks.size() == 1;
+    return ticks.empty() || has_lost_its_end || entities_in(answer.request).empty() ||
            (is_a_presence(trial.knob) &&
             trial.knob.place.ends_with(fmt::format(" {}", ticks.size() + 1)) &&
             ticks.size() < ticks_in(wrong_.request).size());

@@ -42,7 +42,7 @@ constexpr QuantityInfo a_size(std::string_view name, std::int64_t least, std::in
 inline constexpr auto kQuantities = std::to_array<QuantityInfo>({
     {"number of records since the baseline", 0, kMostSteps, {}, Scale::relation},
     {"distance in levels from the position that arrives", -65'535, 65'535, {}, Scale::relation},
-    a_size("number of bytes beyond the end", -2048, 4096),
+    {"number of bytes beyond the end", -2048, 4096, 0, Scale::size},
     {"padding", 0, 127, 0},
     {"spelling", 0, 1, 1, Scale::relation},
     {"name", 0, 1, 1, Scale::relation},

@@ -44,14 +44,16 @@ void walk_as_spelt(KnobWalker& walker, ReceiverScript& script) {
     const std::int64_t whole =
         layout.stop ? size : static_cast<std::int64_t>((layout.bits + 7) / 8);
     bytes.resize(whole + walker.offer("number of bytes beyond the end", size - whole, -whole));
-    for (const BitField& field : layout.fields) {
-      if (field.offset >= 8 * bytes.size()) break;
-      walk_bits(walker, bytes, field.offset, std::min(field.bits, 32),
-                fmt::format("{} at bit {}", field.name(), field.offset));
-    }
     // A varint that overflows is no field.
     for (std::size_t bit = layout.bits; layout.stop && bit < layout.bits + 40; bit += 8)
       walk_bits(walker, bytes, bit, 8, fmt::format("the byte at bit {}", bit));
+    // What is wrong with it is most likely near where it ends.
+    for (std::size_t left = layout.fields.size(); left > 0; --left) {
+      const BitField& field = layout.fields[left - 1];
+      if (field.offset >= 8 * bytes.size()) continue;
+      walk_bits(walker, bytes, field.offset, std::min(field.bits, 32),
+                fmt::format("{} at bit {}", field.name(), field.offset));
+    }
     kept.push_back({std::nullopt, std::move(bytes)});
   }
   script.steps = std::move(kept);
@@ -97,8 +99,12 @@ class ScriptWalk {
 
   // The first type is given twins, and each of its entries is sent for them too.
   void walk_twins(std::int64_t in_use, Word first) {
-    const auto twins =
-        static_cast<Word>(walker_.offer("number of types on one entity", in_use, in_use) - in_use);
+    std::int64_t more = walker_.offer("number of types on one entity", in_use) - in_use;
+    const std::vector<bool> used = types_in_use();
+    for (std::size_t place = used.size(); more < 0; --place) {
+      if (used[place - 1] && more++ < 0) script_.drop_types(place - 1, 1);
+    }
+    const auto twins = static_cast<Word>(more);
     const auto next = static_cast<Word>(script_.types.size());
     add_types(twins, Lanes(script_.types[first].lanes));
     for (MixedSnapshot* each : twins > 0 ? script_.snapshots() : std::vector<MixedSnapshot*>()) {

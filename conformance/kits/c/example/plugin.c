@@ -109,7 +109,7 @@ const posewire_codec* posewire_codec_entry(void) {
       .abi_version = POSEWIRE_ABI_VERSION,
       .struct_size = sizeof(posewire_codec),
       .name = "C example",
-      .version = "1.1.0",
+      .version = "1.2.0",
       .table = describe_table,
       .uniform = describe_uniform,
       .pack = rotation_pack,

@@ -10,7 +10,7 @@ namespace Posewire.Example
         static void Main(string[] args) => Adapter.Run(new ExampleCodec(), args);
 
         public string Name => "C# example";
-        public string Version => "1.1.0";
+        public string Version => "1.2.0";
         public bool FeedsOn => true;
 
         TableInfo IPoseCodec.TableFor(int[] widths) => Describe(Table.For(widths));

@@ -19,7 +19,7 @@ function hasJoint(rig: Float32Array, joint: number): boolean {
 
 export const codec: Codec = {
   name: "posewire's TypeScript example",
-  version: "1.1.0",
+  version: "1.2.0",
   feedsOn: true,
 
   table: describe,
