@@ -71,6 +71,20 @@ TEST(Roles, AReceiverInWordsIsNoWholeDecoder) {
               HasSubstr("still needs unpack"));
 }
 
+TEST(Roles, AVerdictSaysWhatIsMissing) {
+  const Scratch scratch;
+  const GameLayout no_poses =
+      GameLayout::of(std::nullopt, scratch.write("types", "Game.Health 16o\n"));
+  for (const Role role : {Role::both, Role::decoder, Role::encoder})
+    EXPECT_EQ(verdict_of(check_client({"type_id"}, as(role, no_poses))).code, "incomplete");
+  EXPECT_THAT(verdict_of(check_client({"lanes_decode"}, as(Role::both, no_poses))).detail,
+              HasSubstr("check --role decoder"));
+  CheckOptions options = as(Role::decoder);
+  options.run.scope = Scope(Level::exact, {"transform"}, Role::decoder);
+  EXPECT_THAT(verdict_of(check_client({"transform_type"}, options)).detail,
+              HasSubstr("not judged: encoding, `transform_decode`"));
+}
+
 TEST(SlowLayouts, NothingElseIsAskedAndTheClaimNamesIt) {
   const GameLayout registry = GameLayout::of(
       std::nullopt, source_path("conformance/tests/data/traffic/session.registry.txt"));
@@ -92,8 +106,20 @@ TEST(SlowHooks, AMistakeIsBlamedOnItsOwnChapter) {
     const Results results = check_hook(mutant.variant, as(Role::decoder, one_table()), hook);
     EXPECT_EQ(results.failures.at(0).rule.id(), mutant.rule.id())
         << terminal_report(results, false);
+    EXPECT_THAT(verdict_of(results).detail, Not(HasSubstr("at behaviour")));
     EXPECT_THAT(results.failures[0].example.again, HasSubstr("--role decoder --table"));
   }
+}
+
+TEST(SlowHooks, WrongFloatsAreNotTakenForWrongDeltas) {
+  const Scratch scratch;
+  const GameLayout layout =
+      GameLayout::of(std::nullopt, scratch.write("types", "Vixen.Net.Motion.NetworkTransform\n"));
+  const Results results = check_hook(find_mutant("position-decoded-by-65536").variant,
+                                     as(Role::decoder, layout), "mixed_receive");
+  for (const FailureGroup& group : failure_groups(results))
+    EXPECT_THAT(std::string(group.lead->rule.id()), ::testing::StartsWith("TRF-"))
+        << terminal_report(results, false);
 }
 
 TEST(SlowHooks, FloatsAreJudgedAtTheLevelsTolerance) {

@@ -62,7 +62,7 @@ TEST(KnownFailures, AnEntryExcusesNeitherAnotherCaseNorACrash) {
     const bool is_listed = request.op() == Op("type_id") && reply.of<op::TypeId>().type_id == 1;
     return is_listed ? Reply(Status::broken, "it exited") : reply;
   });
-  for (const std::string& text : {list, std::string("identity/*\n")})
+  for (const std::string& text : {list, std::string("# PRO-1 must not be here\nidentity/*\n")})
     EXPECT_EQ(verdict_of(check_codec(crashes, listing(text, Level::exact, {"identity"}))).code,
               "fails");
 }
@@ -86,6 +86,28 @@ TEST(SlowKnownFailures, AListFromExactHoldsAtTheLowerLevels) {
       EXPECT_EQ(verdict_of(check_mutant(mutant, listing(list, level, only))).exit_status, 0)
           << mutant;
   }
+}
+
+TEST(SlowKnownFailures, AnotherTableOrBudgetMakesNoEntryStale) {
+  const auto stale_under = [](const std::string& mutant, const std::string& part,
+                              const GameLayout& layout, int budget) {
+    CheckOptions options = scoped(Level::exact, {part});
+    const std::string list = updated_known_list({}, check_mutant(mutant, options));
+    options.run = {Scope(Level::exact, {part}, Role::both, layout),
+                   KnownFailures(TextFile::from_memory("known", list)), false, budget};
+    return stale_known_entries(check_mutant(mutant, options));
+  };
+  EXPECT_THAT(stale_under("no-midpoint-at-width-9", "narrowing",
+                          GameLayout::of("uniform:6", std::nullopt), kDefaultBudget),
+              IsEmpty());
+  EXPECT_THAT(stale_under("sender-over-budget", "sender", {}, 4096), IsEmpty());
+}
+
+TEST(SlowKnownFailures, ACrashAtTheEndGoesStaleToo) {
+  EXPECT_THAT(
+      stale_known_entries(check_codec([] { return std::make_unique<ReferenceCodec>(); },
+                                      listing("adapter/end-of-input PRO-1", Level::exact, {}))),
+      ElementsAre(HasSubstr("now passes")));
 }
 
 TEST(KnownFailures, AReplayKeepsWhatItDidNotRun) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cases/receiver_script.hpp"
 #include "diagnosis/causes.hpp"
 #include "diagnosis/experiment.hpp"
 #include "diagnosis/ingredients.hpp"
@@ -62,6 +63,7 @@ class Diagnosis {
     if (counterexample.is_of_a_promise)
       follow(JudgedExchange::of(*wrong, judge(*wrong), evidence_.level()));
     if (failure.follows_from || evidence_.level() == Level::behaviour) return;
+    follow_the_floats(failure, *wrong);
     std::vector<Request> ingredients = ingredients_of(wrong->request);
     std::erase_if(ingredients, [&](const Request& each) {
       return evidence_.of(each.op()).wrong.empty() || !inquiry_.can_ask(each.op());
@@ -122,6 +124,19 @@ class Diagnosis {
   }
 
  private:
+  // Floats that are wrong for any record look like a delta that was wrongly applied. So the script
+  // is asked again with whole records.
+  void follow_the_floats(Failure& failure, const Exchange& wrong) {
+    std::optional<ReceiverScript> script = ReceiverScript::of(wrong.request);
+    if (!script || !is_in_game_terms(wrong.reply)) return;
+    script->steps.emplace_back();
+    script->make_earlier_records_whole();
+    script->steps.pop_back();
+    const Inquiry::Answer whole = inquiry_.ask(script->request());
+    if (whole && !whole->broken.empty() && !whole->broken.contains(failure.rule))
+      mark(failure, whole->broken.begin()->first);
+  }
+
   // In a layout of the codec's own, only its tables can be compared.
   bool is_comparable(const Exchange& wrong) const {
     return !wrong.reply.timed_out && inquiry_.can_ask() &&

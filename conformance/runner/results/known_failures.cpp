@@ -27,9 +27,10 @@ void KnownFailures::add_line(std::string_view line, const std::string& place) {
   constexpr std::size_t kMaxEntryBytes = 1000;
   Entry entry{{entry_on(line), place}};
   const std::string_view text = entry.pattern;
-  if (const std::vector<std::string_view> words = split(line, "#: "); text.empty()) {
-    if (const std::optional<Rule> heading = words.empty() ? std::nullopt : Rule::find(words[0]))
-      under_crashes_ = heading == Rule("PRO-1");
+  if (text.empty()) {
+    const std::vector<std::string_view> words = split(line, "#: ");
+    if (const std::optional<Rule> rule = words.empty() ? std::nullopt : Rule::find(words[0]))
+      under_crashes_ = rule == Rule("PRO-1") && trim(line).ends_with(rule->sentence());
     return;
   }
   if (text.size() > kMaxEntryBytes)
@@ -46,7 +47,8 @@ void KnownFailures::add_line(std::string_view line, const std::string& place) {
     entry.form = last_word == 0 ? Entry::Form::only_rules : Entry::Form::case_and_rule;
   } else {
     // A crash is excused only where it is named.
-    entry.rules.set().set(Rule("PRO-1").index(), under_crashes_);
+    entry.rules.set().set(Rule("PRO-1").index(),
+                          under_crashes_ && text.find('*') == std::string_view::npos);
   }
   // A line of a recording is no case of a check, nor of a replay of other files.
   entry.exists =

@@ -74,6 +74,7 @@ bool judged_in_full(const Results& results, Level level) {
   const auto has_cases = [&](const PartResult& part) {
     return part.levels[index_of(level)].cases > 0;
   };
+  if (level == Level::behaviour && results.role != Role::both) return false;
   return !results.is_replay && !results.shard.is_partial() && what_is_lacking(results).empty() &&
          std::none_of(results.only.begin(), results.only.end(), names_a_rule) &&
          std::any_of(results.parts.begin(), results.parts.end(), has_cases);
@@ -101,8 +102,9 @@ std::string scope_of(const Results& results) {
 
 // For a role, whose verdict would otherwise be taken for more than it is.
 std::string not_judged(const Results& results) {
-  if (results.role == Role::both || !results.only.empty()) return {};
-  std::vector<std::string> names = {results.role == Role::decoder ? "encoding" : "decoding"};
+  if (results.role == Role::both && results.has_poses) return {};
+  std::vector<std::string> names;
+  if (results.role != Role::both) names = {results.role == Role::decoder ? "encoding" : "decoding"};
   for (const Part part : kParts) {
     const PartResult& result = results.parts[index_of(part)];
     if (!result.in_scope) continue;
@@ -113,7 +115,12 @@ std::string not_judged(const Results& results) {
       if (result.judged() && !is_shown) names.push_back('`' + op + '`');
     }
   }
-  return "; not judged: " + join(names, ", ");
+  const auto is_of_refusals = [](const std::string& note) {
+    return note.find("RCV-12") != std::string::npos;
+  };
+  if (std::any_of(results.notes.begin(), results.notes.end(), is_of_refusals))
+    names.emplace_back("RCV-12");
+  return names.empty() ? "" : "; not judged: " + join(names, ", ");
 }
 
 Verdict failing(const Results& results) {
@@ -142,6 +149,16 @@ Verdict failing(const Results& results) {
 std::string what_is_lacking(const Results& results) {
   if (const std::vector<std::string> parts = lacking_parts(results); !parts.empty())
     return "operations are still to do in: " + join(parts, ", ");
+  const auto lacks = [&](Op op) {
+    const std::vector<std::string>& missing =
+        results.parts[index_of(part_of(op).value())].missing_ops;
+    return std::count(missing.begin(), missing.end(), op.name()) > 0;
+  };
+  if (!results.has_poses && results.only.empty()) {
+    if (lacks("lanes_decode") && lacks("mixed_receive"))
+      return "with no poses in the registry, decoding needs lanes_decode or mixed_receive";
+    if (lacks("lanes_encode")) return "with no poses in the registry, encoding needs lanes_encode";
+  }
   const std::vector<std::string> ops = operations_to_do(results, results.role);
   if (ops.empty() || !results.only.empty()) return {};
   if (results.role == Role::encoder) return "an encoder still needs " + listed(ops, "and");
@@ -213,7 +230,15 @@ Verdict verdict_of(const Results& results) {
 std::vector<std::string> options_for_a_verdict(const Results& results) {
   if (what_is_lacking(results).empty() || !results.only.empty()) return {};
   for (const Role role : {Role::decoder, Role::encoder}) {
-    if (results.role == Role::both && operations_to_do(results, role).empty())
+    Results in_role = results;
+    in_role.role = role;
+    for (PartResult& part : in_role.parts) {
+      part.required = false;
+      std::erase_if(part.missing_ops, [&](const std::string& op) {
+        return !Op::find(op).value_or(Op("hello")).serves(role);
+      });
+    }
+    if (results.role == Role::both && what_is_lacking(in_role).empty())
       return {"--role", std::string(name_of(role))};
   }
   const std::vector<std::string> whole = parts_where(

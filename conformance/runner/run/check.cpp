@@ -154,22 +154,22 @@ JudgedCase fault_between_requests(std::string id, const std::string& complaint,
 void note_all_cases(Scorer& scorer, const CheckOptions* check) {
   KnownFailures& known = scorer.known();
   if (known.empty()) return;
-  known.note_case(kEndOfInputId, true);
   const Scope& scope = scorer.scope();
+  known.note_case(kEndOfInputId, scope.only().empty());
   const auto note = [&](const std::string& id, Op op, bool is_included, bool is_whole) {
     const auto note_both = [&](const std::string& name, bool runs) {
       known.note_case(name, runs && is_whole);
       known.note_case(name + "/relaid", runs && is_whole);
     };
-    note_both(id, is_included);
+    note_both(id, is_included && (op != Op("send") || scorer.budget() == kDefaultBudget));
     for (const Op other : Asking::others_for(op))
       note_both(fmt::format("{}/as/{}", id, other.name()), scope.compares(part_of(other).value()));
   };
   for (const VectorCase& each : golden_vectors().cases())
     note(each.id, each.request.op(), scope.compares(part_of(each.request)), true);
   // With other inputs a property may miss what it is listed for.
-  const bool has_the_usual_inputs =
-      check != nullptr && check->seed == kDefaultSeed && check->cases >= kDefaultCases;
+  const bool has_the_usual_inputs = check != nullptr && check->seed == kDefaultSeed &&
+                                    check->cases >= kDefaultCases && scope.layout().is_open();
   for (const Property& property : all_properties()) {
     for (const Op op : property.ops)
       note(property.id(), op, is_wanted(scope, property), has_the_usual_inputs);
@@ -214,6 +214,7 @@ void run_cases(Subject& codec, const CheckOptions& options, Scorer& scorer) {
   if (options.exhaustive && !scorer.should_stop()) run_exhaustive(options, scorer);
   if (const auto complaint = scorer.should_stop() ? std::nullopt : subject.finish())
     scorer.add(fault_between_requests(std::string(kEndOfInputId), *complaint, scorer.scope()));
+  if (!scorer.should_stop()) scorer.known().note_run(kEndOfInputId, {}, scorer.scope().level());
   for (const std::string& note : subject.notes()) scorer.note(note);
 }
 

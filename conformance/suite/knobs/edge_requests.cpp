@@ -98,6 +98,7 @@ class EdgeMaker {
   void add_all() {
     add_alone();
     add_sizes();
+    if (!is_script(specimen_)) add_longest_lists();
     // A flag of 0 hides what follows it, and padding has only the room that is left.
     std::erase_if(values_, [](const Column& each) {
       return is_among(each.quantity, {"offset flag", "change flag", "padding"});
@@ -187,6 +188,17 @@ class EdgeMaker {
         for (std::size_t i = first_shape; i < column; ++i) rest /= columns[i].edges.size();
         return rest % columns[column].edges.size();
       });
+    }
+  }
+
+  void add_longest_lists() {
+    for (const Column& shape : values_) {
+      for (const std::int64_t edge :
+           is_a_shape(shape) ? shape.edges : std::vector<std::int64_t>()) {
+        take_([&](const Knob& knob) {
+          return makes_items(knob) ? knob.most : shape.holds(knob) ? edge : knob.value;
+        });
+      }
     }
   }
 
