@@ -50,7 +50,7 @@ try_native() {
   unpack "$packages"/posewire-*-Linux.tar.gz "moved tree"
   dpkg-deb -x "$packages"/posewire_*.deb deb
   for tree in "$work/moved tree" "$work/deb/usr"; do
-    expect_licences "$tree" libstb 'llvm-toolchain-*'
+    expect_licences "$tree" 'llvm-toolchain-*'
     expect_own_libraries "$tree" 'libc|libm|libgcc_s|libstdc\+\+'
     use_download "$tree" cc libcodec.so "$tree/bin/posewire"
   done

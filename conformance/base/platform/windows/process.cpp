@@ -156,7 +156,8 @@ std::optional<Process::End> Process::ending() const {
   if (code < 0x80000000 || code >= 0xF0000000)
     return End{fmt::format("exited with status {}", static_cast<int>(code)),
                static_cast<int>(code)};
-  return End{fmt::format("crashed with exception 0x{:08X}{}", code, name_of_exception(code))};
+  return End{fmt::format("crashed with exception 0x{:08X}{}", code, name_of_exception(code)),
+             std::nullopt};
 }
 
 }  // namespace posewire::suite
