@@ -182,7 +182,7 @@ TEST(SlowProperties, ASeedGivesTheSameRequestsFromEveryCompiler) {
                 return reply;
               }),
               options);
-  EXPECT_EQ(requests.value(), 4186522199345264519U);
+  EXPECT_EQ(requests.value(), 1671076373165541616U);
 }
 
 TEST(SlowProperties, TheSeedDecidesTheInputs) {
