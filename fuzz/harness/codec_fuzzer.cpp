@@ -50,12 +50,17 @@ void add_as_is(int& argc, char**& argv) {
 
 }  // namespace
 
+extern "C" {
+int posewire_profiles_values = 0;  // for comparison_filter.cpp
+}
+
 // `blind` names the parts of the codec that report no coverage. A service, such as OSS-Fuzz or
 // AFL++, owns the process, and minimises and keeps findings itself.
 extern "C" void posewire_start_fuzzing(int* argc, char*** argv, const posewire_codec* codec,
                                        const char* target, const char* const* built_in_flags,
                                        const char* blind, int for_service, int (*has_leaked)()) {
   Arguments arguments(*argv, *argv + *argc);
+  posewire_profiles_values = is_on(arguments, "use_value_profile") ? 1 : 0;
   // They come first, so that those that are typed count instead.
   const bool has_a_layout = own_flag(arguments, "table") || own_flag(arguments, "registry");
   for (; *built_in_flags != nullptr; ++built_in_flags) {
