@@ -30,7 +30,7 @@ TABLE_FOR = "static inline precision_table table_for(posewire_widths widths) {"
 MISUSES = [
     Bug("keeps_a_buffer", "delta", "table.h", TABLE_FOR,
         TABLE_FOR + "static const volatile int32_t* kept; if (kept) (void)*kept;"
-        "if (widths.count) kept = widths.values;", "use-after-poison"),
+        "if (widths.count) kept = widths.values;", "heap-use-after-free"),
     Bug("frees_a_buffer", "delta", "table.h", TABLE_FOR,
         "#include <stdlib.h>\n" + TABLE_FOR + "if (widths.count == 24) {"
         "free((void*)widths.values); widths.count = 0; }", "double-free")]

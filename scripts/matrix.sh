@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
-# usage: matrix.sh [--quick | TOOLCHAIN...]
+# usage: matrix.sh [TOOLCHAIN...]
 # Builds with warnings as errors, and runs the tests, under oldest-gcc, newest-gcc and newest-clang.
-# --quick only builds the program, unoptimised, with the newest GCC, and runs it.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 # shellcheck source=scripts/foreign.sh
@@ -35,19 +34,6 @@ configure_newest_clang() {
   export PATH=$PATH:$kept/clang/bin
   test_libraries=libgtest-dev configure_for "$1" "-DCMAKE_BUILD_RPATH=$kept/clang/lib"
 }
-
-if [[ ${1:-} == --quick ]]; then
-  configure_newest_gcc newest-quick -DPOSEWIRE_BUILD_TESTS=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O0
-  quietly build_for newest-quick posewire
-  build_program posewire
-  for build in build build/newest-quick; do
-    "$build/bin/posewire" check --seed 7 --cases 20 --record "$build/seed-7.jsonl" -- \
-      build/bin/posewire serve | tail -n 1
-  done
-  cmp build/seed-7.jsonl build/newest-quick/seed-7.jsonl
-  build/newest-quick/bin/posewire vectors verify vectors
-  exit
-fi
 
 (($# > 0)) || set -- oldest-gcc newest-gcc newest-clang
 for toolchain in "$@"; do

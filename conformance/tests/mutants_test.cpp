@@ -8,7 +8,7 @@
 
 namespace posewire::suite {
 
-TEST(Mutants, WithNoMistakeTheVariantCodecConforms) {
+TEST(SlowMutants, WithNoMistakeTheVariantCodecConforms) {
   const Results results = check_codec([] { return std::make_unique<VariantCodec>(Variant()); });
   EXPECT_THAT(failed_rules(results), IsEmpty());
   EXPECT_EQ(verdict_of(results).code, "conforms");

@@ -69,7 +69,7 @@ TEST(SlowReplay, JudgesWhatCheckRecorded) {
               HasSubstr("would overwrite"));
 }
 
-TEST(Replay, ARunThatFailedPro2DoesNotAgree) {
+TEST(SlowReplay, ARunThatFailedPro2DoesNotAgree) {
   const Scratch scratch;
   const std::string mutant =
       std::find_if(all_mutants().begin(), all_mutants().end(), [](const Mutant& each) {
