@@ -33,7 +33,7 @@ MISUSES = [
         "if (widths.count) kept = widths.values;", "heap-use-after-free"),
     Bug("frees_a_buffer", "delta", "table.h", TABLE_FOR,
         "#include <stdlib.h>\n" + TABLE_FOR + "if (widths.count == 24) {"
-        "free((void*)widths.values); widths.count = 0; }", "double-free")]
+        "free((void*)widths.values); widths.count = 0; }", "freed by thread")]
 WARNING = "there is no coverage instrumentation in"
 
 
