@@ -53,16 +53,18 @@ bool do_neighbours_hold(const Mutant& mutant, const Results& results) {
 
 class Compared : public VariantCodec {
  public:
-  Compared(const Variant& variant, Codec& twin, bool& is_the_same)
-      : VariantCodec(variant), twin_(twin), is_the_same_(is_the_same) {}
+  Compared(const Variant& variant, Codec& twin, Op op, bool& is_the_same)
+      : VariantCodec(variant), twin_(twin), op_(op), is_the_same_(is_the_same) {}
   Reply carry_out(const Request& request) override {
     Reply reply = VariantCodec::carry_out(request);
-    is_the_same_ = is_the_same_ && same_answer(reply, twin_.carry_out(request));
+    if (request.op() == op_)
+      is_the_same_ = is_the_same_ && same_answer(reply, twin_.carry_out(request));
     return reply;
   }
 
  private:
   Codec& twin_;
+  Op op_;  // a cause is named for one operation
   bool& is_the_same_;
 };
 
@@ -84,7 +86,10 @@ bool is_equivalent(const Mutant& mutant, Scorer& scorer) {
   // On another seed, and so on requests that the diagnosis never saw.
   VariantCodec twin(named);
   bool is_the_same = true;
-  LocalSubject both([&] { return std::make_unique<Compared>(mutant.variant, twin, is_the_same); });
+  LocalSubject both([&] {
+    return std::make_unique<Compared>(mutant.variant, twin, results.failures[0].example.op.value(),
+                                      is_the_same);
+  });
   const CheckOptions options{{Scope(Level::exact, {std::string(results.failures[0].rule.id())})},
                              kUnseenSeed};
   Scorer unseen(options.run);
