@@ -40,7 +40,7 @@ from_conda() {
 need_libraries() {
   local libraries
   mapfile -t libraries <"$root/cmake/debian-packages.txt"
-  need g++ cmake ninja-build "${libraries[@]}"
+  need g++ cmake ninja-build ccache "${libraries[@]}"
 }
 
 need_clang() {
