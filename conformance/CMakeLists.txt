@@ -12,7 +12,7 @@ posewire_add_library(runner ON suite
     runner/report
   USES pugixml::pugixml)
 posewire_add_library(tools ON suite FOLDERS tools/inspect tools/motion tools/fit tools/trace
-  USES posewire_pcap_library)
+  tools/live USES ZLIB::ZLIB)
 target_link_libraries(posewire_tools PUBLIC posewire_glm_library)
 posewire_add_library(cli ON runner tools FOLDERS cli/starter cli USES posewire_cli11_library)
 target_link_libraries(posewire_suite PUBLIC posewire::codec)
@@ -33,13 +33,14 @@ target_sources(posewire_base PRIVATE ${system_calls})
 
 # Each of these is the only file to include some large library's header.
 set_property(SOURCE base/platform/socket.cpp base/support/json_reader.cpp cli/command.cpp
-  tools/trace/capture.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
 set(kits c/starter/* c/example/*.[ch] c/include/posewire/codec.h csharp/*.cs
   csharp/starter/Adapter.csproj python/*.py rust/*.rs rust/Cargo.toml typescript/*.ts
   typescript/*.json)
 list(TRANSFORM kits PREPEND conformance/kits/)
-posewire_embed(posewire_base ${kits} spec/*.md vectors/sweeps.json conformance/base/html/*.css)
+posewire_embed(posewire_base ${kits} spec/*.md vectors/sweeps.json vectors/*.schema.json conformance/base/html/*.css
+  conformance/tools/trace/*.js)
 
 add_executable(posewire cli/main.cpp)
 add_executable(posewire::posewire ALIAS posewire)

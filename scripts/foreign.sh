@@ -63,23 +63,17 @@ build_library() {
   case $package in
     libfmt-dev) options=(-DFMT_TEST=OFF -DFMT_DOC=OFF) ;;
     libgtest-dev) options=(-DCMAKE_CXX_FLAGS_RELEASE=-O0) ;;
-    libpcap0.8-dev)  # for reading files only
-      need flex bison
-      target=pcap_static
-      options=(-DPCAP_TYPE=null -DENABLE_REMOTE=OFF -DDISABLE_{DBUS,RDMA,BLUETOOTH,NETMAP,DPDK,DAG}"=ON"
-        -DCMAKE_DISABLE_FIND_PACKAGE_{OpenSSL,Packet}"=ON" -DBUILD_SHARED_LIBS=ON)
-      ;;
+    zlib1g-dev) target=zlibstatic ;;
   esac
   rm -rf "$work"
   mkdir -p "$work"
-  # From there, since libpcap leaves a file called NUL: in the current folder.
-  quietly env -C "$work" cmake "$kept/sources/$package" "-DCMAKE_INSTALL_PREFIX=$prefix" \
+  quietly cmake -B "$work" -S "$kept/sources/$package" "-DCMAKE_INSTALL_PREFIX=$prefix" \
     -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_BUILD_TYPE=Release -DCMAKE_C{,XX}_FLAGS_RELEASE="-O2 -DNDEBUG" \
     -DBUILD_SHARED_LIBS=OFF -DCMAKE_POSITION_INDEPENDENT_CODE=ON "${options[@]}" "$@"
   quietly cmake --build "$work" --target "$target" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
-  if [[ $target == pcap_static ]]; then  # its own install wants the shared library too
-    install -D "$work"/libpcap*.a "$prefix/lib/libpcap.a"
-    install -D -t "$prefix/include/pcap" "$kept/sources/$package"/pcap/*.h
+  if [[ $target == zlibstatic ]]; then  # its own install wants the shared library too
+    install -D "$work"/libz*.a "$prefix/lib/libz.a"
+    install -D -t "$prefix/include" "$kept/sources/$package/zlib.h" "$work/zconf.h"
   fi
   rm -rf "$work"
   touch "$prefix/$package.complete"
@@ -92,7 +86,7 @@ configure_for() {
   shift
   need_libraries
   local toolchain=("-DCMAKE_TOOLCHAIN_FILE=$root/cmake/toolchains/$system.cmake" "-DCMAKE_FIND_ROOT_PATH=$prefix")
-  for package in libfmt-dev libsimdjson-dev libpugixml-dev libpcap0.8-dev ${test_libraries:-}; do
+  for package in libfmt-dev libsimdjson-dev libpugixml-dev zlib1g-dev ${test_libraries:-}; do
     build_library "$prefix" "$package" "${toolchain[@]}"
   done
   # The rest are headers alone.

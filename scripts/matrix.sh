@@ -20,7 +20,7 @@ configure_newest_gcc() {
   local prefix=$kept/newest
   need_libraries
   need python3
-  conda_prefix newest gcc gxx asio fmt simdjson cli11 xxhash utfcpp fast_float pugixml libpcap \
+  conda_prefix newest gcc gxx asio fmt simdjson cli11 xxhash utfcpp fast_float pugixml zlib \
     glm rapidcheck gtest gmock
   quietly cmake --preset default -B "build/$1" "-DCMAKE_C_COMPILER=$prefix/bin/gcc" \
     "-DCMAKE_CXX_COMPILER=$prefix/bin/g++" "-DCMAKE_PREFIX_PATH=$prefix" "-DCMAKE_BUILD_RPATH=$prefix/lib" \

@@ -22,11 +22,6 @@ package_native() {
   local bundle=$work/native private name file libraries=()
   private=$bundle/$(cached build CMAKE_INSTALL_LIBDIR)/posewire
   mkdir -p "$private"
-  # Debian's libpcap can capture, and for that needs D-Bus, systemd and six more. Ours reads files.
-  build_library "$kept/libraries-native" libpcap0.8-dev
-  name=$(objdump -p "$(cached build POSEWIRE_pcap_LIBRARY)" | awk '$1 == "SONAME" { print $2 }')
-  cc -shared -s -o "$private/$name" "-Wl,-soname,$name,--whole-archive" \
-    "$kept/libraries-native/lib/libpcap.a" -Wl,--no-whole-archive
 
   local programs=("$root/build/bin/posewire")
   if [[ -x $root/build/bin/posewire-fuzz ]]; then
@@ -34,12 +29,12 @@ package_native() {
     libraries+=("$(cached build POSEWIRE_LIBFUZZER)")
   fi
   while read -r name file; do
-    [[ ! $name =~ ^lib(c|m|gcc_s|stdc\+\+|pcap)\.so ]] || continue
+    [[ ! $name =~ ^lib(c|m|gcc_s|stdc\+\+)\.so ]] || continue
     file=$(realpath "$file")
     cp "$file" "$private/"
     [[ -e $private/$name ]] || ln -s "$(basename "$file")" "$private/$name"
     libraries+=("$file")
-  done < <(LD_LIBRARY_PATH=$private ldd "${programs[@]}" | awk '$2 == "=>" { print $1, $3 }' | sort -u)
+  done < <(ldd "${programs[@]}" | awk '$2 == "=>" { print $1, $3 }' | sort -u)
   add_licences build "$bundle" "${libraries[@]}"
   local cpack=(quietly cpack --config "$root/build/CPackConfig.cmake" -B "$work/cpack")
   "${cpack[@]}" -G TGZ -D "CPACK_INSTALLED_DIRECTORIES=$bundle;."

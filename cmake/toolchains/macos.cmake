@@ -2,7 +2,7 @@
 set(CMAKE_SYSTEM_NAME Darwin)
 set(CMAKE_SYSTEM_VERSION 22)
 set(CMAKE_SYSTEM_PROCESSOR arm64)
-set(CMAKE_OSX_ARCHITECTURES arm64 CACHE STRING "")  # or libpcap builds for x86-64 too
+set(CMAKE_OSX_ARCHITECTURES arm64 CACHE STRING "")
 set(CMAKE_C_COMPILER macos-cc)
 set(CMAKE_CXX_COMPILER macos-c++)
 find_program(CMAKE_AR macos-ar)

@@ -1,5 +1,3 @@
-#include <pcap/pcap.h>
-
 #include <filesystem>
 
 #include "bench.hpp"
@@ -29,13 +27,9 @@ std::function<void()> capture_of(const std::string& path, int minutes) {
   };
 }
 
-void read_with_libpcap(const std::string& path) {
-  std::array<char, PCAP_ERRBUF_SIZE> cause{};
-  pcap_t* const handle = pcap_open_offline(path.c_str(), cause.data());
-  if (handle == nullptr) throw InputError(cause.data());
-  pcap_loop(
-      handle, -1, [](u_char*, const pcap_pkthdr*, const u_char*) {}, nullptr);
-  pcap_close(handle);
+void read_packets(const std::string& path) {
+  CaptureFile file(path, open_bytes(path));
+  while (file.next() != nullptr) continue;
 }
 
 void read_with_trace(const std::string& path) {
@@ -58,9 +52,9 @@ const Benchmarks kTraceBenchmarks([] {
     add_timed(name, 3, work, capture_of(tenfold, 60));
   };
   add_speed("trace, MB", read_with_trace);
-  add_speed("bare libpcap, MB", read_with_libpcap);
+  add_speed("its packets alone, MB", read_packets);
   add_ratio("trace, 10x", "trace", "at most 11, in the same memory");
-  add_ratio("trace, MB", "bare libpcap, MB", "at most 4, or else 100 MB a second");
+  add_ratio("trace, MB", "its packets alone, MB", "none; the first is to reach 100 MB a second");
 });
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "run/check.hpp"
 
 #include "cli/options.hpp"
+#include "cli/report_options.hpp"
 #include "platform/console.hpp"
 #include "platform/interrupts.hpp"
 #include "platform/programs.hpp"
@@ -63,23 +64,26 @@ int run_check_command(CheckArguments& arguments) {
   std::vector<std::string> inputs = arguments.subject.files();
   arguments.judging.add_inputs_to(inputs);
   arguments.reports.open(inputs, arguments.judging.known_failures());
-  OutputFile* recording = arguments.reports.open_another(arguments.record);
+  OutputFile* recording = arguments.reports.open_record(arguments.record, OutputKind::recording);
   options.run = arguments.judging.run_options(arguments.reports.old_list());
   // A list must name each case that crashes, and excuses only those that were asked.
   adapter_options.gives_up_on_crashes =
       !arguments.reports.writes_a_list() && !options.run.known.lists_a_crash();
-  Results results;
-  try {
-    Adapter adapter(adapter_options);
-    std::optional<Recorder> recorder;
-    if (recording != nullptr) recorder.emplace(adapter, *recording);
-    results = check(recorder ? static_cast<Subject&>(*recorder) : adapter, options);
-  } catch (const Interrupted&) {
-    results = results_of_nothing(options);
-  }
-  const std::vector<std::string> words = arguments.subject.source_words();
-  results.source = shell_command(words);
-  return arguments.reports.write(std::move(results));
+  Results unrun = results_of_nothing(options);
+  unrun.source = shell_command(arguments.subject.source_words());
+  const auto run = [&] {
+    try {
+      Adapter adapter(adapter_options);
+      std::optional<Recorder> recorder;
+      if (recording != nullptr) recorder.emplace(adapter, *recording);
+      Results results = check(recorder ? static_cast<Subject&>(*recorder) : adapter, options);
+      results.source = unrun.source;
+      return results;
+    } catch (const Interrupted&) {
+      return unrun;
+    }
+  };
+  return arguments.reports.write(run, unrun);
 }
 
 }  // namespace

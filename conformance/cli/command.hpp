@@ -66,6 +66,7 @@ void add_explain_command(Command& program);
 void add_measure_command(Command& program);
 void add_fit_command(Command& program);
 void add_trace_command(Command& program);
+void add_live_command(Command& program);
 void add_init_command(Command& program);
 
 }  // namespace posewire::suite

@@ -15,6 +15,7 @@ struct FitArguments {
   std::optional<double> seconds;
   std::optional<std::string> json;
   std::optional<std::string> html;
+  Outputs outputs;
 };
 
 FitAnswer fit_with_progress(std::vector<FitCharacter>& cast, const FitArguments& arguments) {
@@ -29,7 +30,7 @@ FitAnswer fit_with_progress(std::vector<FitCharacter>& cast, const FitArguments&
   return fit_table(cast, options);
 }
 
-int run_fit_command(const FitArguments& arguments) {
+int run_fit_command(FitArguments& arguments) {
   ClipChoice choice = arguments.clips.choice();
   choice.replay = Replay::allowed;
   std::vector<FitCharacter> cast;
@@ -40,7 +41,7 @@ int run_fit_command(const FitArguments& arguments) {
     cast.push_back({std::move(clips), std::move(budget)});
   }
   catch_interrupts();
-  Outputs outputs;
+  Outputs& outputs = arguments.outputs;
   OutputFile* json = outputs.open(arguments.json, inputs);
   OutputFile* html = outputs.open(arguments.html, inputs);
   const FitAnswer answer = fit_with_progress(cast, arguments);
@@ -71,6 +72,7 @@ Exit status: 0 a table was found, 1 none was, 2 could not run.)");
                "Stop searching after this long, with the best table so far (60)");
   command.text("--json", "FILE", arguments->json, "Write the answer as JSON; - is standard output");
   command.text("--html", "FILE", arguments->html, "Write a page with the characters and a plot");
+  arguments->outputs.add_to(command);
   command.action([arguments] { return run_fit_command(*arguments); });
 }
 

@@ -31,8 +31,9 @@ int run(const std::vector<std::string>& arguments) {
       [](Command& program) {
         for (const auto add :
              {add_check_command, add_measure_command, add_fit_command, add_trace_command,
-              add_serve_command, add_replay_command, add_report_command, add_vectors_command,
-              add_rules_command, add_table_command, add_explain_command, add_init_command}) {
+              add_live_command, add_serve_command, add_replay_command, add_report_command,
+              add_vectors_command, add_rules_command, add_table_command, add_explain_command,
+              add_init_command}) {
           add(program);
         }
       });

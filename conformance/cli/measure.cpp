@@ -19,6 +19,7 @@ struct MeasureArguments {
   std::optional<double> loss;
   std::optional<std::string> json;
   std::optional<std::string> html;
+  Outputs outputs;
   LevelOption level;
   SubjectOptions subject;
 };
@@ -46,7 +47,7 @@ int run_measure_command(MeasureArguments& arguments) {
   if (!arguments.within.empty()) measurement.budget = parse_budget(arguments.within, clips);
 
   catch_interrupts();
-  Outputs outputs;
+  Outputs& outputs = arguments.outputs;
   std::vector<std::string> inputs = arguments.subject.files();
   for (const std::string& file : clips.files()) inputs.push_back(file);
   OutputFile* json = outputs.open(arguments.json, inputs);
@@ -109,6 +110,7 @@ void add_measure_command(Command& program) {
   command.text("--html", "FILE", arguments->html, "Write a page with plots");
   arguments->level.add_to(command);
   arguments->subject.add_to(command);
+  arguments->outputs.add_to(command);
   command.action([arguments] { return run_measure_command(*arguments); });
 }
 

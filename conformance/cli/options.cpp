@@ -3,27 +3,22 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "platform/console.hpp"
 #include "platform/programs.hpp"
-#include "report/reports.hpp"
-#include "results/known_list.hpp"
-#include "results/verdict.hpp"
 #include "support/escape.hpp"
-#include "vectors/files.hpp"
 
 namespace posewire::suite {
-namespace {
 
-SocketAddress parse_socket(const std::string& typed) {
+SocketAddress parse_socket(const std::string& typed, std::string_view option) {
   SocketAddress socket;
   if (typed.empty()) return socket;
   const std::size_t colon = typed.rfind(':');
   const std::optional<std::int64_t> port = parse_integer(typed.substr(colon + 1));
   if (!port || *port < 0 || *port > UINT16_MAX)
-    throw InputError("--socket takes PORT or ADDRESS:PORT, such as 5000 or 0.0.0.0:5000, not " +
-                     in_quotes(typed));
+    throw InputError(
+        fmt::format("{} takes PORT or ADDRESS:PORT, such as 5000 or 127.0.0.1:5000, not {}", option,
+                    in_quotes(typed)));
   socket.port = static_cast<std::uint16_t>(*port);
   if (colon != std::string::npos && lower(typed.substr(0, colon)) != "localhost")
     socket.address = typed.substr(0, colon);
@@ -31,7 +26,11 @@ SocketAddress parse_socket(const std::string& typed) {
   return socket;
 }
 
-}  // namespace
+KnownFailures known_failures_from(const std::optional<std::string>& list,
+                                  const std::optional<std::string>& list_to_update) {
+  const std::optional<std::string>& file = list ? list : list_to_update;
+  return file ? KnownFailures(TextFile(*file), !list) : KnownFailures();
+}
 
 std::vector<std::string> comma_separated(const std::vector<std::string>& values) {
   std::vector<std::string> items;
@@ -45,11 +44,13 @@ std::vector<std::string> comma_separated(const std::vector<std::string>& values)
 }
 
 void LevelOption::add_to(Command& command) {
-  command.text("--level", "LEVEL", level_, "behaviour, wire or exact (the default)");
+  command.text("--level", "LEVEL", level_,
+               usual_ == Level::exact ? "behaviour, wire or exact (the default)"
+                                      : "wire (the default) or exact");
 }
 
 Level LevelOption::level() const {
-  const std::string typed = level_.value_or("exact");
+  const std::string typed = level_.value_or(std::string(name_of(usual_)));
   const std::optional<Level> level =
       lower(typed) == "behavior" ? Level::behaviour : find_level(typed);
   if (!level || level == Level::advisory)
@@ -78,9 +79,8 @@ void JudgingOptions::add_to(Command& command) {
 }
 
 RunOptions JudgingOptions::run_options(const std::optional<std::string>& list_to_update) const {
-  const std::optional<std::string>& list = known_failures_ ? known_failures_ : list_to_update;
   return {Scope(level_.level(), comma_separated(only_), codec_.role(), codec_.layout()),
-          list ? KnownFailures(TextFile(*list), !known_failures_) : KnownFailures(), fail_fast_,
+          known_failures_from(known_failures_, list_to_update), fail_fast_,
           static_cast<int>(budget_.value_or(kDefaultBudget))};
 }
 
@@ -107,7 +107,7 @@ AdapterOptions SubjectOptions::adapter_options() const {
   AdapterOptions options{
       plugin_ ? std::vector<std::string>{own_executable(), "serve", "--plugin=" + *plugin_}
               : *command_};
-  if (socket_) options.socket = parse_socket(*socket_);
+  if (socket_) options.socket = parse_socket(*socket_, "--socket");
   if (timeout_) options.timeout = Seconds(*timeout_);
   if (start_timeout_) options.start_timeout = Seconds(*start_timeout_);
   return options;
@@ -125,61 +125,15 @@ std::vector<std::string> SubjectOptions::words() const {
   return words;
 }
 
-std::vector<std::string> SubjectOptions::files() const {
-  if (plugin_) return {*plugin_};
-  if (command_->empty()) return {};
-  std::vector<std::string> files = *command_;
+std::vector<std::string> files_in_command(const std::vector<std::string>& command) {
+  if (command.empty()) return {};
+  std::vector<std::string> files = command;
   files.push_back(find_program(files[0]).string());
-  for (const std::string& word : *command_) {  // as in --script=FILE, or sh -c 'node FILE'
+  for (const std::string& word : command) {  // as in --script=FILE, or sh -c 'node FILE'
     if (word.find('=') != std::string::npos) files.push_back(word.substr(word.find('=') + 1));
     for (const std::string_view piece : split(word, " \t\n=;&|<>()'\"")) files.emplace_back(piece);
   }
   return files;
-}
-
-void ReportOptions::add_to(Command& command) {
-  command.text("--json", "FILE", paths_[0], "Write a JSON report; - is standard output");
-  command.text("--junit", "FILE", paths_[1], "Write a JUnit XML report");
-  command.text("--html", "FILE", paths_[2], "Write an HTML report");
-  command.text("--write-known-failures", "FILE", paths_[3],
-               "Write what failed as a list for --known-failures, or update that list");
-}
-
-void ReportOptions::open(const std::vector<std::string>& inputs,
-                         const std::optional<std::string>& known_failures) {
-  inputs_ = inputs;
-  files_[3] = open_another(paths_[3]);
-  if (files_[3] != nullptr && files_[3]->replaces_a_file()) old_list_ = paths_[3];
-  if (std::error_code error;
-      known_failures && std::filesystem::is_regular_file(*known_failures, error))
-    old_list_ = known_failures;
-  if (known_failures) inputs_.push_back(*known_failures);
-  for (std::size_t i = 0; i < 3; ++i) files_[i] = open_another(paths_[i]);
-}
-
-int ReportOptions::write(Results results) {
-  constexpr std::array kWriters = {json_report, junit_report, html_report};
-  if (results.vectors_digest.empty() && (paths_[0] || paths_[2]))
-    results.vectors_digest = vectors_digest();
-  // Half a run cannot tell what the list should be.
-  const bool writes_the_list =
-      files_[3] != nullptr && !results.interrupted && !results.stopped_early;
-  if (files_[3] != nullptr && !writes_the_list) {
-    files_[3]->discard();
-    results.notes.push_back(
-        fmt::format("no list was written to {}, since the run {}", in_quotes(paths_[3].value()),
-                    results.interrupted ? "was interrupted"
-                                        : "stopped at the first failure; leave out --fail-fast"));
-  }
-  for (std::size_t i = 0; i < kWriters.size(); ++i) {
-    if (files_[i] != nullptr) files_[i]->write(kWriters[i](results));
-  }
-  if (writes_the_list) {
-    files_[3]->write(updated_known_list(
-        old_list_ ? std::optional(TextFile(*old_list_)) : std::nullopt, results));
-  }
-  outputs_.commit_and_print(terminal_report(results, outputs_.takes_colour()));
-  return verdict_of(results).exit_status;
 }
 
 }  // namespace posewire::suite

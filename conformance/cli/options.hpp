@@ -10,12 +10,22 @@ namespace posewire::suite {
 
 std::vector<std::string> comma_separated(const std::vector<std::string>& values);
 
+// From "PORT" or "ADDRESS:PORT". Nothing is a free port on loopback.
+SocketAddress parse_socket(const std::string& typed, std::string_view option);
+// Whatever in a command may name a file, which no output may then replace.
+std::vector<std::string> files_in_command(const std::vector<std::string>& command);
+// With no list of its own, a run watches the one that it is to update.
+KnownFailures known_failures_from(const std::optional<std::string>& list,
+                                  const std::optional<std::string>& list_to_update);
+
 class LevelOption {
  public:
+  explicit LevelOption(Level usual = Level::exact) : usual_(usual) {}
   void add_to(Command& command);
   Level level() const;
 
  private:
+  Level usual_;
   std::optional<std::string> level_;
 };
 
@@ -36,7 +46,6 @@ class CodecOptions {
 class JudgingOptions {
  public:
   void add_to(Command& command);
-  // With no list of its own, the run watches the one that it is to update.
   RunOptions run_options(const std::optional<std::string>& list_to_update) const;
   const std::optional<std::string>& known_failures() const { return known_failures_; }
   void add_inputs_to(std::vector<std::string>& inputs) const {
@@ -66,8 +75,9 @@ class SubjectOptions {
   }
   // These options again, as they would be typed.
   std::vector<std::string> words() const;
-  // Whatever in them may name a file, which no output may then replace.
-  std::vector<std::string> files() const;
+  std::vector<std::string> files() const {
+    return plugin_ ? std::vector{*plugin_} : files_in_command(*command_);
+  }
 
  private:
   const std::vector<std::string>* command_ = nullptr;
@@ -75,29 +85,6 @@ class SubjectOptions {
   std::optional<std::string> socket_;
   std::optional<double> timeout_;
   std::optional<double> start_timeout_;
-};
-
-class ReportOptions {
- public:
-  void add_to(Command& command);
-  // The run's list of known failures is an input too, but --write-known-failures may update it.
-  void open(const std::vector<std::string>& inputs,
-            const std::optional<std::string>& known_failures = std::nullopt);
-  OutputFile* open_another(const std::optional<std::string>& path) {
-    return outputs_.open(path, inputs_);
-  }
-  // The list that --write-known-failures starts from, once the files are open.
-  const std::optional<std::string>& old_list() const { return old_list_; }
-  bool writes_a_list() const { return paths_[3].has_value(); }
-  // Writes every report, and returns the exit status.
-  int write(Results results);
-
- private:
-  std::array<std::optional<std::string>, 4> paths_;
-  std::array<OutputFile*, 4> files_{};
-  std::vector<std::string> inputs_;
-  std::optional<std::string> old_list_;
-  Outputs outputs_;
 };
 
 }  // namespace posewire::suite

@@ -13,8 +13,12 @@ namespace posewire::suite {
 
 void print(std::string_view text) { write_file("-", text); }
 
+void Outputs::add_to(Command& command) {
+  command.flag("--force", force_, "Replace a file that is not an earlier output of posewire");
+}
+
 OutputFile* Outputs::open(const std::optional<std::string>& path,
-                          const std::vector<std::string>& inputs) {
+                          const std::vector<std::string>& inputs, OutputKind kind) {
   if (!path) return nullptr;
   const Destination destination(*path);
   const auto protect = [&](const std::string& input) {
@@ -30,6 +34,14 @@ OutputFile* Outputs::open(const std::optional<std::string>& path,
     throw InputError(fmt::format("{} is named for two outputs; one would overwrite the other",
                                  in_quotes(*path)));
   }
+  if (std::error_code error; !force_ && !destination.descriptor &&
+                             std::filesystem::is_regular_file(destination.file, error) &&
+                             !is_earlier_output(destination.file, kind)) {
+    throw InputError(
+        fmt::format("{} is there already, and is not an earlier output of this kind; nothing was "
+                    "written. If that is the output's name, give --force to replace it",
+                    in_quotes(*path)));
+  }
   return &files_.emplace_back(*path);
 }
 
@@ -41,9 +53,13 @@ bool Outputs::has_standard_output() const {
 
 bool Outputs::takes_colour() const { return output_takes_colour() && !has_standard_output(); }
 
-void Outputs::commit_and_print(std::string_view text) {
+void Outputs::commit() {
   for (OutputFile& file : files_) file.flush();
   for (OutputFile& file : files_) file.commit();
+}
+
+void Outputs::commit_and_print(std::string_view text) {
+  commit();
   if (has_standard_output()) {
     std::fwrite(text.data(), 1, text.size(), stderr);
   } else {

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/command.hpp"
+#include "cli/earlier_output.hpp"
 #include "support/output_file.hpp"
 
 namespace posewire::suite {
@@ -14,16 +16,20 @@ void print(std::string_view text);
 // A command's files. They are opened before the run, so that a bad path does not waste it.
 class Outputs {
  public:
-  // Throws InputError if the path leads to another output, to one of `inputs` or to this program.
-  // An input "-" is whatever file standard input comes from.
-  OutputFile* open(const std::optional<std::string>& path, const std::vector<std::string>& inputs);
+  void add_to(Command& command);
+  // Throws InputError if the path leads to another output, to one of `inputs` or to this program;
+  // or, without --force, to a file that is not an earlier output of that kind. An input "-" is
+  // whatever file standard input comes from.
+  OutputFile* open(const std::optional<std::string>& path, const std::vector<std::string>& inputs,
+                   OutputKind kind = OutputKind::report);
   // The text for people goes to standard error if a file has taken standard output.
   void commit_and_print(std::string_view text);
+  void commit();
   bool takes_colour() const;
-
- private:
   bool has_standard_output() const;
 
+ private:
+  bool force_ = false;
   std::list<OutputFile> files_;
 };
 

@@ -1,6 +1,7 @@
 #include "run/replay.hpp"
 
 #include "cli/options.hpp"
+#include "cli/report_options.hpp"
 #include "platform/interrupts.hpp"
 
 namespace posewire::suite {
@@ -24,8 +25,11 @@ int run_replay_command(ReplayArguments& arguments) {
   arguments.reports.open(inputs, arguments.judging.known_failures());
   const RunOptions options = arguments.judging.run_options(arguments.reports.old_list());
   return arguments.reports.write(
-      arguments.requests ? replay_offline(*arguments.requests, arguments.files[0], options)
-                         : replay_recordings(arguments.files, options));
+      [&] {
+        return arguments.requests ? replay_offline(*arguments.requests, arguments.files[0], options)
+                                  : replay_recordings(arguments.files, options);
+      },
+      {.is_replay = true});
 }
 
 }  // namespace

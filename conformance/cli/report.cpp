@@ -1,4 +1,5 @@
 #include "cli/options.hpp"
+#include "cli/report_options.hpp"
 #include "report/reports.hpp"
 #include "results/merge.hpp"
 
@@ -12,11 +13,13 @@ struct ReportArguments {
 
 int run_report_command(ReportArguments& arguments) {
   if (arguments.files.empty()) throw InputError("name the JSON reports to merge");
-  std::vector<Results> shards;
-  for (const std::string& file : arguments.files)
-    shards.push_back(read_json_report(TextFile(file)));
-  arguments.reports.open(arguments.files);
-  return arguments.reports.write(merge_shards(std::move(shards)));
+  arguments.reports.open(arguments.files, std::nullopt, OutputKind::merged_report);
+  return arguments.reports.write([&] {
+    std::vector<Results> shards;
+    for (const std::string& file : arguments.files)
+      shards.push_back(read_json_report(TextFile(file)));
+    return merge_shards(std::move(shards));
+  });
 }
 
 }  // namespace

@@ -14,6 +14,7 @@ struct TableArguments {
   std::vector<std::string> other_types;
   std::optional<double> rate;
   std::optional<std::string> json;
+  Outputs outputs;
 };
 
 bool is_table(const std::string& text) {
@@ -36,9 +37,11 @@ int run_table_command(TableArguments& arguments) {
   for (const std::string& table : arguments.tables) question.tables.push_back(parse_table(table));
 
   if (arguments.json == "") arguments.json = "-";
-  if (arguments.json) write_file(*arguments.json, table_facts_json(question));
-  if (!arguments.json || Destination(*arguments.json).descriptor != kStandardOutput)
-    print(table_facts_text(question, output_takes_colour()));
+  Outputs& outputs = arguments.outputs;
+  if (OutputFile* const json = outputs.open(arguments.json, {}))
+    json->write(table_facts_json(question));
+  outputs.commit();
+  if (!outputs.has_standard_output()) print(table_facts_text(question, output_takes_colour()));
   return 0;
 }
 
@@ -57,6 +60,7 @@ void add_table_command(Command& program) {
   command.repeated("--with", "NAME", arguments->other_types, "Another type in the registry");
   command.text_or_flag("--json", "[FILE]", arguments->json,
                        "Write JSON, to standard output if there is no FILE");
+  arguments->outputs.add_to(command);
   command.action([arguments] { return run_table_command(*arguments); });
 }
 

@@ -1,12 +1,15 @@
 #include <fmt/format.h>
 
 #include "cli/options.hpp"
+#include "cli/trace_character.hpp"
 #include "platform/interrupts.hpp"
 #include "support/escape.hpp"
 #include "support/text.hpp"
 #include "trace/explain_packet.hpp"
 #include "trace/receiver_check.hpp"
 #include "trace/reports.hpp"
+#include "trace/verdict.hpp"
+#include "trace/wording.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -17,54 +20,71 @@ struct TraceArguments {
   std::optional<std::int64_t> port;
   std::optional<std::int64_t> budget;
   std::optional<std::int64_t> packet;
+  std::optional<std::int64_t> entity;
+  bool any_hash = false;
   std::optional<std::string> json;
   std::optional<std::string> html;
+  Outputs outputs;
   std::optional<std::string> snapshots;
   std::optional<std::string> record;
+  CharacterOptions character;
+  LevelOption level{Level::wire};
   SubjectOptions subject;
 };
 
 void require_a_connection(const Traced& traced, const TraceOptions& options) {
   if (!traced.connections.empty()) return;
   throw InputError(fmt::format(
-      "{}: no connection of the game{} is among its {}{}{}", printable(traced.capture),
+      "{}: no connection of the game{} is among its {}{}{}{}", printable(traced.capture),
       options.port ? fmt::format(" on port {}", *options.port) : "",
       counted(traced.packets, "packet"),
       traced.packets_cut_short > 0
           ? fmt::format("; the snap length cut short {}", with_commas(traced.packets_cut_short))
           : "",
+      traced.unread.empty() ? "" : "; these could not be read: " + unread_text(traced.unread),
       traced.ends_inside_a_packet ? "; the file is cut off" : ""));
 }
 
-int run_trace_command(const TraceArguments& arguments) {
+int run_trace_command(TraceArguments& arguments) {
   if (arguments.capture == "-" && arguments.registry == "-")
     throw InputError("the capture and the registry cannot both be standard input");
   if (arguments.record && !arguments.subject.given())
     throw InputError("--record saves where a receiver differs; give -- COMMAND or --plugin");
-  const GameTypes types = read_game_types(TextFile(arguments.registry));
-  TraceOptions options;
+  if (arguments.level.level() == Level::behaviour)
+    throw InputError("a capture is in the engine's layout, so --level takes wire or exact");
+  GameTypes types = read_game_types(TextFile(arguments.registry));
+  TraceOptions options{.any_hash = arguments.any_hash};
+  if (arguments.entity) options.entity = static_cast<Entity>(*arguments.entity);
   if (arguments.port) options.port = static_cast<std::uint16_t>(*arguments.port);
   if (arguments.budget) options.budget = static_cast<std::size_t>(*arguments.budget);
 
   catch_interrupts();
   std::vector<std::string> inputs = arguments.subject.files();
   inputs.insert(inputs.end(), {arguments.capture, arguments.registry});
-  Outputs outputs;
+  CharacterOptions& character = arguments.character;
+  character.read_rig(types, inputs);
+  Outputs& outputs = arguments.outputs;
+  OutputFile* const clip = outputs.open(character.clip(), inputs, OutputKind::clip);
   OutputFile* const json = outputs.open(arguments.json, inputs);
   OutputFile* const html = outputs.open(arguments.html, inputs);
   OutputFile* const lines = outputs.open(arguments.snapshots, inputs);
-  OutputFile* recording = outputs.open(arguments.record, inputs);
+  OutputFile* recording = outputs.open(arguments.record, inputs, OutputKind::recording);
 
   std::vector<TraceObserver*> observers;
-  SnapshotLog log(types, [&](std::string_view line) { lines->write(line); });
+  SnapshotLog log(types, options, [&](std::string_view line) { lines->write(line); });
   if (lines != nullptr) observers.push_back(&log);
   PacketExplainer explainer(static_cast<std::uint64_t>(arguments.packet.value_or(0)));
   if (arguments.packet) observers.push_back(&explainer);
+  PoseLog poses(types, options);
+  const bool plays = html != nullptr && character.rig();
+  if (plays || clip != nullptr) observers.push_back(&poses);
   std::optional<Adapter> adapter;
   std::optional<ReceiverCheck> check;
-  if (arguments.subject.given())
-    observers.push_back(
-        &check.emplace(adapter.emplace(arguments.subject.adapter_options()), types));
+  if (arguments.subject.given()) {
+    observers.push_back(&check.emplace(adapter.emplace(arguments.subject.adapter_options()), types,
+                                       options, arguments.level.level()));
+    if (plays) check->on_pose = std::bind_front(&PoseLog::add_theirs, &poses);
+  }
 
   Traced traced = trace_capture(arguments.capture, types, options, observers);
   require_a_connection(traced, options);
@@ -73,18 +93,23 @@ int run_trace_command(const TraceArguments& arguments) {
     ReceiverOutcome::Difference& difference = *traced.receiver->difference;
     difference.saved_as =
         arguments.record.value_or(fmt::format("difference-at-packet-{}.jsonl", difference.packet));
-    if (recording == nullptr) recording = outputs.open(difference.saved_as, inputs);
+    if (recording == nullptr)
+      recording = outputs.open(difference.saved_as, inputs, OutputKind::recording);
     recording->write(difference.recording);
   } else if (recording != nullptr) {
     recording->discard();
   }
-  const std::string text =
-      arguments.packet ? trace_text(traced, explainer.text(traced)) : trace_text(traced);
+  character.check_rig(traced);
+  const std::string about_clip = clip == nullptr ? "" : character.write_clip(poses, traced, *clip);
+  const std::string player = plays ? character.player(poses, traced) : "";
+  const std::string text = trace_text(
+      traced, arguments.packet ? std::optional(explainer.text(traced)) : std::nullopt, about_clip);
   if (lines != nullptr) log.finish(traced);
   if (json != nullptr) json->write(trace_json(traced));
-  if (html != nullptr) html->write(trace_html(traced));
+  if (html != nullptr) html->write(trace_html(traced, player));
   outputs.commit_and_print(text);
-  return traced.failed() ? 1 : 0;
+  const int status = verdict_of(traced).exit_status;
+  return status == 0 && clip != nullptr && about_clip.empty() ? 2 : status;
 }
 
 }  // namespace
@@ -94,14 +119,20 @@ void add_trace_command(Command& program) {
       "trace", "Read a game's packet capture: trace CAPTURE --registry FILE [-- COMMAND]",
       R"(  posewire trace game.pcap --registry types.txt --html game.html
   posewire trace game.pcap --registry types.txt --packet 622
-  posewire trace game.pcap --registry types.txt -- ./my-adapter)");
+  posewire trace game.pcap --registry types.txt -- ./my-adapter
+  posewire trace game.pcap --registry types.txt --entity 7 --rig hero.glb --clip ragdoll.jsonl)");
   const auto arguments = std::make_shared<TraceArguments>();
-  command.required("CAPTURE", "", arguments->capture, "pcap or pcapng; - is standard input");
+  command.required("CAPTURE", "", arguments->capture,
+                   "pcap or pcapng, plain or gzipped; - is standard input");
   command.required("--registry", "FILE", arguments->registry,
                    "The game's types, a name on each line; its own with their lanes");
   command.integer("--port", 1, 65535, arguments->port, "Look only at this UDP port");
   command.integer("--budget", kLeastBudget, kMostBudget, arguments->budget,
                   "The sender's budget for a snapshot, in bytes; it is then held to it");
+  command.flag("--any-hash", arguments->any_hash,
+               "Trust the registry, though the game's content hash is not made from it");
+  command.integer("--entity", 0, UINT32_MAX, arguments->entity, "Report only on this entity");
+  arguments->character.add_to(command);
   command.integer("--packet", 1, INT64_MAX, arguments->packet,
                   "Explain this packet, counting from 1, field by field");
   command.text("--json", "FILE", arguments->json,
@@ -112,7 +143,9 @@ void add_trace_command(Command& program) {
   command.text(
       "--record", "FILE", arguments->record,
       "Where to save the case in which the receiver differs (difference-at-packet-N.jsonl)");
+  arguments->level.add_to(command);
   arguments->subject.add_to(command);
+  arguments->outputs.add_to(command);
   command.action([arguments] { return run_trace_command(*arguments); });
 }
 

@@ -22,6 +22,7 @@ struct VectorsArguments {
   CodecOptions codec;
   bool exhaustive = false;
   std::optional<std::int64_t> jobs;
+  Outputs outputs;
 
   std::string folder() const { return given_folder.value_or("vectors"); }
 };
@@ -32,13 +33,22 @@ std::vector<VectorFile> computed_sweeps(const VectorsArguments& arguments) {
                               [&](double share) { progress.show(share); });
 }
 
-int generate(const VectorsArguments& arguments) {
+int generate(VectorsArguments& arguments) {
   catch_interrupts();
   create_folder(arguments.folder());
-  std::vector<VectorFile> files =
-      arguments.exhaustive ? computed_sweeps(arguments) : std::vector<VectorFile>();
+  std::vector<VectorFile> files = committed_sweep_files();
   for (VectorFile& file : vector_files()) files.push_back(std::move(file));
-  write_vector_files(arguments.folder(), files);
+  files.push_back(vector_schema());
+  std::vector<OutputFile*> outputs;
+  outputs.reserve(files.size());
+  for (const VectorFile& file : files)
+    outputs.push_back(
+        arguments.outputs.open(arguments.folder() + '/' + file.name, {}, OutputKind::vectors));
+  if (arguments.exhaustive) std::ranges::copy(computed_sweeps(arguments), files.begin());
+  for (std::size_t i = 0; i < files.size(); ++i) outputs[i]->write(files[i].content);
+  arguments.outputs.commit();
+  for (const std::string& line : stray_vector_files(arguments.folder()))
+    fmt::print(stderr, "posewire: warning: {}\n", line);
   print(fmt::format("Wrote {} in {} to {}\n", counted(golden_vectors().cases().size(), "case"),
                     counted(files.size(), "file"), printable(arguments.folder())));
   return 0;
@@ -59,10 +69,13 @@ int verify(const VectorsArguments& arguments) {
         vector_differences(folder.string(), arguments.exhaustive ? computed_sweeps(arguments)
                                                                  : committed_sweep_files());
     lines.insert(lines.end(), in_sweeps.begin(), in_sweeps.end());
-    if (!in_sweeps.empty()) cure.emplace_back("--exhaustive");
   }
+  if (has_stale_schema(folder.string()))
+    lines.push_back(vector_schema().name + ": is not this release's");
+  if (!lines.empty()) lines.push_back("To write them afresh: " + shell_command(cure));
+  for (std::string& line : stray_vector_files(folder.string())) lines.push_back(std::move(line));
   if (!lines.empty()) {
-    print(fmt::format("{}\nTo write them afresh: {}\n", join(lines, "\n"), shell_command(cure)));
+    print(join(lines, "\n") + '\n');
     return 1;
   }
   print(fmt::format("All {} are up to date. The sweep digests {}.\n",
@@ -117,18 +130,20 @@ void add_vectors_command(Command& program) {
   vectors.require_subcommand();
   const auto arguments = std::make_shared<VectorsArguments>();
   const auto add = [&](const std::string& name, const char* summary, const char* folder_help,
-                       int (*action)(const VectorsArguments&)) {
+                       const std::function<int(VectorsArguments&)>& action) {
     Command command = vectors.subcommand(name, summary, "  posewire vectors " + name);
     command.text("DIR", "", arguments->given_folder, folder_help);
     command.action([arguments, action] { return action(*arguments); });
     return command;
   };
+  Command writer =
+      add("generate", "Write the vector files", "Where to write them (vectors)", generate);
+  arguments->outputs.add_to(writer);
   for (Command command :
-       {add("generate", "Write the vector files", "Where to write them (vectors)", generate),
-        add("verify", "Name each file and case that is stale, edited or missing",
-            "Where they are (vectors)", verify)}) {
+       {writer, add("verify", "Name each file and case that is stale, edited or missing",
+                    "Where they are (vectors)", verify)}) {
     command.flag("--exhaustive", arguments->exhaustive,
-                 "Compute the sweep digests too, which takes minutes");
+                 "Compute the sweep digests afresh, which takes minutes");
     command.integer("--jobs", 1, 1024, arguments->jobs,
                     "Threads for that (one for each processor)");
   }

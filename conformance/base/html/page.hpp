@@ -11,7 +11,7 @@
 
 namespace posewire::suite {
 
-// One file that loads nothing and runs no script. `body` is HTML.
+// One file that loads nothing. `body` is HTML.
 inline std::string html_page(std::string_view title, std::string_view body) {
   return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">

@@ -3,8 +3,11 @@
 #include <chrono>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "platform/endpoint.hpp"
 
 namespace posewire::suite {
 
@@ -27,6 +30,33 @@ class Listener {
   void close_input();
   // Ends the connection, and is ready for another.
   void hang_up();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// The first address of a name or a number, IPv4 if it has one. Throws std::system_error.
+Endpoint resolve(const std::string& host, std::uint16_t port);
+
+class UdpSocket {
+ public:
+  struct Arrival {
+    Endpoint from;
+    ByteSpan bytes;  // valid until the next call
+  };
+
+  // Port 0 takes a free one. These throw std::system_error.
+  explicit UdpSocket(const Endpoint& local);
+  // On a free port of the address that leads there.
+  static UdpSocket towards(const Endpoint& peer);
+  UdpSocket(UdpSocket&& other) noexcept;
+  ~UdpSocket();
+
+  Endpoint local() const;
+  // An error counts as a loss.
+  void send(const Endpoint& to, ByteSpan bytes);
+  std::optional<Arrival> receive(std::chrono::milliseconds wait);
 
  private:
   struct State;

@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
+#include <set>
 
+#include "golden/sweep_digests.hpp"
 #include "support/digest.hpp"
+#include "support/embedded.hpp"
 #include "support/escape.hpp"
 #include "support/json_reader.hpp"
 #include "support/text_file.hpp"
@@ -79,6 +83,37 @@ std::vector<std::string> vector_differences(const std::string& folder,
       }
     }
   }
+  return lines;
+}
+
+VectorFile vector_schema() {
+  return {"vectors.schema.json", std::string(embedded("vectors/vectors.schema.json"))};
+}
+
+bool has_stale_schema(const std::string& folder) {
+  const VectorFile schema = vector_schema();
+  const std::optional<std::string> found = content_of(folder, schema.name);
+  return found && found != TextFile::from_memory(schema.name, schema.content).rest(kMaxFileBytes);
+}
+
+std::vector<std::string> stray_vector_files(const std::string& folder) {
+  std::set<std::string> ours = {std::string(kSweepsName), vector_schema().name};
+  for (const VectorFile& file : vector_files()) ours.insert(file.name);
+  std::vector<std::string> lines;
+  for (const std::filesystem::directory_entry& entry :
+       std::filesystem::directory_iterator(folder)) {
+    const std::string name = entry.path().filename().string();
+    if (!lower(name).ends_with(".json") || name.starts_with('.') || ours.contains(name)) continue;
+    try {
+      JsonParser parser;
+      const JsonValue json = parser.parse(TextFile(entry.path().string()).rest(kMaxFileBytes));
+      if (json.is_object() && !json.find("cases")) continue;
+    } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): the loop would trip on it
+    }
+    lines.push_back(printable(name) +
+                    ": is not one of ours, but a loop over *.json would load it; move it away");
+  }
+  std::ranges::sort(lines);
   return lines;
 }
 

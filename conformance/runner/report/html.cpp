@@ -127,8 +127,9 @@ std::string html_report(const Results& results) {
   if (results.exhaustive)
     body += fmt::format("<p>{}</p>\n", exhaustive_summary(*results.exhaustive));
   body += parts_table(results) + failures_html(results) + shapes_table(results);
-  const std::string codec =
-      results.codec_name.empty() ? "a recording" : results.codec_name + ' ' + results.codec_version;
+  const std::string codec = results.codec_name.empty()
+                                ? (results.is_replay ? "a recording" : results.source)
+                                : results.codec_name + ' ' + results.codec_version;
   return html_page("posewire: " + excerpt(codec), body);
 }
 

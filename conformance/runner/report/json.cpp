@@ -141,7 +141,10 @@ std::string json_report(const Results& results) {
   JsonWriter json(text);
   json.begin_object()
       .member("format", kReportFormat)
-      .member("kind", results.is_replay ? "replay" : "check");
+      .member("kind", results.is_replay           ? "replay"
+                      : results.live_peer.empty() ? "check"
+                                                  : "live");
+  if (!results.live_peer.empty()) json.member("peer", results.live_peer);
   json.new_line()
       .member("verdict", verdict.code)
       .member("summary", std::string(verdict.title) + ": " + verdict.detail);
@@ -163,6 +166,9 @@ std::string json_report(const Results& results) {
   put(json.new_line().key("total"), results.total);
   json.member("unsupported", results.unsupported);
   json.member("advice", results.advice).key("notes").array(results.notes);
+  json.key("not_judged").array(results.not_judged);
+  if (!results.cut_short.empty()) json.member("cut_short", results.cut_short);
+  if (!results.could_not_run.empty()) json.member("error", results.could_not_run);
   put_parts(json, results);
   put_failures(json, results);
   json.end_object();

@@ -131,6 +131,10 @@ Results results_in(const JsonValue& json) {
     json["format"].reject(fmt::format("{}, which this release reads", kReportFormat));
   Results results;
   results.is_replay = json["kind"].text() == "replay";
+  if (const auto peer = json.find("peer")) results.live_peer = peer->text();
+  if (const auto rules = json.find("not_judged")) results.not_judged = rules->texts();
+  if (const auto why = json.find("cut_short")) results.cut_short = why->text();
+  if (const auto error = json.find("error")) results.could_not_run = error->text();
   results.suite_version = json["suite_version"].text();
   results.vectors_digest = json["vectors_digest"].text();
   results.codec_name = json["codec"]["name"].text();

@@ -43,6 +43,7 @@ std::string remark_on(const Results& results, const PartResult& part) {
     return counted(part.skipped, "case") + " skipped: the adapter kept breaking";
   if (part.judged()) return results.interrupted || results.stopped_early ? "may be unfinished" : "";
   if (!results.ran_to_the_end()) return "not reached";
+  if (!results.live_peer.empty()) return "not judged";
   if (results.shard.is_partial()) return "nothing in this shard";
   return results.is_replay        ? "not in the recording"
          : results.layout.empty() ? "nothing to check at this level"
@@ -53,7 +54,7 @@ std::string settings_of(const Results& results) {
   std::string text = fmt::format("level {}", name_of(results.level));
   if (results.role != Role::both) text += fmt::format(", role {}", name_of(results.role));
   if (!results.layout.empty()) text += ", " + printable(results.layout);
-  if (!results.is_replay)
+  if (!results.is_replay && results.live_peer.empty() && results.could_not_run.empty())
     text += fmt::format(", seed {}, {} a property", results.seed,
                         counted(results.cases_per_property, "case"));
   if (results.budget != kDefaultBudget)
@@ -84,6 +85,7 @@ std::vector<std::string> failure_lines(const Results& results, const FailureGrou
   std::vector<std::string> lines = {
       fmt::format("{} of {}; smallest: {}", with_commas(tally.failed + tally.known),
                   counted(tally.cases, "case"), example.message.where)};
+  if (!results.live_peer.empty()) lines = {example.message.where};
   lines.insert(lines.end(), example.story.begin(), example.story.end());
   lines.insert(lines.end(), example.message.lines.begin(), example.message.lines.end());
   if (example.repeats == Repeats::after_earlier_requests)

@@ -97,6 +97,7 @@ void add_failure(Results& merged, const Results& shard, Failure failure) {
 
 void add_shard(Results& merged, const Results& shard) {
   for (const Failure& failure : shard.failures) add_failure(merged, shard, failure);
+  if (merged.not_judged.empty()) merged.not_judged = shard.not_judged;
   for (const std::string& note : shard.notes) {
     if (std::count(merged.notes.begin(), merged.notes.end(), note) == 0)
       merged.notes.push_back(note);
@@ -127,6 +128,11 @@ void add_shard(Results& merged, const Results& shard) {
 }  // namespace
 
 Results merge_shards(std::vector<Results> shards) {
+  for (const Results& shard : shards) {
+    if (!shard.could_not_run.empty())
+      throw InputError("one of the reports is of a run that failed: " +
+                       printable_lines(shard.could_not_run));
+  }
   for (const Results& shard : shards) require_one_run(shards.front(), shard);
   require_each_shard_once(shards);
   Results merged = std::move(shards.front());

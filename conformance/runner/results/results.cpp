@@ -23,7 +23,7 @@ Tally Results::tally_of(Rule rule) const {
 }
 
 bool Results::ran_to_the_end() const {
-  return !interrupted && !stopped_early &&
+  return !interrupted && !stopped_early && could_not_run.empty() && cut_short.empty() &&
          std::all_of(parts.begin(), parts.end(),
                      [](const PartResult& part) { return part.skipped == 0; });
 }

@@ -101,6 +101,7 @@ struct ExhaustiveTally {
 
 struct Results {
   bool is_replay = false;
+  std::string live_peer;  // "client" or "server", in a run of `live`
   std::string suite_version;
   std::string vectors_digest;
   std::string codec_name;
@@ -127,8 +128,11 @@ struct Results {
   std::vector<KnownEntry> known_entries;
   std::vector<KnownEntry> watched_entries;  // of a list that is to be updated, but excuses nothing
   std::vector<std::string> notes;           // for the user, though they fail nothing
+  std::vector<std::string> not_judged;      // rules that were in scope, but could not be shown
   std::string advice;  // if the run is incomplete, a command that would give a verdict
 
+  std::string could_not_run;  // the error
+  std::string cut_short;      // what kept a live run from its end
   bool interrupted = false;
   bool stopped_early = false;  // by --fail-fast
   double seconds = 0;

@@ -75,13 +75,16 @@ bool judged_in_full(const Results& results, Level level) {
     return part.levels[index_of(level)].cases > 0;
   };
   if (level == Level::behaviour && results.role != Role::both) return false;
-  return !results.is_replay && !results.shard.is_partial() && what_is_lacking(results).empty() &&
+  return !results.is_replay && results.live_peer.empty() && !results.shard.is_partial() &&
+         what_is_lacking(results).empty() &&
          std::none_of(results.only.begin(), results.only.end(), names_a_rule) &&
          std::any_of(results.parts.begin(), results.parts.end(), has_cases);
 }
 
 std::string scope_of(const Results& results) {
   std::string scope = fmt::format("at level {}", name_of(results.level));
+  if (!results.live_peer.empty())
+    return fmt::format("{} as a live {}, as far as its datagrams show", scope, results.live_peer);
   if (results.role != Role::both)
     scope += results.role == Role::decoder ? " as a decoder" : " as an encoder";
   if (!results.layout.empty()) scope += " for " + results.layout;
@@ -102,6 +105,8 @@ std::string scope_of(const Results& results) {
 
 // For a role, whose verdict would otherwise be taken for more than it is.
 std::string not_judged(const Results& results) {
+  if (!results.live_peer.empty() && !results.not_judged.empty())
+    return "; not judged: " + join(results.not_judged, ", ");
   if (results.role == Role::both && results.has_poses) return {};
   std::vector<std::string> names;
   if (results.role != Role::both) names = {results.role == Role::decoder ? "encoding" : "decoding"};
@@ -115,11 +120,7 @@ std::string not_judged(const Results& results) {
       if (result.judged() && !is_shown) names.push_back('`' + op + '`');
     }
   }
-  const auto is_of_refusals = [](const std::string& note) {
-    return note.find("RCV-12") != std::string::npos;
-  };
-  if (std::any_of(results.notes.begin(), results.notes.end(), is_of_refusals))
-    names.emplace_back("RCV-12");
+  names.insert(names.end(), results.not_judged.begin(), results.not_judged.end());
   return names.empty() ? "" : "; not judged: " + join(names, ", ");
 }
 
@@ -136,6 +137,7 @@ Verdict failing(const Results& results) {
                                    counted(results.total.cases, "case"));
   if (!results.ran_to_the_end()) {
     detail += results.stopped_early ? "; stopped at the first failure" : "; the run is incomplete";
+    if (!results.cut_short.empty()) detail += ": " + results.cut_short;
   } else if (lowest != Level::behaviour && results.total.known == 0 &&
              judged_in_full(results, kLevels[index_of(lowest) - 1])) {
     detail += fmt::format("; nothing failed at {}", name_of(kLevels[index_of(lowest) - 1]));
@@ -168,6 +170,8 @@ std::string what_is_lacking(const Results& results) {
 
 Verdict verdict_of(const Results& results) {
   const Tally& total = results.total;
+  if (!results.could_not_run.empty())
+    return {"could-not-run", "COULD NOT RUN", results.could_not_run, 2};
   if (results.interrupted) {
     return {"interrupted", "INCOMPLETE",
             fmt::format("interrupted after {}, of which {} failed", counted(total.cases, "case"),
@@ -175,6 +179,7 @@ Verdict verdict_of(const Results& results) {
             2};
   }
   if (total.failed > 0) return failing(results);
+  if (!results.cut_short.empty()) return {"incomplete", "INCOMPLETE", results.cut_short, 1};
   if (const std::string lacking = what_is_lacking(results); !lacking.empty()) {
     return {
         "incomplete", "INCOMPLETE",

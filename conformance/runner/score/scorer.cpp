@@ -51,6 +51,7 @@ void Scorer::add(const JudgedCase& judged) {
     return;
   }
   if (judged.judgement.stopped_at_a_refusal && !judged.exchanges.empty()) {
+    results_.not_judged = {"RCV-12"};
     note(
         fmt::format("`{}` stops at a refused snapshot. That conforms, but leaves untested what a "
                     "game does next: "

@@ -36,7 +36,6 @@ class Scorer {
   // Asks the codec for more, to make each failure small and to explain it. With no subject it goes
   // by the answers so far. The quirks of `hidden` are left out of the catalogue.
   void explain_failures(Subject* subject, const Variant& hidden = {});
-  Evidence& evidence() { return evidence_; }
   // `again` gives the command that repeats a failure.
   Results finish(const std::function<std::string(const Failure&)>& again = {});
 

@@ -32,19 +32,27 @@ std::string_view hint_for(const std::string& program, const std::error_code& err
 
 }  // namespace
 
-AdapterLink::AdapterLink(std::vector<std::string> command, Listener* listener)
-    : listener_(listener) {
+std::vector<std::string> with_port(std::vector<std::string> command, std::uint16_t port) {
   constexpr std::string_view kPort = "{port}";
   for (std::string& word : command) {
-    for (std::size_t at = 0; is_a_socket() && (at = word.find(kPort)) != std::string::npos;)
-      word.replace(at, kPort.size(), std::to_string(listener->port()));
+    for (std::size_t at = 0; (at = word.find(kPort)) != std::string::npos;)
+      word.replace(at, kPort.size(), std::to_string(port));
   }
+  return command;
+}
+
+void start_command(std::optional<Process>& process, const std::vector<std::string>& command) {
   try {
-    if (!command.empty()) process_.emplace(command);
+    if (!command.empty()) process.emplace(command);
   } catch (const std::system_error& error) {
     throw InputError(fmt::format("cannot start {}: {}{}", shell_command({command[0]}),
                                  error.code().message(), hint_for(command[0], error.code())));
   }
+}
+
+AdapterLink::AdapterLink(const std::vector<std::string>& command, Listener* listener)
+    : listener_(listener) {
+  start_command(process_, is_a_socket() ? with_port(command, listener->port()) : command);
 }
 
 AdapterLink::~AdapterLink() {

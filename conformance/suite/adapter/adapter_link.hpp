@@ -7,13 +7,18 @@
 
 namespace posewire::suite {
 
+// Puts it for each {port}.
+std::vector<std::string> with_port(std::vector<std::string> command, std::uint16_t port);
+// Unless the command is empty. Throws InputError, with a hint.
+void start_command(std::optional<Process>& process, const std::vector<std::string>& command);
+
 // The way to one life of an adapter: its process's pipes, or a connection that it makes to a
 // socket. Over a socket it may have no process of ours.
 class AdapterLink {
  public:
   // A listener's port is put for {port} in the command. Throws InputError if that cannot be
   // started.
-  AdapterLink(std::vector<std::string> command, Listener* listener);
+  AdapterLink(const std::vector<std::string>& command, Listener* listener);
   ~AdapterLink();
   AdapterLink(const AdapterLink&) = delete;
   AdapterLink& operator=(const AdapterLink&) = delete;

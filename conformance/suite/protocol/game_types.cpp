@@ -85,6 +85,8 @@ GameType parse_type(std::string_view line) {
 TypeId GameType::id() const { return type_id(to_utf16(name)); }
 
 std::string GameType::name_of_lane(std::size_t lane) const {
+  if (lane > 0 && lane <= joints.size())
+    return fmt::format("{} ({})", lane_name(static_cast<int>(lane)), printable(joints[lane - 1]));
   if (table) return lane_name(static_cast<int>(lane));
   if (!axes) return fmt::format("lane {}", lane);
   std::vector<std::string> names;
@@ -117,6 +119,13 @@ GameType game_type_of(const std::string& name, const Lanes& lanes) {
       return type;
   }
   return {name, lanes};
+}
+
+std::optional<Word> GameTypes::poses() const {
+  for (Word index = 0; index < by_index.size(); ++index) {
+    if (by_index[index].table) return index;
+  }
+  return std::nullopt;
 }
 
 TypeLanes GameTypes::lanes() const {

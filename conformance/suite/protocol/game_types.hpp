@@ -19,11 +19,12 @@ struct GameType {
   std::string name;
   Lanes lanes;  // none if they are unknown
   bool built_in = false;
-  std::optional<Table> table;  // set for poses
-  std::optional<Axes> axes;    // set for transforms
+  std::optional<Table> table;       // set for poses
+  std::optional<Axes> axes;         // set for transforms
+  std::vector<std::string> joints;  // of the slots, where a rig names them
 
   TypeId id() const;
-  // Such as "slot 3", "x" or "lane 2".
+  // Such as "slot 3", "slot 3 (Spine)", "x" or "lane 2".
   std::string name_of_lane(std::size_t lane) const;
 };
 
@@ -38,6 +39,8 @@ struct GameTypes {
   ManifestHash manifest_hash = 0;
 
   TypeLanes lanes() const;
+  // The wire index of the first type of poses.
+  std::optional<Word> poses() const;
 };
 
 // Throws InputError, naming the line.

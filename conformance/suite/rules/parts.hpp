@@ -21,12 +21,13 @@ enum class Part {
   sender,
   lanes,
   transform,
-  mixed
+  mixed,
+  transport  // of a running game; no adapter has it
 };
 constexpr auto names_of(Part /*any*/) {
   return std::to_array<std::string_view>({"table", "rotation", "narrowing", "record", "delta",
                                           "identity", "selection", "receiver", "sender", "lanes",
-                                          "transform", "mixed"});
+                                          "transform", "mixed", "transport"});
 }
 
 inline constexpr auto kParts = [] {

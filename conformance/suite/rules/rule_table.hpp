@@ -24,8 +24,8 @@ template <class... Parts>
 constexpr unsigned in(Parts... parts) {
   return (... | (1U << index_of(parts)));
 }
-inline constexpr unsigned kEveryPart = (1U << kParts.size()) - 1;
-// The protocol cannot show such a rule on its own; the reference's unit tests cover it.
+inline constexpr unsigned kEveryPart = in(Part::transport)-1;  // of a codec
+// No command can show such a rule on its own.
 inline constexpr unsigned kUnobservable = 0;
 
 inline constexpr auto kRows = std::to_array<RuleInfo>({
@@ -352,6 +352,51 @@ inline constexpr auto kRows = std::to_array<RuleInfo>({
     {"MIX-7", Level::wire, "mixed", in(Part::mixed),
      "A receiver of mixed snapshots keeps the rules of a receiver of poses, for each entity and "
      "type."},
+    {"NET-1", Level::wire, "transport", in(Part::transport),
+     "A connection opens with a request, a challenge, a response and an accept, which all carry "
+     "the client's salt, and the client repeats its part until it is answered."},
+    {"NET-2", Level::wire, "transport", in(Part::transport),
+     "A server answers no request shorter than 64 bytes, and no response with a cookie that it did "
+     "not give to that salt, address and port."},
+    {"NET-3", Level::wire, "transport", in(Part::transport),
+     "A datagram has at most 1,200 bytes, and a longer message goes in fragments, which its "
+     "receiver joins in any order and delivers only when all have come."},
+    {"NET-4", Level::wire, "transport", in(Part::transport),
+     "A datagram on channel 0 or 1 is receipted, and is sent again until it is."},
+    {"NET-5", Level::wire, "transport", in(Part::transport),
+     "Once the client is welcomed, each peer answers a ping with a pong that has the ping's "
+     "number."},
+    {"NET-6", Level::wire, "transport", in(Part::transport),
+     "A peer goes on answering until its connection is closed, whatever snapshots or "
+     "acknowledgements it is sent."},
+    {"NET-7", Level::wire, "transport", in(Part::transport),
+     "A client's first message on channel 0 is its join, with at most 512 bytes of credentials and "
+     "16 of token."},
+    {"NET-8", Level::wire, "transport", in(Part::transport),
+     "A server that has room welcomes a join that has its protocol and its content hash, and "
+     "credentials that it takes."},
+    {"NET-9", Level::wire, "transport", in(Part::transport),
+     "A server rejects a join whose content hash differs from its own in any bit, and gives reason "
+     "2."},
+    {"NET-10", Level::wire, "transport", in(Part::transport),
+     "A server sends no snapshot to a client whose join it has not accepted."},
+    {"NET-11", Level::wire, "transport", in(Part::transport),
+     "The content hash is not 0, and a ManifestHash in it is that of the game's registry."},
+    {"NET-12", Level::wire, "transport", in(Part::transport),
+     "A client reads poses with the table of the game's registry."},
+    {"NET-13", Level::advisory, "transport", in(Part::transport),
+     "No two different snapshots to one client have the same tick."},
+    {"NET-14", Level::advisory, "transport", in(Part::transport),
+     "A snapshot has no delta against a record that its own removals drop."},
+    {"NET-15", Level::advisory, "transport", in(Part::transport),
+     "A server counts the copies that it resends among the 16 records of a client's history."},
+    {"NET-16", Level::advisory, "transport", kUnobservable,
+     "A client survives a disconnect or a deny."},
+    {"NET-17", Level::advisory, "transport", kUnobservable, "A peer ignores an empty datagram."},
+    {"NET-18", Level::advisory, "transport", kUnobservable,
+     "Channel 0 delivers a message whose fragments have all come, in whatever order."},
+    {"NET-19", Level::advisory, "transport", kUnobservable,
+     "A client that returns with its token, but without its state, is sent every record."},
     {"PRO-1", Level::behaviour, "adapter-protocol", kEveryPart,
      "An adapter answers each request with one well-formed line, in order and in time."},
     {"PRO-2", Level::behaviour, "adapter-protocol", kEveryPart,

@@ -35,7 +35,8 @@ class Rule {
   std::string chapter_file() const;  // "spec/narrowing.md"
   std::string link() const;          // "spec/narrowing.md#nar-3"
 
-  bool observable() const { return info().parts != rule_table::kUnobservable; }
+  // Through an adapter.
+  bool observable() const { return (info().parts & rule_table::kEveryPart) != 0; }
   bool shows_in(Part part) const { return (info().parts & rule_table::in(part)) != 0; }
   bool is_of_the_protocol() const { return info().chapter == "adapter-protocol"; }
   // It asks only for an answer, not for a right one.

@@ -14,7 +14,9 @@ namespace {
 [[noreturn]] void reject_name(const std::string& name) {
   std::vector<std::string> known;
   known.reserve(kParts.size());
-  for (const Part part : kParts) known.emplace_back(name_of(part));
+  for (const Part part : kParts) {
+    if (part != Part::transport) known.emplace_back(name_of(part));
+  }
   const std::string parts = join(known, ", ");
   for (const Rule rule : Rule::all()) known.emplace_back(rule.id());
   std::string hint = suggestion(name, known);
@@ -35,13 +37,15 @@ Scope::Scope(Level level, const std::vector<std::string>& only, Role role, GameL
         "with --role, use --level wire or exact");
   }
   for (const Part part : kParts) {
-    if (only.empty()) add_part(part, is_core(part));
+    if (only.empty() && part != Part::transport) add_part(part, is_core(part));
   }
   for (const std::string& typed : only) {
     const std::string name(trim(typed));
     const auto part = std::find_if(kParts.begin(), kParts.end(),
                                    [&](Part each) { return name_of(each) == lower(name); });
     if (part != kParts.end()) {
+      if (*part == Part::transport)
+        throw InputError("--only: `posewire live` checks the transport");
       if (level == Level::behaviour && !has_behaviour(*part)) {
         throw InputError(fmt::format("--only: {} has no rules at level behaviour", name_of(*part)));
       }
@@ -58,6 +62,14 @@ Scope::Scope(Level level, const std::vector<std::string>& only, Role role, GameL
   // One direction is half of each part, and a layout may have no poses. The verdict looks at
   // what was judged instead.
   if (role != Role::both || !layout_.has_poses()) required_.reset();
+}
+
+Scope Scope::of_a_live_peer(Part snapshots) {
+  Scope scope(Level::wire, {std::string(name_of(snapshots))});
+  scope.only_.clear();
+  scope.required_.reset();
+  scope.add_part(Part::transport, false);
+  return scope;
 }
 
 void Scope::adapt_to(const OpSet& offered) {

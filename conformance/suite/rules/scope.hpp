@@ -16,6 +16,8 @@ class Scope {
   // Throws InputError for a name that is no part or rule, or a rule that this level cannot check.
   Scope(Level level, const std::vector<std::string>& only, Role role = Role::both,
         GameLayout layout = {});
+  // The transport, and the receiver or the sender.
+  static Scope of_a_live_peer(Part snapshots);
 
   // A part whose decoder the codec lacks is then judged through its receiver, if it has one.
   void adapt_to(const OpSet& offered);

@@ -2,12 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <list>
-
 #include "protocol/sweep.hpp"
 #include "protocol/to_json.hpp"
 #include "support/digest.hpp"
-#include "support/output_file.hpp"
 #include "support/version.hpp"
 #include "vectors/tolerance.hpp"
 
@@ -57,16 +54,5 @@ std::vector<VectorFile> vector_files() {
 }
 
 std::string vectors_digest() { return file_digest(vector_files().back().content); }
-
-void write_vector_files(const std::string& folder, const std::vector<VectorFile>& files) {
-  create_folder(folder);
-  std::list<OutputFile> outputs;
-  for (const VectorFile& file : files) {
-    OutputFile& output = outputs.emplace_back(folder + '/' + file.name);
-    output.write(file.content);
-    output.flush();
-  }
-  for (OutputFile& output : outputs) output.commit();
-}
 
 }  // namespace posewire::suite

@@ -25,7 +25,4 @@ VectorFile file_of_cases(std::string_view chapter, const std::vector<const Vecto
 // In the format of xxhsum.
 VectorFile manifest_of(std::string_view name, const std::vector<VectorFile>& files);
 
-// No file is replaced until all have been written.
-void write_vector_files(const std::string& folder, const std::vector<VectorFile>& files);
-
 }  // namespace posewire::suite

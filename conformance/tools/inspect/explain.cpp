@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <utility>
 
 #include "judges/describe.hpp"
 #include "posewire/narrowing.hpp"
@@ -74,10 +75,19 @@ class Rows {
   Rows(std::vector<Values> records, bool decodes)
       : records_(std::move(records)), decodes_(decodes) {}
 
-  std::string of(const Layout& layout, const Bytes& bytes) {
+  std::string of(const Layout& layout, const Bytes& bytes,
+                 std::optional<Entity> only = std::nullopt) {
+    std::optional<std::size_t> unwanted_from;
+    std::size_t entry_start = 0;
     std::string text = fmt::format(kRow, "bit", "field", "raw bits, highest first", "meaning");
     for (const BitField& field : layout.fields) {
-      if (field.kind == Kind::entry_follows) text += rotation_row() + '\n';
+      if (field.kind == Kind::entry_follows) {
+        text += rotation_row();
+        text.resize(entry_start = std::exchange(unwanted_from, std::nullopt).value_or(text.size()));
+        text += '\n';
+      }
+      if (field.kind == Kind::entity && only.value_or(field.value) != field.value)
+        unwanted_from = entry_start;
       text += fmt::format(kRow, field.offset, field.name(), raw_bits(bytes, field), meaning(field));
       type_ = field.type;
     }
@@ -229,9 +239,9 @@ Explained explain_snapshot(const GameTypes& types, const Bytes& bytes,
   const bool meets_unknown_lanes = layout.stop && Rule::find(layout.stop->rule) == Rule("MIX-5");
   const bool is_exact = !layout.stop && !has_trailing_data(bytes, layout.bits);
   const bool decodes = context.lanes_are_trusted && (is_exact || meets_unknown_lanes);
-  std::string text =
-      fmt::format("A snapshot of {}\n\n{}\n{}", counted(bytes.size(), "byte"),
-                  Rows(context.rebuilt, decodes).of(layout, bytes), ending_of(bytes, layout));
+  std::string text = fmt::format("A snapshot of {}\n\n{}\n{}", counted(bytes.size(), "byte"),
+                                 Rows(context.rebuilt, decodes).of(layout, bytes, context.entity),
+                                 ending_of(bytes, layout));
   if (!layout.stop && !is_exact) text += "No sender leaves more than zero padding there (SND-1).\n";
   if (!decodes) text += "The registry may not be this game's, so lanes are shown as numbers.\n";
   return {text, !layout.stop || meets_unknown_lanes, !is_exact};

@@ -29,6 +29,7 @@ Explained explain_packet(const Packet& packet);
 struct SnapshotContext {
   std::vector<Values> rebuilt;  // each entry's record, or no values
   bool lanes_are_trusted = true;
+  std::optional<Entity> entity;  // the entries of others are left out
 };
 
 // Rotations and positions are shown only if nothing speaks against the registry.

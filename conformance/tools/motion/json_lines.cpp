@@ -132,6 +132,11 @@ class JsonLines : public Clip {
                                         joint.offset = {offset[0], offset[1], offset[2]};
                                       }) &&
                             has_parents;
+    read_list(header, "ends", [](const JsonValue& item, Joint& joint, int /*index*/) {
+      if (item.is_null()) return;
+      const std::array<double, 3> end = numbers_in<3>(item);
+      joint.end_site = {end[0], end[1], end[2]};
+    });
     has_rest_ = read_list(header, "rest", [](const JsonValue& item, Joint& joint, int /*index*/) {
       joint.rest = quaternion_in(item);
     });

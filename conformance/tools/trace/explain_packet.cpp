@@ -163,7 +163,7 @@ std::string PacketExplainer::text(const Traced& traced) const {
   const auto connection =
       std::ranges::find(traced.connections, connection_, &TracedConnection::number);
   const bool trusted = connection != traced.connections.end() && connection->lanes_are_trusted();
-  SnapshotContext context{.lanes_are_trusted = trusted};
+  SnapshotContext context{.lanes_are_trusted = trusted, .entity = traced.entity};
   if (followed_) {
     for (const ParsedEntry& entry : followed_->entries)
       context.rebuilt.push_back(entry.rebuilt ? followed_->values_of(entry) : Values());

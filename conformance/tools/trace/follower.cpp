@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "protocol/reference_codec.hpp"
+#include "trace/jumps.hpp"
 
 namespace posewire::suite {
 namespace {
@@ -24,14 +25,24 @@ std::optional<Rule> encoder_rule(const GameType& type, Lane lane, const ParsedLa
 }  // namespace
 
 Follower::Follower(const GameTypes& types, SnapshotParser& parser, TracedConnection& connection,
-                   std::optional<std::size_t> budget)
+                   const TraceOptions& options)
     : types_(types),
       parser_(parser),
       connection_(connection),
-      budget_(budget),
+      options_(options),
       watch_(connection.faults),
-      spending_(connection, budget) {
+      spending_(connection, options) {
   for (const Lanes& lanes : parser.types()) record_bits_.push_back(values_bits(lanes));
+}
+
+void Follower::resume(Follower& earlier) {
+  entities_ = std::move(earlier.entities_);
+  tracks_ = earlier.tracks_;
+  last_applied_ = earlier.last_applied_;
+  for (auto& [entity, tracks] : entities_) {
+    for (auto& [index, track] : tracks)
+      track.account = spending_.open({entity, index}, parser_.types()[index]);
+  }
 }
 
 void Follower::note_acknowledgement(Tick tick, bool after_gap) {
@@ -45,17 +56,20 @@ FollowedSnapshot Follower::receive(std::uint64_t packet, double seconds, ByteSpa
   if (bytes.size() + kSnapshotPrefixBytes > kMaxFragmentBytes) ++counts.fragmented;
   connection_.largest_snapshot = std::max(connection_.largest_snapshot, bytes.size());
 
+  packet_ = packet;
   FollowedSnapshot followed{packet, bytes};
   if (bytes.size() >= 4) followed.tick = static_cast<Tick>(little_endian(bytes, 0, 4));
   if (followed.tick && last_applied_ && !is_after(*followed.tick, *last_applied_)) {
     ++counts.stale;
     followed.outcome = FollowedSnapshot::Outcome::stale;
+    if (watch_.repeats_a_tick(*followed.tick, bytes)) note_repeated_tick(*followed.tick, bytes);
     return followed;
   }
 
   ParsedSnapshot& snapshot = parser_.parse(bytes);
-  packet_ = packet;
   tick_ = snapshot.tick;
+  followed.leaps = last_applied_ && tick_ - *last_applied_ > kRememberedTicks;
+  if (followed.leaps) note_unknown_past();
   std::optional<Refusal> refusal;
   if (snapshot.ending == SnapshotEnd::fault) {
     const Error fault = fault_in(bytes, parser_.types());
@@ -65,7 +79,8 @@ FollowedSnapshot Follower::receive(std::uint64_t packet, double seconds, ByteSpa
     note_gap();
   } else {
     if (std::exchange(gap_, false)) watch_.note_missed_up_to(tick_ - 1);
-    refusal = apply(snapshot, bytes.size());
+    if (std::exchange(unknown_past_, false)) watch_.note_acknowledgements_missed_up_to(tick_ - 1);
+    refusal = apply(snapshot, bytes);
   }
   if (refusal) {
     ++counts.refused;
@@ -81,13 +96,27 @@ FollowedSnapshot Follower::receive(std::uint64_t packet, double seconds, ByteSpa
   return followed;
 }
 
+// The server will count these records as delivered, since their tick is acknowledged.
+void Follower::note_repeated_tick(Tick tick, ByteSpan bytes) {
+  watch_.blame("NET-13", packet_,
+               fmt::format("it repeats tick {} with other contents, so the client finds it stale, "
+                           "and yet acknowledges that tick",
+                           tick));
+  for (const ParsedEntry& entry : parser_.parse(bytes).entries) {
+    const auto entity = entities_.find(entry.entity);
+    if (entity == entities_.end() || !entity->second.contains(entry.wire_index)) continue;
+    for (Arrival& arrival : entity->second[entry.wire_index].arrivals)
+      arrival.doubted = arrival.doubted || arrival.captured == entry.captured;
+  }
+}
+
 // The handshake vouches for names, and so only for the lanes of the engine's types.
 void Follower::note_misread() {
   ++connection_.counts.misread;
-  connection_.registry_in_doubt = !connection_.content_hash || connection_.hash_disagrees ||
-                                  std::ranges::any_of(types_.by_index, [](const GameType& type) {
-                                    return !type.built_in && !type.lanes.empty();
-                                  });
+  connection_.registry_in_doubt =
+      !connection_.hash_agrees || std::ranges::any_of(types_.by_index, [](const GameType& type) {
+        return !type.built_in && !type.lanes.empty();
+      });
 }
 
 void Follower::check_form(const ParsedSnapshot& snapshot, std::size_t bytes) {
@@ -95,18 +124,21 @@ void Follower::check_form(const ParsedSnapshot& snapshot, std::size_t bytes) {
     watch_.blame("SND-1", packet_, "what follows its last field is not just zero padding");
     note_misread();
   }
-  if (budget_ && bytes > *budget_ + 1) {
+  if (options_.budget && bytes > *options_.budget + 1) {
     watch_.blame("SND-1", packet_,
-                 fmt::format("it has {} bytes, and the budget is {}", bytes, *budget_));
+                 fmt::format("it has {} bytes, and the budget is {}", bytes, *options_.budget));
   }
   if (snapshot.has_long_varint)
     watch_.blame("BIT-5", packet_, "a varint is longer than it need be");
 }
 
 // As in the engine, what comes before a missing baseline takes effect (RCV-12).
-std::optional<Refusal> Follower::apply(ParsedSnapshot& snapshot, std::size_t bytes) {
-  check_form(snapshot, bytes);
+std::optional<Refusal> Follower::apply(ParsedSnapshot& snapshot, ByteSpan bytes) {
+  connection_.tested.set(Rule("SND-1").index());
+  check_form(snapshot, bytes.size());
   const std::vector<Entity> gone = remove(snapshot.removals);
+  if (!gone.empty()) connection_.tested.set(Rule("SND-6").index());
+  removals_ = snapshot.removals;
   served_.clear();
   suspected_ = false;
   // Only that tick's snapshot can have carried such a baseline.
@@ -114,6 +146,7 @@ std::optional<Refusal> Follower::apply(ParsedSnapshot& snapshot, std::size_t byt
                            std::ranges::any_of(snapshot.entries, [&](const ParsedEntry& entry) {
                              return entry.is_delta() && entry.baseline() == tick_ - 1;
                            });
+  if (sender_knew_last_tick_) connection_.tested.set(Rule("SND-5").index());
   for (ParsedEntry& entry : snapshot.entries) {
     Track* const track = track_for(entry);
     if (track == nullptr) {
@@ -123,12 +156,13 @@ std::optional<Refusal> Follower::apply(ParsedSnapshot& snapshot, std::size_t byt
     }
     const std::span<ParsedLane> lanes = snapshot.lanes_of(entry);
     entry.rebuilt = true;
+    doubted_ = false;
     if (entry.is_delta()) {
       if (std::optional<Refusal> refusal = resolve_delta(*track, entry, lanes)) return refusal;
     }
     if (snapshot.ending == SnapshotEnd::with_data_left && connection_.registry_in_doubt)
       entry.rebuilt = false;
-    if (entry.rebuilt) check_record(*track, entry, lanes);
+    if (entry.rebuilt && !doubted_) check_record(*track, entry, lanes);
     remember(*track, entry, lanes);
     served_.push_back(track);
   }
@@ -139,7 +173,7 @@ std::optional<Refusal> Follower::apply(ParsedSnapshot& snapshot, std::size_t byt
   if (snapshot.ending == SnapshotEnd::unknown_type) {
     watch_.note_missed_up_to(tick_);
   } else {
-    watch_.note_read(tick_);
+    watch_.note_read(tick_, bytes);
   }
   return std::nullopt;
 }
@@ -152,7 +186,7 @@ std::vector<Entity> Follower::remove(const std::vector<Entity>& removals) {
     for (const auto& [index, track] : found->second) spending_.note_wait(track.account);
     tracks_ -= found->second.size();
     entities_.erase(found);
-    gone.push_back(entity);
+    if (options_.concerns(entity)) gone.push_back(entity);
   }
   return gone;
 }
@@ -175,12 +209,18 @@ std::string Follower::subject(const ParsedEntry& entry) const {
   return fmt::format("the {} of entity {}", types_.by_index[entry.wire_index].name, entry.entity);
 }
 
+void Follower::blame(const ParsedEntry& entry, Rule rule, const std::string& what,
+                     std::optional<Rule> cause) {
+  if (options_.concerns(entry.entity)) watch_.blame(rule, packet_, what, cause);
+}
+
 std::optional<Refusal> Follower::resolve_delta(Track& track, ParsedEntry& entry,
                                                std::span<ParsedLane> lanes) {
+  connection_.tested.set(Rule("SND-3").index());
   if (entry.body_bits >= record_bits_[entry.wire_index]) {
-    watch_.blame("SND-4", packet_,
-                 fmt::format("the delta for {} has {} bits, and the record {}", subject(entry),
-                             entry.body_bits, record_bits_[entry.wire_index]));
+    blame(entry, "SND-4",
+          fmt::format("the delta for {} has {} bits, and the record {}", subject(entry),
+                      entry.body_bits, record_bits_[entry.wire_index]));
   }
   const Tick wanted = entry.baseline();
   std::optional<std::uint64_t> baseline;
@@ -197,15 +237,18 @@ std::optional<Refusal> Follower::resolve_delta(Track& track, ParsedEntry& entry,
   // An earlier copy that was acknowledged may have left the history.
   const bool may_have_left =
       baseline && track.oldest() > 0 && is_after(track.at(track.oldest()).sent, wanted);
-  if (!acknowledged && !may_have_left && !std::exchange(suspected_, true)) {
+  if (!acknowledged && !may_have_left && options_.concerns(entry.entity) &&
+      !std::exchange(suspected_, true)) {
     watch_.suspect({"SND-3", packet_,
                     fmt::format("the delta for {} has the baseline of tick {}, which no "
                                 "acknowledged snapshot had carried",
                                 subject(entry), wanted),
-                    wanted, tick_});
+                    wanted, tick_,
+                    watch_.was_repeated(wanted) ? std::optional(Rule("NET-13")) : std::nullopt});
   }
   entry.rebuilt = baseline && track.at(*baseline).known;
   if (baseline) track.last_baseline = wanted;
+  doubted_ = baseline && track.at(*baseline).doubted;
   if (baseline && entry.rebuilt) rebuild(entry, track.values_at(*baseline, lanes.size()), lanes);
   return std::nullopt;
 }
@@ -213,17 +256,25 @@ std::optional<Refusal> Follower::resolve_delta(Track& track, ParsedEntry& entry,
 // Nothing if the client may have had the baseline.
 std::optional<Refusal> Follower::lacks_baseline(const Track& track, const ParsedEntry& entry) {
   const Tick wanted = entry.baseline();
-  const bool pushed_out =
-      track.last_baseline == wanted && track.at(track.arrived - 1).captured == entry.captured;
-  if (!pushed_out && watch_.client_may_know_more_since(wanted)) return std::nullopt;
-
-  const std::string reason = fmt::format(
-      "the delta for {} wants the baseline of tick {}, which {}", subject(entry), wanted,
-      pushed_out ? "its own resent copies have pushed out of the history"
-                 : "is not in the history");
-  // The engine's sender does the first. A client that lost some copies still has the baseline.
-  watch_.blame("SND-3", packet_, reason, !pushed_out);
-  if (pushed_out) note_gap();
+  std::optional<Rule> cause;
+  std::string_view fate = "is not in the history";
+  if (std::ranges::count(removals_, entry.entity) > 0) {
+    cause = Rule("NET-14");
+    fate = "is gone, since the same snapshot removes that entity";
+  } else if (track.last_baseline == wanted &&
+             track.at(track.arrived - 1).captured == entry.captured) {
+    cause = Rule("NET-15");
+    fate = "its own resent copies have pushed out of the history";
+    note_gap();
+  } else if (watch_.client_may_know_more_since(wanted)) {
+    return std::nullopt;
+  } else if (watch_.was_repeated(wanted)) {
+    cause = Rule("NET-13");
+    fate = "is not in the history, since the server repeated that tick";
+  }
+  const std::string reason = fmt::format("the delta for {} wants the baseline of tick {}, which {}",
+                                         subject(entry), wanted, fate);
+  blame(entry, "SND-3", reason, cause);
   return Refusal{.rule = Rule("RCV-11"), .reason = reason};
 }
 
@@ -231,6 +282,7 @@ void Follower::rebuild(const ParsedEntry& entry, std::span<const Word> baseline,
                        std::span<ParsedLane> lanes) {
   const GameType& type = types_.by_index[entry.wire_index];
   const std::span<const Lane> kinds = type.lanes;
+  connection_.tested.set((type.table ? Rule("DEL-1") : Rule("LAN-1")).index());
   for (std::size_t i = 0; i < lanes.size(); ++i) {
     ParsedLane& lane = lanes[i];
     // Flags cannot be predicted, so the usual plain lane takes no branch on its own.
@@ -241,12 +293,12 @@ void Follower::rebuild(const ParsedEntry& entry, std::span<const Word> baseline,
       continue;
     }
     const Word value = apply_change(kinds[i], baseline[i], Change{lane.value, lane.size});
-    if (const std::optional<Rule> rule = encoder_rule(type, kinds[i], lane, baseline[i], value)) {
-      watch_.blame(
-          *rule, packet_,
-          fmt::format("in the delta for {}, {} goes from {} to {} in {} bits, as no "
-                      "encoder writes it",
-                      subject(entry), type.name_of_lane(i), baseline[i], value, lane.bits));
+    const std::optional<Rule> rule = encoder_rule(type, kinds[i], lane, baseline[i], value);
+    if (rule && !doubted_) {
+      blame(entry, *rule,
+            fmt::format("in the delta for {}, {} goes from {} to {} in {} bits, as no "
+                        "encoder writes it",
+                        subject(entry), type.name_of_lane(i), baseline[i], value, lane.bits));
     }
     lane.value = value;
   }
@@ -255,21 +307,22 @@ void Follower::rebuild(const ParsedEntry& entry, std::span<const Word> baseline,
 void Follower::check_record(const Track& track, const ParsedEntry& entry,
                             std::span<const ParsedLane> lanes) {
   const bool may_be_a_copy = entry.captured != tick_;
-  const bool could_be_a_delta = sender_knew_last_tick_ && !entry.is_delta() && !may_be_a_copy;
+  const bool could_be_a_delta =
+      !entry.is_delta() && !may_be_a_copy && watch_.acknowledged(tick_ - 1);
   if (!may_be_a_copy && !could_be_a_delta) return;
 
   bool is_a_copy = false;
   for (std::uint64_t n = track.oldest(); n < track.arrived; ++n) {
     const Arrival& earlier = track.at(n);
     is_a_copy = is_a_copy || earlier.captured == entry.captured;
-    if (!earlier.known) continue;
+    if (!earlier.known || earlier.doubted) continue;
+    if (earlier.captured == entry.captured) connection_.tested.set(Rule("SND-2").index());
     const std::span<const Word> values = track.values_at(n, lanes.size());
     if (earlier.captured == entry.captured &&
         !std::ranges::equal(values, lanes, {}, {}, &ParsedLane::value)) {
-      watch_.blame(
-          "SND-2", packet_,
-          fmt::format("{} differs from the one in tick {}, though both were captured at {}",
-                      subject(entry), earlier.sent, entry.captured));
+      blame(entry, "SND-2",
+            fmt::format("{} differs from the one in tick {}, though both were captured at {}",
+                        subject(entry), earlier.sent, entry.captured));
       return;
     }
     if (!could_be_a_delta || earlier.captured != tick_ - 1 || earlier.sent != tick_ - 1) continue;
@@ -278,9 +331,11 @@ void Follower::check_record(const Track& track, const ParsedEntry& entry,
     for (std::size_t i = 0; i < lanes.size(); ++i)
       bits += change_bits(kinds[i], make_change(kinds[i], values[i], lanes[i].value));
     if (bits >= entry.body_bits) continue;
-    watch_.blame("SND-5", packet_,
-                 fmt::format("{} goes whole, in {} bits, where a delta from tick {} has {}",
-                             subject(entry), entry.body_bits, tick_ - 1, bits));
+    ++connection_.counts.could_be_deltas;
+    if (!sender_knew_last_tick_) return;
+    blame(entry, "SND-5",
+          fmt::format("{} goes whole, in {} bits, where a delta from tick {} has {}",
+                      subject(entry), entry.body_bits, tick_ - 1, bits));
     return;
   }
   // An entity's first record may be old because it has only now come into view.
@@ -293,8 +348,16 @@ void Follower::check_record(const Track& track, const ParsedEntry& entry,
 }
 
 void Follower::remember(Track& track, const ParsedEntry& entry, std::span<const ParsedLane> lanes) {
+  const std::optional<Table>& table = types_.by_index[entry.wire_index].table;
+  if (table && entry.rebuilt && track.arrived > 0 && track.at(track.arrived - 1).known &&
+      options_.concerns(entry.entity)) {
+    const auto ticks =
+        static_cast<std::int32_t>(entry.captured - track.at(track.arrived - 1).captured);
+    note_jump(connection_.jumps, {entry.entity, entry.wire_index, 0, 0, packet_, ticks}, *table,
+              track.values_at(track.arrived - 1, lanes.size()), lanes);
+  }
   const std::size_t place = track.arrived++ % kHistoryLength;
-  track.arrivals[place] = {entry.captured, tick_, entry.rebuilt};
+  track.arrivals[place] = {entry.captured, tick_, entry.rebuilt, doubted_};
   if (track.arrived <= kHistoryLength) track.values.resize(track.arrived * lanes.size());
   std::ranges::transform(lanes, &track.values[place * lanes.size()], &ParsedLane::value);
 }
@@ -302,7 +365,8 @@ void Follower::remember(Track& track, const ParsedEntry& entry, std::span<const 
 void Follower::account(ParsedSnapshot& snapshot, std::size_t bytes, double seconds) {
   SnapshotCounts& counts = connection_.counts;
   ++counts.applied;
-  counts.removals += snapshot.removals.size();
+  for (const Entity entity : snapshot.removals)
+    counts.removals += options_.concerns(entity) ? 1 : 0;
   if (snapshot.ending == SnapshotEnd::unknown_type) {
     ++counts.partly_read;
     ++connection_.stops_by_unknown_type[snapshot.unknown_type];
@@ -316,7 +380,7 @@ void Follower::account(ParsedSnapshot& snapshot, std::size_t bytes, double secon
   }
   for (std::size_t i = 0; i < served_.size(); ++i) {
     const ParsedEntry& entry = snapshot.entries[i];
-    if (!entry.rebuilt) ++counts.not_rebuilt;
+    if (!entry.rebuilt && options_.concerns(entry.entity)) ++counts.not_rebuilt;
     const Track& next = *served_[std::min(i + 1, served_.size() - 1)];
     spending_.charge(served_[i]->account, next.account, served_.back()->account, entry,
                      snapshot.lanes_of(entry));
@@ -344,7 +408,8 @@ void Follower::finish() {
   for (const auto& [entity, tracks] : entities_) {
     for (const auto& [index, track] : tracks) {
       spending_.note_wait(track.account);
-      if (!connection_.lanes_are_trusted() || track.arrived == 0) continue;
+      if (!connection_.lanes_are_trusted() || track.arrived == 0 || !options_.concerns(entity))
+        continue;
       if (!track.at(track.arrived - 1).known) continue;
       const std::span<const Word> values =
           track.values_at(track.arrived - 1, parser_.types()[index].size());
@@ -352,6 +417,7 @@ void Follower::finish() {
     }
   }
   spending_.list_the_starving(types_);
+  if (!connection_.lanes_are_trusted()) connection_.jumps.clear();
   if (connection_.registry_in_doubt) {
     connection_.faults.clear();
     connection_.starving.clear();

@@ -18,6 +18,7 @@ struct FollowedSnapshot {
   Outcome outcome = Outcome::applied;
   const ParsedSnapshot* parsed = nullptr;  // set if it was applied
   Refusal refusal;
+  bool leaps = false;  // so far beyond the last tick that sequences may have wrapped unseen
 };
 
 inline std::string_view name_of(FollowedSnapshot::Outcome outcome) {
@@ -35,10 +36,14 @@ class Follower {
   };
 
   Follower(const GameTypes& types, SnapshotParser& parser, TracedConnection& connection,
-           std::optional<std::size_t> budget);
+           const TraceOptions& options);
 
   // A message from the server was missed, and may have been a snapshot.
   void note_gap() { gap_ = true; }
+  // Anything may have gone before the next snapshot, in either direction.
+  void note_unknown_past() { gap_ = unknown_past_ = true; }
+  // Takes over the records of one that is finished: its player has returned.
+  void resume(Follower& earlier);
   void note_acknowledgement(Tick tick, bool after_gap);
   FollowedSnapshot receive(std::uint64_t packet, double seconds, ByteSpan bytes);
   // Completes the connection's results.
@@ -53,6 +58,7 @@ class Follower {
     Tick captured = 0;
     Tick sent = 0;
     bool known = false;
+    bool doubted = false;  // the sender may have another record under this tick (NET-13)
   };
   // An entity's history of one type: a ring in which arrival n has the place n % 16.
   struct Track {
@@ -69,7 +75,8 @@ class Follower {
     }
   };
 
-  std::optional<Refusal> apply(ParsedSnapshot& snapshot, std::size_t bytes);
+  std::optional<Refusal> apply(ParsedSnapshot& snapshot, ByteSpan bytes);
+  void note_repeated_tick(Tick tick, ByteSpan bytes);
   void check_form(const ParsedSnapshot& snapshot, std::size_t bytes);
   std::vector<Entity> remove(const std::vector<Entity>& removals);
   Track* track_for(const ParsedEntry& entry);
@@ -84,11 +91,13 @@ class Follower {
   void account(ParsedSnapshot& snapshot, std::size_t bytes, double seconds);
   void note_misread();
   std::string subject(const ParsedEntry& entry) const;
+  void blame(const ParsedEntry& entry, Rule rule, const std::string& what,
+             std::optional<Rule> cause = std::nullopt);
 
   const GameTypes& types_;
   SnapshotParser& parser_;
   TracedConnection& connection_;
-  std::optional<std::size_t> budget_;
+  TraceOptions options_;
   SenderWatch watch_;
   Spending spending_;
   std::vector<Word> record_bits_;  // by wire index
@@ -96,11 +105,14 @@ class Follower {
   std::size_t tracks_ = 0;
   std::optional<Tick> last_applied_;
   bool gap_ = false;
+  bool unknown_past_ = false;
 
   // Of the snapshot in hand.
   std::uint64_t packet_ = 0;
   Tick tick_ = 0;
   std::vector<Track*> served_;  // by entry
+  std::span<const Entity> removals_;
+  bool doubted_ = false;  // the entry in hand rests on a doubted baseline
   bool suspected_ = false;
   bool sender_knew_last_tick_ = false;
 };

@@ -5,6 +5,7 @@
 #include "support/sorting.hpp"
 #include "support/text.hpp"
 #include "trace/reports.hpp"
+#include "trace/verdict.hpp"
 #include "trace/wording.hpp"
 
 namespace posewire::suite {
@@ -64,7 +65,7 @@ std::string timeline_plot(const TracedConnection& connection, const GameTypes& t
 }
 
 std::string bones_plot(const TracedConnection& connection, const TypeCost& type,
-                       const Lanes& lanes) {
+                       const GameType& poses) {
   const auto rate = [&](std::uint64_t bits) { return connection.per_second(bits) / 1000; };
   PlotAxis slots{.title = "slot", .most = kSlots, .has_grid = false};
   for (int slot = 0; slot < kSlots; ++slot)
@@ -73,10 +74,12 @@ std::string bones_plot(const TracedConnection& connection, const TypeCost& type,
       "Bandwidth by bone", slots,
       bandwidth_axis(rate(*std::max_element(type.lane_bits.begin() + 1, type.lane_bits.end()))));
   for (int slot = 0; slot < kSlots; ++slot) {
-    const double whole = rate(type.cost.whole * static_cast<std::uint64_t>(lanes[slot + 1].bits));
-    add_column(plot, slot, slot + 1, 0, whole, 5, fmt::format("slot {}, in whole records", slot));
+    const double whole =
+        rate(type.cost.whole * static_cast<std::uint64_t>(poses.lanes[slot + 1].bits));
+    add_column(plot, slot, slot + 1, 0, whole, 5,
+               poses.name_of_lane(slot + 1) + ", in whole records");
     add_column(plot, slot, slot + 1, whole, rate(type.lane_bits[slot + 1]), 3,
-               fmt::format("slot {}, in deltas", slot));
+               poses.name_of_lane(slot + 1) + ", in deltas");
   }
   return fmt::format("<p class=\"soft\">{}{}</p>\n{}", plot_key(type_colour(3), "in deltas"),
                      plot_key(type_colour(5), "in whole records"), plot.html());
@@ -108,21 +111,26 @@ std::string connection_html(const TracedConnection& connection, const GameTypes&
   for (const auto& [index, cost] : connection.types) {
     if (!types.by_index[index].table) continue;
     html += figure_html(bones_figure(connection, types, index, 8),
-                        bones_plot(connection, cost, types.by_index[index].lanes));
+                        bones_plot(connection, cost, types.by_index[index]));
   }
+  if (!connection.jumps.empty()) html += figure_html(jumps_figure(connection, types, kMaxJumps));
   return html + figure_html(entities_figure(connection, types, kListedInPage));
 }
 
 }  // namespace
 
-std::string trace_html(const Traced& traced) {
+std::string trace_html(const Traced& traced, const std::string& player) {
+  const TraceVerdict verdict = verdict_of(traced);
   std::string body = remarks_html(opening_remarks(traced));
   body += fmt::format("<p class=\"verdict {}\"><strong>{}</strong>{}, {}</p>\n",
-                      traced.failed() ? "fail" : "pass", verdict_sentence(traced),
-                      counted(traced.packets, "packet"),
+                      traced.failed()        ? "fail"
+                      : verdict.code == "ok" ? "pass"
+                                             : "note",
+                      markup_escaped(verdict.sentence), counted(traced.packets, "packet"),
                       counted(traced.connections.size(), "connection"));
   if (traced.receiver)
     body += "<pre>" + markup_escaped(join(receiver_account(traced), "\n")) + "</pre>\n";
+  body += player;
   for (const TracedConnection& connection : traced.connections)
     body += connection_html(connection, traced.types);
   return html_page("posewire: " + traced.capture, body);

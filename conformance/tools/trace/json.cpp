@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "support/json_writer.hpp"
 #include "trace/reports.hpp"
+#include "trace/verdict.hpp"
 #include "trace/wording.hpp"
 
 namespace posewire::suite {
@@ -154,7 +156,18 @@ void write_findings(JsonWriter& json, const TracedConnection& connection, const 
   for (const SenderFault& fault : connection.faults) {
     json.new_line().begin_object().member("rule", fault.rule.id()).member("binding", fault.binding);
     json.member("count", fault.count).member("packet", fault.first_packet);
+    if (fault.cause) json.member("cause", fault.cause->id());
     json.member("reason", fault.first_case).end_object();
+  }
+  json.end_array().new_line().key("jumps").begin_array();
+  for (const Jump& jump : connection.jumps) {
+    json.new_line().begin_object().member("entity", jump.entity).member("slot", jump.slot);
+    const std::vector<std::string>& joints = types.by_index[jump.wire_index].joints;
+    if (jump.slot < std::ssize(joints)) json.member("joint", joints[jump.slot]);
+    json.member("degrees", jump.degrees)
+        .member("ticks", jump.ticks)
+        .member("packet", jump.packet)
+        .end_object();
   }
   json.end_array().key("stopped_at").begin_object();
   for (const auto& [index, stops] : connection.stops_by_unknown_type)
@@ -168,6 +181,8 @@ void write_connection(JsonWriter& json, const TracedConnection& connection,
   json.member("server", connection.server.text()).member("client", connection.client.text());
   json.member("first_packet", connection.first_packet).member("seconds", connection.seconds());
   json.member("from_its_start", connection.from_its_start);
+  if (connection.resumes) json.member("resumes", *connection.resumes);
+  if (connection.rejection) json.member("rejected", *connection.rejection);
   write_content_hash(json, connection.content_hash);
   json.member("hash_disagrees", connection.hash_disagrees);
   if (connection.agreeing_edit) {
@@ -198,9 +213,13 @@ void write_connection(JsonWriter& json, const TracedConnection& connection,
 void write_receiver(JsonWriter& json, const ReceiverOutcome& receiver) {
   json.new_line().key("receiver").begin_object().member("codec", receiver.codec);
   json.member("poses_alone", receiver.poses_alone).member("agreed", receiver.agreed);
+  json.member("poses", receiver.poses.records).member("poses_in_floats", receiver.poses.in_floats);
+  json.member("transforms", receiver.transforms.records)
+      .member("transforms_in_floats", receiver.transforms.in_floats);
   if (const auto& difference = receiver.difference) {
     json.key("difference").begin_object().member("connection", difference->connection);
     json.member("packet", difference->packet).member("rule", difference->rule.value().id());
+    if (difference->entity) json.member("entity", *difference->entity);
     json.member("recording", difference->saved_as)
         .key("lines")
         .array(difference->lines)
@@ -240,9 +259,14 @@ std::string trace_json(const Traced& traced) {
   std::string text;
   JsonWriter json(text);
   json.begin_object().member("capture", traced.capture).member("failed", traced.failed());
+  const TraceVerdict verdict = verdict_of(traced);
+  json.member("verdict", verdict.code).member("summary", verdict.sentence);
+  if (traced.entity) json.member("entity", *traced.entity);
   json.member("packets", traced.packets).member("packets_cut_short", traced.packets_cut_short);
   json.member("ends_inside_a_packet", traced.ends_inside_a_packet);
-  json.new_line().key("warnings").begin_array();
+  json.key("unread").begin_object();
+  for (const auto& [kind, count] : traced.unread) json.member(kind, count);
+  json.end_object().new_line().key("warnings").begin_array();
   for (const Remark& remark : opening_remarks(traced)) json.value(remark.text);
   write_totals(json.end_array().new_line(), traced);
   if (traced.receiver) write_receiver(json, *traced.receiver);
@@ -254,7 +278,14 @@ std::string trace_json(const Traced& traced) {
 }
 
 void SnapshotLog::on_snapshot(const Delivered& delivered) {
-  const FollowedSnapshot& snapshot = delivered.snapshot;
+  FollowedSnapshot snapshot = delivered.snapshot;
+  ParsedSnapshot narrowed;
+  if (options_.entity && snapshot.parsed != nullptr) {
+    narrowed = *std::exchange(snapshot.parsed, &narrowed);
+    std::erase_if(narrowed.removals, [&](Entity each) { return !options_.concerns(each); });
+    std::erase_if(narrowed.entries,
+                  [&](const ParsedEntry& each) { return !options_.concerns(each.entity); });
+  }
   std::string line;
   JsonWriter json(line);
   json.begin_object().member("connection", delivered.connection.number);

@@ -1,5 +1,9 @@
 #include "trace/nearby_registries.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 #include "protocol/table_text.hpp"
 
 namespace posewire::suite {
@@ -22,6 +26,25 @@ std::vector<std::vector<GameType>> standard_forms() {
 }
 
 }  // namespace
+
+std::vector<Table> tables_one_slot_from(const Table& table) {
+  std::vector<Table> tables;
+  for (int slot = 0; slot < kSlots; ++slot) {
+    Widths widths = widths_of(table);
+    for (widths[slot] = Table::MinBits; widths[slot] <= Table::MaxBits; ++widths[slot]) {
+      if (widths[slot] != table.widths()[slot].bits()) tables.push_back(table_of(widths));
+    }
+  }
+  return tables;
+}
+
+std::optional<Registry> registry_with(const GameTypes& types, const Table& table) {
+  std::vector<TypeId> ids;
+  for (const GameType& type : types.by_index) ids.push_back(type.id());
+  ids[types.poses().value()] = pose_type(table).id();
+  const Result<Registry> registry = Registry::Of(ids);
+  return registry ? std::optional(*registry) : std::nullopt;
+}
 
 void NearbyRegistries::search() {
   std::vector<TypeId> own;
@@ -54,6 +77,23 @@ void NearbyRegistries::search() {
 }
 
 std::optional<NearbyRegistries::Edit> NearbyRegistries::edit_that_gives(ManifestHash hash) {
+  if (const std::optional<Word> poses = listed_.poses()) {
+    const GameType& type = listed_.by_index[*poses];
+    const Widths listed = widths_of(type.table.value());
+    if (one_slot_away_.empty()) {
+      for (const Table& table : tables_one_slot_from(table_of(listed))) {
+        if (const std::optional<Registry> registry = registry_with(listed_, table))
+          one_slot_away_.emplace(registry->manifest_hash(), widths_of(table));
+      }
+    }
+    if (const auto found = one_slot_away_.find(hash); found != one_slot_away_.end()) {
+      const auto [was, is] = std::ranges::mismatch(listed, found->second);
+      return Edit{{type.name},
+                  {pose_type(table_of(found->second)).name},
+                  fmt::format("{} has {} bits for {}",
+                              type.name_of_lane(1 + (was - listed.begin())), *is, *was)};
+    }
+  }
   if (names_.empty()) search();
   const auto found = engine_types_by_hash_.find(hash);
   if (found == engine_types_by_hash_.end()) return std::nullopt;

@@ -19,9 +19,30 @@ bool reaches(const std::optional<Tick>& newest, Tick tick) {
   return newest && !is_after(tick, *newest);
 }
 
+std::size_t digest_of(ByteSpan bytes) {
+  return std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
 }  // namespace
 
-void SenderWatch::note_read(Tick tick) { snapshots_[tick % kRememberedTicks] = {tick, true}; }
+void SenderWatch::note_read(Tick tick, ByteSpan bytes) {
+  snapshots_[tick % kRememberedTicks] = {.tick = tick, .read = true, .digest = digest_of(bytes)};
+}
+
+bool SenderWatch::repeats_a_tick(Tick tick, ByteSpan bytes) {
+  ReadSnapshot& first = snapshots_[tick % kRememberedTicks];
+  if (!first.read || first.tick != tick || first.digest == digest_of(bytes)) return false;
+  return first.repeated = true;
+}
+
+bool SenderWatch::was_repeated(Tick tick) const {
+  const ReadSnapshot& snapshot = snapshots_[tick % kRememberedTicks];
+  return snapshot.tick == tick && snapshot.repeated;
+}
+
+void SenderWatch::note_acknowledgements_missed_up_to(Tick tick) {
+  raise_to(acknowledgements_missed_up_to_, tick);
+}
 
 void SenderWatch::note_missed_up_to(Tick tick) { raise_to(missed_up_to_, tick); }
 
@@ -52,12 +73,15 @@ bool SenderWatch::client_may_know_more_since(Tick tick) const {
   return acknowledgement_missed_since(tick) || !reaches(newest_acknowledged_, *missed_up_to_);
 }
 
-void SenderWatch::blame(Rule rule, std::uint64_t packet, const std::string& what, bool binding) {
+void SenderWatch::blame(Rule rule, std::uint64_t packet, const std::string& what,
+                        std::optional<Rule> cause) {
   const auto found = std::ranges::find_if(faults_, [&](const SenderFault& fault) {
-    return fault.rule == rule && fault.binding == binding;
+    return fault.rule == rule && fault.cause == cause;
   });
   if (found == faults_.end()) {
-    faults_.push_back({rule, binding, 1, packet, what});
+    // A client that lost some of the copies still has the baseline.
+    const bool binding = !rule.is_advisory() && cause != Rule("NET-15");
+    faults_.push_back({rule, binding, 1, packet, what, cause});
   } else {
     ++found->count;
   }
@@ -73,7 +97,8 @@ void SenderWatch::suspect(Suspicion suspicion) {
 void SenderWatch::settle() {
   while (!suspicions_.empty() && reaches(newest_acknowledged_, suspicions_.front().tick - 1)) {
     const Suspicion& oldest = suspicions_.front();
-    if (!acknowledgement_missed_since(oldest.since)) blame(oldest.rule, oldest.packet, oldest.what);
+    if (!acknowledgement_missed_since(oldest.since))
+      blame(oldest.rule, oldest.packet, oldest.what, oldest.cause);
     suspicions_.pop_front();
   }
 }

@@ -10,22 +10,29 @@
 
 namespace posewire::suite {
 
+inline constexpr std::size_t kRememberedTicks = 256;
+
 class SenderWatch {
  public:
   explicit SenderWatch(std::vector<SenderFault>& faults) : faults_(faults) {}
 
   // What the capture shows.
-  void note_read(Tick tick);
+  void note_read(Tick tick, ByteSpan bytes);
+  // Whether another snapshot was read with this one's tick.
+  bool repeats_a_tick(Tick tick, ByteSpan bytes);
   void note_missed_up_to(Tick tick);  // snapshots that were not seen, or not read to their end
   void note_acknowledgement(Tick tick, bool after_gap);
+  void note_acknowledgements_missed_up_to(Tick tick);
 
   bool missed_since(Tick tick) const;
+  bool was_repeated(Tick tick) const;
   // True too for a snapshot that is too old to remember.
   bool acknowledged(Tick tick) const;
   // Whether a snapshot that was missed, from `tick` on, may have reached the client.
   bool client_may_know_more_since(Tick tick) const;
 
-  void blame(Rule rule, std::uint64_t packet, const std::string& what, bool binding = true);
+  void blame(Rule rule, std::uint64_t packet, const std::string& what,
+             std::optional<Rule> cause = std::nullopt);
 
   // A fault in the snapshot of `tick`, unless an acknowledgement for one from `since` on was
   // missed. Later acknowledgements tell.
@@ -35,6 +42,7 @@ class SenderWatch {
     std::string what;
     Tick since = 0;
     Tick tick = 0;
+    std::optional<Rule> cause;
   };
   void suspect(Suspicion suspicion);
 
@@ -48,13 +56,14 @@ class SenderWatch {
     Tick tick = 0;
     bool read = false;
     bool acknowledged = false;
+    bool repeated = false;
+    std::size_t digest = 0;
   };
   struct OwedRemoval {
     Entity entity;
     Tick since;  // no earlier snapshot can have listed it
     Tick listed;
   };
-  static constexpr std::size_t kRememberedTicks = 256;
 
   bool acknowledgement_missed_since(Tick tick) const;
   void settle();

@@ -11,9 +11,9 @@ constexpr std::size_t kEntryHeadBits = 3 + 16 + 8;
 
 }  // namespace
 
-Spending::Spending(TracedConnection& connection, std::optional<std::size_t> budget)
-    : connection_(connection), budget_is_given_(budget.has_value()) {
-  connection.budget = budget.value_or(kUsualBudgetBytes);
+Spending::Spending(TracedConnection& connection, const TraceOptions& options)
+    : connection_(connection), options_(options) {
+  connection.budget = options.budget.value_or(kUsualBudgetBytes);
 }
 
 Spending::Account Spending::open(RecordKey key, const Lanes& lanes) {
@@ -44,7 +44,7 @@ bool Spending::start_snapshot(std::size_t bytes, double seconds) {
   interval_ = static_cast<std::size_t>(elapsed / connection_.interval);
 
   // A snapshot can be one byte over its budget.
-  if (!budget_is_given_) connection_.budget = std::max(connection_.budget, bytes - 1);
+  if (!options_.budget) connection_.budget = std::max(connection_.budget, bytes - 1);
   ++snapshot_;
   has_room_ = 8 * bytes + largest_entry_bits_ <= 8 * connection_.budget;
   if (!has_room_) ++connection_.counts.full;
@@ -68,6 +68,7 @@ void Spending::charge(Account& account, const Account& next, const Account& last
   note_wait(account);
   account.entity->last_served = snapshot_;
   account.behind = {next.entity, last.entity};
+  if (!options_.concerns(entry.entity)) return;
 
   TypeCost& type = *account.type;
   const RecordCost cost =
@@ -86,22 +87,21 @@ void Spending::charge(Account& account, const Account& next, const Account& last
 }
 
 void Spending::list_the_starving(const GameTypes& types) {
-  // A snapshot that was refused may have opened accounts that were never charged.
+  const std::optional<Word> poses = types.poses();
+  const bool has_poses = poses && connection_.types.contains(*poses);
+  // Some accounts were opened and never charged, as by a snapshot that was refused.
   std::erase_if(connection_.entities,
                 [](const auto& each) { return each.second.cost.records() == 0; });
   std::erase_if(connection_.types,
                 [](const auto& each) { return each.second.cost.records() == 0; });
 
   std::set<Entity> posed;
-  std::optional<Word> poses;
   for (const auto& [key, seen] : connection_.entities) {
     if (seen.longest_wait >= kStarvingWait || seen.greatest_age >= kStarvingWait)
       connection_.starving.push_back({key, seen});
-    if (!types.by_index[key.second].table) continue;
-    poses = key.second;
-    posed.insert(key.first);
+    if (types.by_index[key.second].table) posed.insert(key.first);
   }
-  if (!poses || !was_long_full_) return;
+  if (!poses || !has_poses || !was_long_full_) return;
   for (const auto& [key, seen] : connection_.entities) {
     if (posed.insert(key.first).second) connection_.starving.push_back({{key.first, *poses}, {}});
   }

@@ -19,7 +19,7 @@ class Spending {
     std::array<const EntityCost*, 2> behind{};
   };
 
-  Spending(TracedConnection& connection, std::optional<std::size_t> budget);
+  Spending(TracedConnection& connection, const TraceOptions& options);
 
   Account open(RecordKey key, const Lanes& lanes);
   // Each applied snapshot starts with this. It returns true if a long run of full snapshots ends
@@ -35,7 +35,7 @@ class Spending {
   void widen_intervals();
 
   TracedConnection& connection_;
-  bool budget_is_given_;
+  TraceOptions options_;
   std::size_t largest_entry_bits_ = 0;
   std::size_t interval_ = 0;
   std::uint64_t snapshot_ = 0;

@@ -6,6 +6,7 @@
 
 #include "support/escape.hpp"
 #include "trace/reports.hpp"
+#include "trace/verdict.hpp"
 #include "trace/wording.hpp"
 
 namespace posewire::suite {
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::size_t kRemarksInText = 20;
 constexpr std::size_t kRowsInText = 8;
+constexpr std::size_t kJumpsInText = 5;
 
 std::string remarks_text(const std::vector<Remark>& remarks, std::string_view indent) {
   constexpr std::array<std::string_view, 3> kLabels = {"FAIL", "warning", "note"};
@@ -48,12 +50,14 @@ std::string connection_text(const TracedConnection& connection, const GameTypes&
     if (types.by_index[index].table)
       text += figure_text(bones_figure(connection, types, index, kRowsInText));
   }
+  text += figure_text(jumps_figure(connection, types, kJumpsInText));
   return text + remarks_text(remarks_on(connection, types, kRemarksInText), "  ");
 }
 
 }  // namespace
 
-std::string trace_text(const Traced& traced, const std::optional<std::string>& instead) {
+std::string trace_text(const Traced& traced, const std::optional<std::string>& instead,
+                       const std::string& about_clip) {
   std::string text = remarks_text(opening_remarks(traced), "");
   if (instead) {
     text += *instead + '\n';
@@ -65,7 +69,7 @@ std::string trace_text(const Traced& traced, const std::optional<std::string>& i
       text += connection_text(connection, traced.types);
   }
   if (traced.receiver) text += join(receiver_account(traced), "\n") + "\n\n";
-  return text + verdict_sentence(traced) + '\n';
+  return text + about_clip + verdict_of(traced).sentence + '\n';
 }
 
 }  // namespace posewire::suite

@@ -13,15 +13,21 @@ void RecordCost::add(const RecordCost& other) {
 
 void SnapshotCounts::add(const SnapshotCounts& other) {
   using Counts = SnapshotCounts;
-  for (const auto member :
-       {&Counts::applied, &Counts::stale, &Counts::refused, &Counts::removals,
-        &Counts::acknowledgements, &Counts::partly_read, &Counts::misread, &Counts::not_rebuilt,
-        &Counts::before_welcome, &Counts::fragmented, &Counts::full, &Counts::bytes})
+  for (const auto member : {&Counts::applied, &Counts::stale, &Counts::refused, &Counts::removals,
+                            &Counts::acknowledgements, &Counts::partly_read, &Counts::misread,
+                            &Counts::not_rebuilt, &Counts::could_be_deltas, &Counts::before_welcome,
+                            &Counts::fragmented, &Counts::full, &Counts::bytes})
     this->*member += other.*member;
 }
 
 double TracedConnection::per_second(std::uint64_t bits) const {
   return seconds() > 0 ? static_cast<double>(bits) / seconds() : 0;
+}
+
+RecordCost TracedConnection::cost() const {
+  RecordCost all;
+  for (const auto& [index, type] : types) all.add(type.cost);
+  return all;
 }
 
 bool TracedConnection::failed() const {

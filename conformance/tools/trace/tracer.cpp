@@ -10,6 +10,11 @@ namespace {
 
 enum class Side { neither, client, server };
 
+std::optional<Word> salt_in(ByteSpan datagram) {
+  const std::optional<Opening> opening = opening_in(datagram);
+  return opening && opening->is_exact ? std::optional(opening->salt) : std::nullopt;
+}
+
 // The game's packets have no magic number and no fixed port. Each of these forms fixes so many
 // bytes that other traffic has it only by design.
 Side who_sends(ByteSpan datagram) {
@@ -19,7 +24,8 @@ Side who_sends(ByteSpan datagram) {
   const std::optional<Fragment> fragment = fragment_in(datagram);
   if (!fragment || fragment->index != 0) return Side::neither;
   if (snapshot_in(fragment->data)) return Side::server;
-  const bool joins = fragment->channel == 0 && content_hash_in(fragment->data);
+  const std::optional<Join> join = fragment->channel == 0 ? join_in(fragment->data) : std::nullopt;
+  const bool joins = join && join->is_well_formed;
   const bool acknowledges = acknowledgement_in(fragment->data).has_value();
   return joins || acknowledges ? Side::client : Side::neither;
 }
@@ -30,21 +36,48 @@ constexpr int kSignsOfAGame = 3;
 }  // namespace
 
 struct Tracer::Peers {
-  Peers(const GameTypes& types, SnapshotParser& parser, std::optional<std::size_t> budget)
-      : follower(types, parser, traced, budget) {}
+  Peers(const GameTypes& types, SnapshotParser& parser, const TraceOptions& options)
+      : follower(types, parser, traced, options) {}
+
+  std::array<Channel, kChannels>& channels(bool of_client) {
+    return of_client ? from_client : from_server;
+  }
+  // A client has restarted on its port, and the old connection's datagrams may still be on their
+  // way. While that cannot be told for sure, neither connection is held to its past.
+  bool leaves_to_earlier(const Datagram& datagram) {
+    constexpr std::uint64_t kDatagramsOfDoubt = 64;
+    const std::optional<Word> named = connection_in(datagram.payload);
+    if (earlier == nullptr || !named) return false;
+    if (earlier->number && earlier->number != number && (number || named != earlier->number))
+      return named == earlier->number;
+    const std::optional<Fragment> fragment = fragment_in(datagram.payload);
+    if (!fragment || traced.from_server.arrived > kDatagramsOfDoubt) return false;
+    follower.note_unknown_past();
+    earlier->follower.note_unknown_past();
+    const auto distance = [&](Peers& peers) {
+      return peers.channels(datagram.from == traced.client)[fragment->channel].distance_to(
+          fragment->sequence);
+    };
+    return distance(*earlier) < distance(*this) && fragment->channel != kOrderedChannel;
+  }
 
   TracedConnection traced;
   Follower follower;
+  Peers* earlier = nullptr;  // between the same ports
   std::optional<Word> salt;
+  std::optional<Word> number;  // as its datagrams give it
+  std::optional<Bytes> token;  // of its join
+  std::optional<Welcome> welcome;
   std::array<Channel, kChannels> from_client;
   std::array<Channel, kChannels> from_server;
   int signs = 0;
   bool awaits_welcome = false;
   bool gap_in_acknowledgements = false;
+  bool is_finished = false;
 };
 
 Tracer::Tracer(GameTypes types, TraceOptions options, std::vector<TraceObserver*> observers)
-    : traced_{.types = std::move(types)},
+    : traced_{.types = std::move(types), .entity = options.entity},
       options_(options),
       observers_(std::move(observers)),
       parser_(traced_.types.lanes()) {}
@@ -55,40 +88,45 @@ void Tracer::add(const CapturedPacket& packet) {
   ++traced_.packets;
   Peers* const peers = packet.datagram ? peers_of(packet, *packet.datagram) : nullptr;
   // A packet that is cut too short to be recognised may be the game's.
-  if (packet.cut_short && (peers != nullptr || opened_ == 0)) ++traced_.packets_cut_short;
+  if (packet.cut_short && (peers != nullptr || all_.empty())) ++traced_.packets_cut_short;
   for (TraceObserver* const observer : observers_)
     observer->on_packet(packet, peers != nullptr ? &peers->traced : nullptr);
-  if (peers != nullptr && packet.datagram) take_datagram(*peers, packet, *packet.datagram);
+  if (peers != nullptr && !peers->is_finished && packet.datagram)
+    take_datagram(*peers, packet, *packet.datagram);
 }
 
 Tracer::Peers* Tracer::peers_of(const CapturedPacket& packet, const Datagram& datagram) {
   if (options_.port && datagram.from.port != options_.port && datagram.to.port != options_.port)
     return nullptr;
   if (packet_kind(datagram.payload) == PacketKind::none) return nullptr;
-  const Ends ends = std::minmax(datagram.from, datagram.to);
   const std::optional<Word> salt = salt_in(datagram.payload);
-  Side side = Side::neither;
-  if (const auto found = open_.find(ends); found != open_.end()) {
-    Peers& known = *found->second;
-    if (!salt || salt == known.salt) return &known;
-    // The same ports, connecting again.
-    side = datagram.from == known.traced.client ? Side::client : Side::server;
-    close(known);
-    open_.erase(found);
-  } else {
-    side = who_sends(datagram.payload);
+  const auto found = latest_.find(std::minmax(datagram.from, datagram.to));
+  if (found == latest_.end()) {
+    const Side side = who_sends(datagram.payload);
+    return side == Side::neither ? nullptr
+                                 : open_peers(packet, datagram, side == Side::client, salt);
   }
-  if (side == Side::neither) return nullptr;
-  if (open_.size() + traced_.connections.size() == kMaxConnections) {
+  Peers& known = *found->second;
+  if (!salt) return known.leaves_to_earlier(datagram) ? known.earlier : &known;
+  if (salt == known.salt) return &known;
+  if (known.earlier != nullptr && salt == known.earlier->salt) return known.earlier;
+  Peers* const again = open_peers(packet, datagram, datagram.from == known.traced.client, salt);
+  if (again != nullptr) again->earlier = &known;
+  return again;
+}
+
+Tracer::Peers* Tracer::open_peers(const CapturedPacket& packet, const Datagram& datagram,
+                                  bool from_client, std::optional<Word> salt) {
+  if (all_.size() == kMaxConnections) {
     traced_.too_many_connections = true;
     return nullptr;
   }
-
-  auto peers = std::make_unique<Peers>(traced_.types, parser_, options_.budget);
+  Peers* const peers =
+      all_.emplace_back(std::make_unique<Peers>(traced_.types, parser_, options_)).get();
   TracedConnection& traced = peers->traced;
-  traced.client = side == Side::client ? datagram.from : datagram.to;
-  traced.server = side == Side::client ? datagram.to : datagram.from;
-  traced.number = ++opened_;
+  traced.client = from_client ? datagram.from : datagram.to;
+  traced.server = from_client ? datagram.to : datagram.from;
+  traced.number = all_.size();
   traced.first_packet = packet.number;
   traced.start = traced.end = packet.seconds;
   traced.from_its_start = salt.has_value();
@@ -97,7 +135,7 @@ Tracer::Peers* Tracer::peers_of(const CapturedPacket& packet, const Datagram& da
     peers->from_client[channel].expect_first_message();
     peers->from_server[channel].expect_first_message();
   }
-  return open_.emplace(ends, std::move(peers)).first->second.get();
+  return latest_[std::minmax(datagram.from, datagram.to)] = peers;
 }
 
 void Tracer::take_datagram(Peers& peers, const CapturedPacket& packet, const Datagram& datagram) {
@@ -108,13 +146,17 @@ void Tracer::take_datagram(Peers& peers, const CapturedPacket& packet, const Dat
   if (!from_client && salt_in(payload)) {  // it answers with the client's salt
     peers.signs = kSignsOfAGame;
     if (packet_kind(payload) == PacketKind::deny) traced.denial = payload[5];
+    if (packet_kind(payload) == PacketKind::accept)
+      peers.number = opening_in(payload).value().value;
   }
+  if (!from_client && !peers.number && peers.earlier == nullptr)
+    peers.number = connection_in(payload);
   if (from_client && peers.awaits_welcome && packet_kind(payload) == PacketKind::receipt)
     peers.awaits_welcome = false;  // the client has it, though the capture may not
 
   const std::optional<Fragment> fragment = fragment_in(payload);
   if (!fragment) return;
-  Channel& channel = (from_client ? peers.from_client : peers.from_server)[fragment->channel];
+  Channel& channel = peers.channels(from_client)[fragment->channel];
   if (!channel.admit(fragment->sequence, from_client ? traced.from_client : traced.from_server))
     return;
   if (peers.signs < kSignsOfAGame && who_sends(payload) != Side::neither) ++peers.signs;
@@ -131,11 +173,14 @@ void Tracer::take_datagram(Peers& peers, const CapturedPacket& packet, const Dat
 void Tracer::take_from_client(Peers& peers, const Fragment& fragment,
                               const Channel::Delivery& delivery) {
   TracedConnection& traced = peers.traced;
-  if (const std::optional<std::uint64_t> hash = content_hash_in(delivery.message)) {
-    if (!traced.content_hash && traced.counts.snapshots() == 0)
-      peers.awaits_welcome = traced.from_server.arrived == 0;
-    traced.content_hash = hash;
-    traced.hash_disagrees = traced.claimed_hash() != traced_.types.manifest_hash;
+  if (const std::optional<Join> join = join_in(delivery.message); join && !peers.token) {
+    if (traced.counts.snapshots() == 0) peers.awaits_welcome = traced.from_server.arrived == 0;
+    peers.token = join->token;
+    traced.content_hash = join->content_hash;
+    const ManifestHash own = traced_.types.manifest_hash;
+    traced.hash_agrees =
+        traced.claimed_hash() == own || static_cast<Word>(join->content_hash) == own;
+    traced.hash_disagrees = !traced.hash_agrees && traced.claimed_hash() != 0 && !options_.any_hash;
   }
   const std::optional<Tick> tick = acknowledgement_in(delivery.message);
   if (delivery.after_gap && (tick || fragment.channel == kNewestOnlyChannel))
@@ -146,14 +191,34 @@ void Tracer::take_from_client(Peers& peers, const Fragment& fragment,
   peers.follower.note_acknowledgement(*tick, after_gap);
 }
 
+// A player who returns with its token keeps its baselines.
+void Tracer::take_welcome(Peers& peers, const Welcome& welcome) {
+  peers.awaits_welcome = false;
+  if (std::exchange(peers.welcome, welcome) || !peers.token || peers.token->empty()) return;
+  for (const std::unique_ptr<Peers>& old : all_) {
+    if (old.get() == &peers || old->is_finished || !old->welcome ||
+        old->welcome->token != peers.token || old->welcome->player != welcome.player ||
+        old->traced.server != peers.traced.server || peers.traced.counts.snapshots() > 0 ||
+        is_after(old->follower.last_applied().value_or(welcome.tick), welcome.tick))
+      continue;
+    old->follower.finish();
+    old->is_finished = true;
+    peers.follower.resume(old->follower);
+    peers.traced.resumes = old->traced.number;
+    for (TraceObserver* const observer : observers_)
+      observer->on_resume(peers.traced, peers.follower);
+    return;
+  }
+}
+
 void Tracer::take_from_server(Peers& peers, const CapturedPacket& packet, const Fragment& fragment,
                               const Channel::Delivery& delivery) {
   if (delivery.after_gap) peers.follower.note_gap();
   if (delivery.overtaken && fragment.channel == kNewestOnlyChannel) return;
-  const SessionKind kind = session_kind(delivery.message);
-  if (kind == SessionKind::welcome) peers.awaits_welcome = false;
-  if (kind == SessionKind::reject && delivery.message.size() > 1)
-    peers.traced.rejection = delivery.message[1];
+  if (const std::optional<Welcome> welcome = welcome_in(delivery.message))
+    take_welcome(peers, *welcome);
+  if (const std::optional<int> reason = rejection_in(delivery.message))
+    peers.traced.rejection = reason;
 
   const std::optional<ByteSpan> bytes = snapshot_in(delivery.message);
   if (!bytes) return;
@@ -162,29 +227,29 @@ void Tracer::take_from_server(Peers& peers, const CapturedPacket& packet, const 
     peers.follower.note_gap();
     return;
   }
+  // Unless its join shows a new player, the server may remember an earlier connection.
+  if (peers.traced.counts.applied == 0 && peers.token != Bytes())
+    peers.follower.note_unknown_past();
   const FollowedSnapshot snapshot = peers.follower.receive(packet.number, packet.seconds, *bytes);
   if (snapshot.parsed != nullptr && snapshot.parsed->ending == SnapshotEnd::exact)
     peers.signs = kSignsOfAGame;
   for (TraceObserver* const observer : observers_)
     observer->on_snapshot({peers.traced, peers.follower, fragment, snapshot});
-}
-
-void Tracer::close(Peers& peers) {
-  if (peers.signs < kSignsOfAGame) return;
-  peers.follower.finish();
-  traced_.connections.push_back(std::move(peers.traced));
+  if (snapshot.leaps) peers.from_client = peers.from_server = {};
 }
 
 Traced Tracer::finish() {
-  for (const auto& [ends, peers] : open_) close(*peers);
-  open_.clear();
-  std::ranges::sort(traced_.connections, {}, &TracedConnection::number);
+  for (const std::unique_ptr<Peers>& peers : all_) {
+    if (peers->signs < kSignsOfAGame) continue;
+    if (!peers->is_finished) peers->follower.finish();
+    traced_.connections.push_back(std::move(peers->traced));
+  }
   return std::move(traced_);
 }
 
 Traced trace_capture(const std::string& path, GameTypes types, const TraceOptions& options,
                      std::vector<TraceObserver*> observers) {
-  CaptureFile file(path);
+  CaptureFile file(path, open_bytes(path));
   Tracer tracer(std::move(types), options, std::move(observers));
   while (const CapturedPacket* const packet = file.next()) {
     throw_if_interrupted();
@@ -197,6 +262,7 @@ Traced trace_capture(const std::string& path, GameTypes types, const TraceOption
       connection.agreeing_edit = nearby.edit_that_gives(connection.claimed_hash());
   }
   traced.capture = path;
+  traced.unread = file.unread();
   traced.ends_inside_a_packet = file.ends_inside_a_packet();
   return traced;
 }

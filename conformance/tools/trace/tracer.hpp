@@ -11,11 +11,6 @@
 
 namespace posewire::suite {
 
-struct TraceOptions {
-  std::optional<std::uint16_t> port;
-  std::optional<std::size_t> budget;  // in bytes
-};
-
 // For what needs more than the results.
 class TraceObserver {
  public:
@@ -30,6 +25,8 @@ class TraceObserver {
   // The connection is null if the packet belongs to none.
   virtual void on_packet(const CapturedPacket& /*packet*/, const TracedConnection* /*connection*/) {
   }
+  // The follower has just taken over the records of an earlier connection.
+  virtual void on_resume(const TracedConnection& /*connection*/, const Follower& /*follower*/) {}
   virtual void on_snapshot(const Delivered& /*delivered*/) {}
 };
 
@@ -48,18 +45,20 @@ class Tracer {
   using Ends = std::pair<Endpoint, Endpoint>;  // in ascending order
 
   Peers* peers_of(const CapturedPacket& packet, const Datagram& datagram);
+  Peers* open_peers(const CapturedPacket& packet, const Datagram& datagram, bool from_client,
+                    std::optional<Word> salt);
   void take_datagram(Peers& peers, const CapturedPacket& packet, const Datagram& datagram);
   void take_from_client(Peers& peers, const Fragment& fragment, const Channel::Delivery& delivery);
+  void take_welcome(Peers& peers, const Welcome& welcome);
   void take_from_server(Peers& peers, const CapturedPacket& packet, const Fragment& fragment,
                         const Channel::Delivery& delivery);
-  void close(Peers& peers);
 
   Traced traced_;
   TraceOptions options_;
   std::vector<TraceObserver*> observers_;
   SnapshotParser parser_;
-  std::map<Ends, std::unique_ptr<Peers>> open_;
-  std::size_t opened_ = 0;
+  std::vector<std::unique_ptr<Peers>> all_;
+  std::map<Ends, Peers*> latest_;
 };
 
 Traced trace_capture(const std::string& path, GameTypes types, const TraceOptions& options,

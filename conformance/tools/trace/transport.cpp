@@ -1,18 +1,22 @@
 #include "trace/transport.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cstdlib>
 
 namespace posewire::suite {
 namespace {
 
-constexpr std::size_t kPaddedHandshakeBytes = 64;
 constexpr int kMaxFragments = 56;
 constexpr int kRemembered = 32;
-// A message that is still incomplete this far back is lost; its sequences will be used again.
-constexpr int kPartialReach = 1024;
+// No datagram is this late. A sequence that seems so lies ahead, beyond a gap in the capture.
+constexpr int kMostBehind = 1024;
 constexpr std::size_t kMaxPartials = 64;
 
-int ahead_by(std::uint16_t a, std::uint16_t b) { return static_cast<std::int16_t>(a - b); }
+int ahead_by(std::uint16_t a, std::uint16_t b) {
+  return static_cast<std::uint16_t>(a - b + kMostBehind) - kMostBehind;
+}
 
 bool is_padded_from(ByteSpan datagram, std::size_t start) {
   return datagram.size() == kPaddedHandshakeBytes &&
@@ -23,28 +27,55 @@ bool is_payload(ByteSpan message, std::uint8_t kind) {
   return session_kind(message) == SessionKind::payload && message.size() >= 2 && message[1] == kind;
 }
 
-}  // namespace
-
-std::uint64_t little_endian(ByteSpan bytes, std::size_t at, std::size_t size) {
-  std::uint64_t value = 0;
-  for (std::size_t i = 0; i < size; ++i) value |= std::uint64_t{bytes[at + i]} << (8 * i);
-  return value;
+// Nothing if it is cut short, or longer than `most`.
+std::optional<Bytes> read_blob(BitReader& reader, Word most) {
+  const Result<Word> size = reader.read_varint("");
+  if (!size || *size > most) return std::nullopt;
+  Bytes bytes;
+  while (bytes.size() < *size) {
+    const Result<Word> byte = reader.read(8, "");
+    if (!byte) return std::nullopt;
+    bytes.push_back(static_cast<std::uint8_t>(*byte));
+  }
+  return bytes;
 }
+
+}  // namespace
 
 PacketKind packet_kind(ByteSpan datagram) {
   const bool known = !datagram.empty() && PacketKind{datagram[0]} <= PacketKind::response;
   return known ? PacketKind{datagram[0]} : PacketKind::none;
 }
 
-std::optional<Word> salt_in(ByteSpan datagram) {
+std::optional<Opening> opening_in(ByteSpan datagram) {
   const PacketKind kind = packet_kind(datagram);
-  if ((kind == PacketKind::request && is_padded_from(datagram, 5)) ||
-      (kind == PacketKind::response && is_padded_from(datagram, 9)) ||
-      ((kind == PacketKind::challenge || kind == PacketKind::accept) && datagram.size() == 9) ||
-      (kind == PacketKind::deny && datagram.size() == 6)) {
-    return static_cast<Word>(little_endian(datagram, 1, 4));
-  }
-  return std::nullopt;
+  const bool is_padded = kind == PacketKind::request || kind == PacketKind::response;
+  const std::size_t size = kind == PacketKind::request ? 5 : kind == PacketKind::deny ? 6 : 9;
+  if (!is_padded && kind != PacketKind::challenge && kind != PacketKind::accept &&
+      kind != PacketKind::deny)
+    return std::nullopt;
+  if (datagram.size() < size) return std::nullopt;
+  return Opening{kind, static_cast<Word>(little_endian(datagram, 1, 4)),
+                 static_cast<Word>(little_endian(datagram, 5, size - 5)),
+                 is_padded ? is_padded_from(datagram, size) : datagram.size() == size};
+}
+
+std::optional<Word> connection_in(ByteSpan datagram) {
+  const PacketKind kind = packet_kind(datagram);
+  if (kind < PacketKind::disconnect || kind > PacketKind::receipt || datagram.size() < 5)
+    return std::nullopt;
+  return static_cast<Word>(little_endian(datagram, 1, 4));
+}
+
+bool Receipt::covers(std::uint16_t sequence) const {
+  const int behind = ahead_by(latest, sequence);
+  return behind == 0 || (behind > 0 && behind <= kRemembered && (earlier >> (behind - 1) & 1) != 0);
+}
+
+std::optional<Receipt> receipt_in(ByteSpan datagram) {
+  if (packet_kind(datagram) != PacketKind::receipt || datagram.size() < 12) return std::nullopt;
+  return Receipt{datagram[5], static_cast<std::uint16_t>(little_endian(datagram, 6, 2)),
+                 static_cast<Word>(little_endian(datagram, 8, 4))};
 }
 
 std::optional<Fragment> fragment_in(ByteSpan datagram) {
@@ -63,11 +94,46 @@ SessionKind session_kind(ByteSpan message) {
   return known ? SessionKind{message[0]} : SessionKind::none;
 }
 
-std::optional<std::uint64_t> content_hash_in(ByteSpan message) {
-  constexpr std::uint8_t kProtocol = 1;
-  if (session_kind(message) != SessionKind::join || message.size() < 12 || message[1] != kProtocol)
+std::optional<Join> join_in(ByteSpan message) {
+  if (session_kind(message) != SessionKind::join) return std::nullopt;
+  BitReader reader(message.subspan(1));
+  const Result<Word> protocol = reader.read_varint("");
+  const Result<Word> low = reader.read(32, "");
+  const Result<Word> high = reader.read(32, "");
+  if (!protocol || !low || !high) return std::nullopt;
+  const std::optional<Bytes> token = read_blob(reader, 512) ? read_blob(reader, 16) : std::nullopt;
+  return Join{*protocol, std::uint64_t{*high} << 32 | *low, token.value_or(Bytes()),
+              token.has_value()};
+}
+
+std::optional<Welcome> welcome_in(ByteSpan message) {
+  if (session_kind(message) != SessionKind::welcome) return std::nullopt;
+  BitReader reader(message.subspan(1));
+  const Result<Word> player = reader.read_varint("");
+  const Result<Word> tick = reader.read(32, "");
+  if (!player || !tick) return std::nullopt;
+  return Welcome{*player, *tick, read_blob(reader, 16).value_or(Bytes())};
+}
+
+std::optional<int> rejection_in(ByteSpan message) {
+  if (session_kind(message) != SessionKind::reject || message.size() < 2) return std::nullopt;
+  return message[1];
+}
+
+std::string rejection_text(int reason) {
+  constexpr std::array<std::string_view, 7> kReasons = {
+      "the player was removed", "their protocols differ",      "their content hashes differ",
+      "the server is full",     "the credentials are refused", "the join came too late",
+      "the join is malformed"};
+  if (reason >= std::ssize(kReasons)) return fmt::format("reason {}", reason);
+  return fmt::format("reason {}: {}", reason, kReasons[reason]);
+}
+
+std::optional<Word> ping_number_in(ByteSpan message) {
+  const SessionKind kind = session_kind(message);
+  if ((kind != SessionKind::ping && kind != SessionKind::pong) || message.size() < 5)
     return std::nullopt;
-  return little_endian(message, 2, 8);
+  return static_cast<Word>(little_endian(message, 1, 4));
 }
 
 std::optional<ByteSpan> snapshot_in(ByteSpan message) {
@@ -103,6 +169,10 @@ bool Channel::admit(std::uint16_t sequence, DatagramCounts& counts) {
   return true;
 }
 
+int Channel::distance_to(std::uint16_t sequence) const {
+  return std::abs(static_cast<std::int16_t>(sequence - (newest_ ? *newest_ + 1 : 0)));
+}
+
 bool Channel::join_fragments(const Fragment& fragment) {
   auto partial = std::ranges::find_if(partials_, [&](const Partial& each) {
     return each.first_sequence == fragment.first_sequence() &&
@@ -126,7 +196,7 @@ bool Channel::join_fragments(const Fragment& fragment) {
 
 std::optional<Channel::Delivery> Channel::assemble(const Fragment& fragment) {
   while (!partials_.empty() &&
-         ahead_by(fragment.sequence, partials_.front().first_sequence) > kPartialReach)
+         ahead_by(fragment.sequence, partials_.front().first_sequence) > kMostBehind)
     partials_.pop_front();
   if (fragment.count > 1 && !join_fragments(fragment)) return std::nullopt;
 

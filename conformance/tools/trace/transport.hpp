@@ -1,4 +1,5 @@
-// The engine's packets over UDP, and the messages that they carry. docs/trace.md has the format.
+// The engine's packets over UDP, and the messages that they carry. spec/transport.md has the
+// format. `trace` and `live` both read datagrams with this.
 #pragma once
 
 #include <array>
@@ -27,17 +28,34 @@ enum class PacketKind : std::uint8_t {
 enum class SessionKind : std::uint8_t { none, join, welcome, reject, ping, pong, payload };
 
 inline constexpr std::size_t kChannels = 4;
-inline constexpr std::size_t kNewestOnlyChannel = 3;
+inline constexpr std::uint8_t kOrderedChannel = 0;
+inline constexpr std::uint8_t kUnreliableChannel = 2;
+inline constexpr std::uint8_t kNewestOnlyChannel = 3;
+inline constexpr std::size_t kPaddedHandshakeBytes = 64;
 inline constexpr std::size_t kMessageHeaderBytes = 12;
 inline constexpr std::size_t kMaxFragmentBytes = 1188;
 inline constexpr std::size_t kSnapshotPrefixBytes = 2;
 
-// The bytes must be there.
-std::uint64_t little_endian(ByteSpan bytes, std::size_t at, std::size_t size);
-
 PacketKind packet_kind(ByteSpan datagram);
-// Of a packet of the handshake that has the right form.
-std::optional<Word> salt_in(ByteSpan datagram);
+// A request, a challenge, a response, an accept or a deny.
+struct Opening {
+  PacketKind kind = PacketKind::none;
+  Word salt = 0;
+  Word value = 0;         // the cookie, the connection or the reason
+  bool is_exact = false;  // it has just the length and the padding that the engine gives it
+};
+std::optional<Opening> opening_in(ByteSpan datagram);
+// Of any other packet of the game.
+std::optional<Word> connection_in(ByteSpan datagram);
+
+struct Receipt {
+  std::uint8_t channel = 0;
+  std::uint16_t latest = 0;
+  Word earlier = 0;  // bit i: latest - 1 - i has come
+
+  bool covers(std::uint16_t sequence) const;
+};
+std::optional<Receipt> receipt_in(ByteSpan datagram);
 
 struct Fragment {
   std::uint8_t channel = 0;
@@ -53,7 +71,24 @@ struct Fragment {
 std::optional<Fragment> fragment_in(ByteSpan datagram);
 
 SessionKind session_kind(ByteSpan message);
-std::optional<std::uint64_t> content_hash_in(ByteSpan message);
+struct Join {
+  Word protocol = 0;
+  std::uint64_t content_hash = 0;
+  Bytes token;
+  bool is_well_formed = false;  // beyond its hash too
+};
+std::optional<Join> join_in(ByteSpan message);
+struct Welcome {
+  Word player = 0;
+  Tick tick = 0;
+  Bytes token;
+};
+std::optional<Welcome> welcome_in(ByteSpan message);
+// The reason.
+std::optional<int> rejection_in(ByteSpan message);
+std::string rejection_text(int reason);  // "reason 2: their content hashes differ"
+// Of a ping or a pong.
+std::optional<Word> ping_number_in(ByteSpan message);
 std::optional<ByteSpan> snapshot_in(ByteSpan message);
 std::optional<Tick> acknowledgement_in(ByteSpan message);
 
@@ -78,6 +113,11 @@ class Channel {
   // False for a repeat, which is dropped.
   bool admit(std::uint16_t sequence, DatagramCounts& counts);
   std::optional<Delivery> assemble(const Fragment& fragment);
+  // From the next sequence that is due, either way.
+  int distance_to(std::uint16_t sequence) const;
+  Receipt receipt(std::uint8_t channel) const {
+    return {channel, newest_.value_or(0), before_newest_};
+  }
 
  private:
   struct Partial {

@@ -30,12 +30,6 @@ std::string rate_of(const TracedConnection& connection, std::uint64_t bits) {
   return with_commas(static_cast<std::uint64_t>(std::llround(connection.per_second(bits))));
 }
 
-std::uint64_t entry_bits(const TracedConnection& connection) {
-  std::uint64_t bits = 0;
-  for (const auto& [index, type] : connection.types) bits += type.cost.bits();
-  return bits;
-}
-
 std::string hash_remark(const TracedConnection& connection, const GameTypes& types) {
   std::string text = fmt::format(
       "The handshake's hash disagrees with the registry: the client of connection {} has the "
@@ -43,16 +37,17 @@ std::string hash_remark(const TracedConnection& connection, const GameTypes& typ
       connection.number, hex_word(connection.claimed_hash()), hex_word(types.manifest_hash));
   if (!connection.agreeing_edit) {
     return text +
-           "No standard table or mask would agree: a type may be missing or misspelt, or the game "
-           "may fold its hash in another way.";
+           "No standard table or mask would agree, nor any table one slot away. A type may be "
+           "missing or misspelt. If the game "
+           "makes its hash in another way, give --any-hash.";
   }
-  const auto& [without, with] = *connection.agreeing_edit;
+  const auto& [without, with, slot] = *connection.agreeing_edit;
   text += "It would agree ";
   if (!with.empty()) text += fmt::format("with {}", join(with, " and "));
   if (!without.empty()) {
     text += fmt::format("{} {}", with.empty() ? "without" : " in place of", join(without, " and "));
   }
-  return text + '.';
+  return text + (slot.empty() ? "" : ": its " + slot) + '.';
 }
 
 std::string loss_of(const DatagramCounts& counts) {
@@ -104,20 +99,21 @@ void remark_on_reading(std::vector<Remark>& remarks, const TracedConnection& con
                   "doubt, and the sender is not judged.",
                   counted(counts.misread, "snapshot"),
                   connection.hash_disagrees ? "The registry is not this game's."
-                  : connection.content_hash
+                  : connection.hash_agrees
                       ? "Either the lanes given for the game's own types are wrong, which no hash "
                         "shows, or the sender breaks SND-1."
                       : "Either the registry is not this game's, which only a handshake would "
                         "show, or the sender breaks SND-1."));
   add(connection.hash_disagrees && !connection.registry_in_doubt && counts.applied > 0,
-      Tone::warning, "Every snapshot parses, but with the hash in doubt no pose is shown.");
+      Tone::warning, "With the hash in doubt, no pose is shown.");
   add(connection.denial.has_value(), Tone::warning,
       fmt::format("The server denied the connection, with reason {}.",
                   connection.denial.value_or(0)));
   add(connection.rejection.has_value(), Tone::warning,
-      fmt::format("The server rejected the client, with reason {}{}.",
-                  connection.rejection.value_or(0),
-                  connection.rejection == 2 ? ": their content hashes differ" : ""));
+      fmt::format("The server rejected the client, with {}.",
+                  rejection_text(connection.rejection.value_or(0))));
+  add(connection.content_hash == std::uint64_t{0}, Tone::warning,
+      "The content hash is 0, so the server admits a client with any table (NET-11).");
   std::vector<std::string> known;
   for (const BuiltInType& type : built_in_types()) known.emplace_back(type.name);
   for (const auto& [index, stops] : connection.stops_by_unknown_type) {
@@ -150,6 +146,13 @@ std::string short_name(const GameType& type) {
   return type.built_in ? type.name.substr(type.name.rfind('.') + 1) : type.name;
 }
 
+std::string unread_text(const UnreadPackets& unread) {
+  std::vector<std::string> kinds;
+  for (const auto& [kind, count] : unread)
+    kinds.push_back(fmt::format("{} of {}", counted(count, "packet"), kind));
+  return listed(kinds, "and");
+}
+
 std::vector<Remark> opening_remarks(const Traced& traced) {
   std::vector<Remark> remarks;
   std::vector<std::optional<std::uint64_t>> told;
@@ -163,6 +166,10 @@ std::vector<Remark> opening_remarks(const Traced& traced) {
                                                   "are left out. Capture with `-s 0`.",
                                                   counted(traced.packets_cut_short, "packet"))});
   }
+  if (!traced.unread.empty())
+    remarks.push_back(
+        {Tone::warning, "These could not be read: " + unread_text(traced.unread) + '.'});
+  for (const std::string& warning : traced.warnings) remarks.push_back({Tone::warning, warning});
   if (traced.ends_inside_a_packet) {
     remarks.push_back({Tone::warning, fmt::format("The file is cut off in packet {}, its last.",
                                                   traced.packets + 1)});
@@ -187,31 +194,20 @@ std::vector<std::string> receiver_account(const Traced& traced) {
     lines.push_back("  saved as a recording: " +
                     shell_command({"posewire", "replay", difference->saved_as}));
   } else {
-    lines = {fmt::format("The receiver {} agrees with the reference on {}.",
-                         in_quotes(receiver.codec), counted(receiver.agreed, "snapshot"))};
+    const auto tested = [](const ReceiverOutcome::Tested& each, std::string_view noun) {
+      return fmt::format("{} ({} down to floats)", counted(each.records, noun),
+                         with_commas(each.in_floats));
+    };
+    lines = {fmt::format("The receiver {} agrees with the reference on {}: {} and {}.",
+                         in_quotes(receiver.codec), counted(receiver.agreed, "snapshot"),
+                         tested(receiver.poses, "pose"), tested(receiver.transforms, "transform"))};
   }
+  if (!receiver.has_receiver)
+    lines.emplace_back(
+        "It offers neither `mixed_receive` nor `receive`, so it got whole records alone.");
   if (receiver.poses_alone)
-    lines.emplace_back("It does not offer `mixed_receive`, so it got their poses alone.");
+    lines.emplace_back("It does not offer `mixed_receive`, so `receive` got the poses alone.");
   return lines;
-}
-
-std::string verdict_sentence(const Traced& traced) {
-  std::vector<std::string> broken;
-  bool misread = false;
-  for (const TracedConnection& connection : traced.connections) {
-    misread = misread || connection.registry_in_doubt;
-    for (const SenderFault& fault : connection.faults) {
-      if (fault.binding && std::ranges::count(broken, fault.rule.id()) == 0)
-        broken.emplace_back(fault.rule.id());
-    }
-  }
-  std::vector<std::string> causes;
-  if (misread) causes.emplace_back("snapshots do not parse with this registry");
-  if (!broken.empty()) causes.push_back(fmt::format("the sender breaks {}", join(broken, ", ")));
-  if (traced.receiver && traced.receiver->difference)
-    causes.emplace_back("the receiver differs from the reference");
-  if (causes.empty()) return "OK: the capture shows no binding rule broken.";
-  return fmt::format("FAILED: {}.", join(causes, ", and "));
 }
 
 std::string heading_of(const TracedConnection& connection) {
@@ -221,12 +217,18 @@ std::string heading_of(const TracedConnection& connection) {
 
 std::vector<std::pair<std::string, std::string>> overview_of(const TracedConnection& connection) {
   const SnapshotCounts& counts = connection.counts;
-  const bool agrees = connection.content_hash && !connection.hash_disagrees;
   return {
       {"seen",
        fmt::format("for {:.2f} s from packet {}, {}{}", connection.seconds(),
                    connection.first_packet, connection.from_its_start ? "its start" : "in mid-game",
-                   agrees ? "; the handshake's hash agrees with the registry" : "")},
+                   connection.resumes
+                       ? fmt::format("; the player of connection {} returns", *connection.resumes)
+                       : "")},
+      {"content hash",
+       !connection.content_hash
+           ? "not seen"
+           : fmt::format("{:016x}, which {} the registry's ManifestHash", *connection.content_hash,
+                         connection.hash_agrees ? "holds" : "lacks")},
       {"snapshots",
        fmt::format("{}: {} applied, {} stale, {} refused; {}, {}", with_commas(counts.snapshots()),
                    with_commas(counts.applied), with_commas(counts.stale),
@@ -248,9 +250,10 @@ std::vector<Remark> remarks_on(const TracedConnection& connection, const GameTyp
   for (const SenderFault& fault : connection.faults) {
     remarks.push_back(
         {fault.binding ? Tone::failure : Tone::warning,
-         fmt::format("The sender {} {}, {}. First in packet {}: {}.",
+         fmt::format("The sender {} {}, {}. First in packet {}: {}{}.",
                      fault.binding ? "breaks" : "misses, as the engine does,", fault.rule.id(),
-                     counted(fault.count, "time"), fault.first_packet, fault.first_case)});
+                     counted(fault.count, "time"), fault.first_packet, fault.first_case,
+                     fault.cause ? fmt::format(" ({})", fault.cause->id()) : "")});
   }
   remark_on_reading(remarks, connection, types);
   const auto add_rest = [&](std::uint64_t all, std::string_view noun) {
@@ -281,7 +284,7 @@ Figure types_figure(const TracedConnection& connection, const GameTypes& types) 
   sort_by_descending(costs, [](const auto& each) { return each.second.bits(); });
   for (const auto& [index, cost] : costs) {
     figure.rows.push_back({short_name(types.by_index[index]), rate_of(connection, cost.bits()),
-                           share_of(cost.bits(), entry_bits(connection)), with_commas(cost.whole),
+                           share_of(cost.bits(), connection.cost().bits()), with_commas(cost.whole),
                            mean_of(cost.whole_bits, cost.whole), with_commas(cost.delta),
                            mean_of(cost.delta_bits, cost.delta)});
   }
@@ -312,8 +315,20 @@ Figure entities_figure(const TracedConnection& connection, const GameTypes& type
   for (std::size_t i = 0; i < std::min(limit, rows.size()); ++i) {
     const RecordCost& cost = rows[i].cost;
     figure.rows.push_back({std::to_string(rows[i].entity), rate_of(connection, cost.bits()),
-                           share_of(cost.bits(), entry_bits(connection)), with_commas(cost.whole),
+                           share_of(cost.bits(), connection.cost().bits()), with_commas(cost.whole),
                            with_commas(cost.delta), short_name(types.by_index[rows[i].dearest])});
+  }
+  return figure;
+}
+
+Figure jumps_figure(const TracedConnection& connection, const GameTypes& types, std::size_t limit) {
+  Figure figure{"Largest jumps between consecutive poses",
+                {{"bone", "entity", "degrees", "over ticks", "packet"}}};
+  for (const Jump& jump :
+       std::span(connection.jumps).first(std::min(limit, connection.jumps.size()))) {
+    figure.rows.push_back({types.by_index[jump.wire_index].name_of_lane(jump.slot + 1),
+                           std::to_string(jump.entity), fmt::format("{:.1f}", jump.degrees),
+                           std::to_string(jump.ticks), std::to_string(jump.packet)});
   }
   return figure;
 }
@@ -329,7 +344,7 @@ Figure bones_figure(const TracedConnection& connection, const GameTypes& types, 
                             limit < kSlots ? fmt::format(": the {} dearest", limit) : ""),
                 {{"bone", "bit/s", "share", "changed in deltas"}}};
   for (const std::size_t lane : lanes) {
-    figure.rows.push_back({lane_name(static_cast<int>(lane)),
+    figure.rows.push_back({types.by_index[wire_index].name_of_lane(lane),
                            rate_of(connection, type.lane_bits[lane]),
                            share_of(type.lane_bits[lane], type.cost.bits()),
                            share_of(type.lane_sent[lane] - type.cost.whole, type.cost.delta)});

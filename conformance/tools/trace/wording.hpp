@@ -23,7 +23,7 @@ struct Figure {
 std::vector<Remark> opening_remarks(const Traced& traced);
 // Lines, if a receiver was checked.
 std::vector<std::string> receiver_account(const Traced& traced);
-std::string verdict_sentence(const Traced& traced);
+std::string unread_text(const UnreadPackets& unread);  // "3 packets of IPsec"
 
 std::string heading_of(const TracedConnection& connection);
 // Pairs of a label and its facts.
@@ -34,6 +34,7 @@ std::vector<Remark> remarks_on(const TracedConnection& connection, const GameTyp
 Figure types_figure(const TracedConnection& connection, const GameTypes& types);
 Figure entities_figure(const TracedConnection& connection, const GameTypes& types,
                        std::size_t limit);
+Figure jumps_figure(const TracedConnection& connection, const GameTypes& types, std::size_t limit);
 // The slots of a type of poses, dearest first.
 Figure bones_figure(const TracedConnection& connection, const GameTypes& types, Word wire_index,
                     std::size_t limit);

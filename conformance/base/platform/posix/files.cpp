@@ -1,5 +1,6 @@
 #include "platform/files.hpp"
 
+#include <csignal>
 #include <system_error>
 
 namespace posewire::suite {
@@ -23,6 +24,7 @@ bool can_rename_to(const fs::path& path) {
 }
 
 std::FILE* create_file_like(const fs::path& path, const fs::path& model) {
+  std::signal(SIGPIPE, SIG_IGN);  // or a closed pipe would end us before the file is removed
   std::error_code error;
   const fs::file_status wanted = fs::status(model, error);
   std::FILE* file = std::fopen(path.c_str(), "wbx");

@@ -1,0 +1,132 @@
+#include "live/client_table.hpp"
+
+#include <algorithm>
+
+namespace posewire::suite {
+namespace {
+
+// A probe or its acknowledgement is lost about once in eight, at a loss of 10 %.
+constexpr int kMissesForARefusal = 8;
+// Each that is applied joins the history, and the baseline must stay in it.
+constexpr std::size_t kProbesOnOneBaseline = 12;
+
+Probe delta_to_the_last_bit(const Probe& whole, Tick baseline, int bits) {
+  return {.entity = whole.entity,
+          .wire_index = whole.wire_index,
+          .baseline = baseline,
+          .body_bits = bits,
+          .padding = std::nullopt};
+}
+
+bool has_lanes_of_a_pose(SnapshotFeed& feed, const Probe& whole, int tries) {
+  const auto settled = [&] {
+    return feed.settle([&](Tick tick) { return whole.bytes(tick); }, tries);
+  };
+  for (int tried = 0; tried < tries; ++tried) {
+    const std::optional<Tick> baseline = settled();
+    if (!baseline) return false;
+    if (!feed.applies(delta_to_the_last_bit(whole, *baseline, kLanes).bytes(feed.next_tick())))
+      continue;
+    const Tick first = feed.next_tick();
+    feed.leap_to(first + 2);
+    return !feed.takes_any(
+        [&](Tick tick) { return delta_to_the_last_bit(whole, *baseline, kLanes - 1).bytes(tick); },
+        first);
+  }
+  return false;
+}
+
+class WidthSearch {
+ public:
+  WidthSearch(SnapshotFeed& feed, const Table& expected)
+      : feed_(feed), expected_(widths_of(expected)) {}
+
+  // A width at which the slot is still to be tried.
+  std::optional<int> next_width(int slot) const {
+    const int least = least_applied(slot);
+    if (least > Table::MaxBits && misses(slot, expected_[slot]) < 2) return expected_[slot];
+    if (least < Table::MinBits || misses(slot, least - 1) >= kMissesForARefusal)
+      return std::nullopt;
+    return least - 1;
+  }
+
+  int least_applied(int slot) const {
+    int least = Table::MaxBits + 1;
+    for (const Attempt& each : attempts_[slot]) {
+      if (feed_.is_acknowledged(each.tick)) least = std::min(least, each.width);
+    }
+    return least;
+  }
+
+  void try_slots(const Probe& whole, Tick baseline, const std::vector<std::pair<int, int>>& slots) {
+    const Tick last = baseline + static_cast<Word>(slots.size());
+    for (const auto& [slot, width] : slots) {
+      Probe probe = delta_to_the_last_bit(whole, baseline, kLanes + 2 + 3 * width);
+      probe.set_bit = 1 + slot;
+      const Tick tick = feed_.next_tick();
+      feed_.send(probe.bytes(tick));
+      attempts_[slot].push_back({width, tick, last});
+    }
+    feed_.catch_up(last);
+  }
+
+ private:
+  struct Attempt {
+    int width;
+    Tick tick;
+    Tick last_of_its_burst;
+  };
+
+  // One that a later probe may have overtaken says nothing.
+  int misses(int slot, int width) const {
+    return static_cast<int>(std::ranges::count_if(attempts_[slot], [&](const Attempt& each) {
+      for (Tick tick = each.tick; tick <= each.last_of_its_burst; ++tick) {
+        if (feed_.is_acknowledged(tick)) return false;
+      }
+      return each.width == width;
+    }));
+  }
+
+  SnapshotFeed& feed_;
+  Widths expected_;
+  std::array<std::vector<Attempt>, kSlots> attempts_;
+};
+
+}  // namespace
+
+std::optional<Word> find_wire_index(SnapshotFeed& feed, Probe whole, std::size_t types) {
+  constexpr Word kFurthest = 16;
+  const Word listed = whole.wire_index;
+  for (Word step = 0; step <= 2 * kFurthest; ++step) {
+    whole.wire_index = step % 2 == 0 ? listed + step / 2 : listed - (step + 1) / 2;
+    if (whole.wire_index >= types) continue;
+    whole.entity = feed.new_entity();
+    if (has_lanes_of_a_pose(feed, whole, step == 0 ? 8 : 4)) return whole.wire_index;
+  }
+  return std::nullopt;
+}
+
+std::optional<Table> find_table(SnapshotFeed& feed, const Probe& whole, const Table& expected) {
+  WidthSearch search(feed, expected);
+  const auto still_to_try = [&] {
+    std::vector<std::pair<int, int>> slots;
+    for (int slot = 0; slot < kSlots && slots.size() < kProbesOnOneBaseline; ++slot) {
+      if (const std::optional<int> width = search.next_width(slot))
+        slots.emplace_back(slot, *width);
+    }
+    return slots;
+  };
+  for (auto slots = still_to_try(); !slots.empty(); slots = still_to_try()) {
+    const std::optional<Tick> baseline = feed.settle([&](Tick tick) { return whole.bytes(tick); });
+    if (!baseline) return std::nullopt;
+    search.try_slots(whole, *baseline, slots);
+    if (still_to_try().empty()) feed.linger([] { return false; });
+  }
+  Widths widths;
+  for (int slot = 0; slot < kSlots; ++slot) widths.push_back(search.least_applied(slot));
+  const auto [least, most] = std::ranges::minmax(widths);
+  if (least < Table::MinBits || most > Table::MaxBits) return std::nullopt;
+  return table_of(widths);
+}
+
+}  // namespace posewire::suite

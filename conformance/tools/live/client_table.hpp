@@ -1,0 +1,18 @@
+// Finds the table that a client really reads poses with.
+//
+// After a whole pose comes a delta that flags one slot, has zeros for its lane, and ends on the
+// last bit of the snapshot. A client whose lane is wider runs off the end, and refuses it. So a
+// slot's width is the least at which the client applies it.
+#pragma once
+
+#include "live/snapshot_feed.hpp"
+
+namespace posewire::suite {
+
+// Another table gives the type another id, and so perhaps another wire index. Nothing if no type
+// near the registry's has 25 lanes. `whole` has the registry's index.
+std::optional<Word> find_wire_index(SnapshotFeed& feed, Probe whole, std::size_t types);
+// Nothing if some slot has no width from 4 to 10.
+std::optional<Table> find_table(SnapshotFeed& feed, const Probe& whole, const Table& expected);
+
+}  // namespace posewire::suite

@@ -1,0 +1,130 @@
+#include "live/snapshot_feed.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "live/datagrams.hpp"
+
+namespace posewire::suite {
+namespace {
+
+Tick tick_of(const Bytes& snapshot) { return static_cast<Tick>(little_endian(snapshot, 0, 4)); }
+
+}  // namespace
+
+Bytes Probe::bytes(Tick tick) const {
+  for (std::vector<Entity> listed = removals;;
+       listed.push_back(kFirstUnknownEntity + static_cast<Word>(listed.size()))) {
+    BitWriter out;
+    write_opening(out, tick, listed);
+    if (entity) {
+      Timing timing;
+      if (captured) timing.age = tick - *captured;
+      if (baseline) timing.distance = captured.value_or(tick) - *baseline;
+      write_entry_head(out, *entity, wire_index, timing);
+      for (int bit = 0; bit < body_bits; ++bit) out.write(bit == set_bit ? 1 : 0, 1);
+    }
+    out.write(0, 1);
+    if (!padding && out.bits_written() % 8 != 0) continue;
+    Bytes all = out.bytes();
+    all.resize(all.size() + padding.value_or(0));
+    return all;
+  }
+}
+
+void SnapshotFeed::take_message(ByteSpan message) {
+  if (const std::optional<Tick> tick = acknowledgement_in(message)) acknowledged_.insert(*tick);
+}
+
+std::vector<Entity> SnapshotFeed::entities() const {
+  std::vector<Entity> all(next_entity_ - kFirstProbeEntity);
+  std::iota(all.begin(), all.end(), kFirstProbeEntity);
+  return all;
+}
+
+// A client that acknowledges only now and then never gets five in a row.
+bool SnapshotFeed::calibrate() {
+  int in_a_row = 0;
+  for (int missed = 0; in_a_row < 5 && missed < 10;) {
+    const Stopwatch watch;
+    const Tick tick = next_tick();
+    send(Probe().bytes(tick));
+    if (connection_.wait(Seconds(0.3), [&] { return is_acknowledged(tick); })) {
+      slowest_ = std::max(slowest_, watch.elapsed());
+      ++in_a_row;
+    } else {
+      catch_up(tick);
+      in_a_row = 0;
+      ++missed;
+    }
+  }
+  return in_a_row == 5;
+}
+
+// The client drops the second copy of a datagram, if it gets the first.
+void SnapshotFeed::send(const Bytes& snapshot, Fragments order) {
+  std::vector<Bytes> datagrams =
+      connection_.datagrams_for(kUnreliableChannel, snapshot_message(snapshot));
+  if (order == Fragments::reversed) std::ranges::reverse(datagrams);
+  if (order == Fragments::first_alone) datagrams.resize(1);
+  last_packet_ = line_.packets() + 1;
+  for (const Bytes& datagram : datagrams) {
+    // So that a network which reorders does not undo it.
+    if (order == Fragments::reversed && &datagram != datagrams.data()) linger([] { return false; });
+    line_.send(datagram);
+    line_.send(datagram);
+  }
+}
+
+// A ping is answered after the snapshots that went before it.
+void SnapshotFeed::catch_up(std::optional<Tick> tick) {
+  const Word first = connection_.ping();
+  const auto is_done = [&] {
+    return connection_.has_pong_since(first) || (tick && is_acknowledged(*tick));
+  };
+  connection_.ping();
+  while (!connection_.wait(2 * slowest_, is_done)) connection_.ping();
+}
+
+void SnapshotFeed::linger(const Connection::Condition& until) {
+  connection_.wait(1.25 * slowest_, until);
+}
+
+bool SnapshotFeed::applies(const Bytes& snapshot, Fragments order) {
+  const Tick tick = tick_of(snapshot);
+  for (int round = 0; round < 2 && !is_acknowledged(tick); ++round) {
+    send(snapshot, order);
+    catch_up(tick);
+  }
+  linger([&] { return is_acknowledged(tick); });
+  return is_acknowledged(tick);
+}
+
+std::optional<Tick> SnapshotFeed::settle(const Maker& make, int tries) {
+  for (int tried = 0; tried < tries; ++tried) {
+    if (const Tick tick = next_tick(); applies(make(tick))) return tick;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::uint64_t> SnapshotFeed::takes_any(const Maker& make, Tick first, Word step,
+                                                     Fragments order) {
+  std::map<Tick, std::uint64_t> packets;
+  std::optional<std::uint64_t> taken;
+  const auto is_taken = [&] {
+    for (const auto& [tick, packet] : packets) {
+      if (!taken && is_acknowledged(tick)) taken = packet;
+    }
+    return taken.has_value();
+  };
+  for (Word round = 0; round < 3 && !is_taken(); ++round) {
+    const Tick tick = first + round * step;
+    send(make(tick), order);
+    packets[tick] = last_packet_;
+    catch_up(tick);
+  }
+  linger(is_taken);
+  return taken;
+}
+
+}  // namespace posewire::suite
