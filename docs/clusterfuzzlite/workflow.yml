@@ -10,6 +10,8 @@ jobs:
       matrix:
         sanitizer: [address, undefined]
     steps:
+      # Without it project.yaml is not read, and the fuzzers run on an older system than built them.
+      - uses: actions/checkout@v6
       - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
         with:
           language: c++
