@@ -44,44 +44,17 @@ std::vector<std::string> comma_separated(const std::vector<std::string>& values)
   return items;
 }
 
-void LevelOption::add_to(Command& command) {
-  command.text("--level", "LEVEL", level_, "behaviour, wire or exact (the default)");
-}
-
-Level LevelOption::level() const {
-  const std::string typed = level_.value_or("exact");
-  const std::optional<Level> level =
-      lower(typed) == "behavior" ? Level::behaviour : find_level(typed);
-  if (!level || level == Level::advisory)
-    throw InputError("--level takes behaviour, wire or exact, not " + in_quotes(typed));
-  return *level;
-}
-
-void CodecOptions::add_to(Command& command) {
-  command.text("--role", "ROLE", role_, "decoder, encoder or both (the default)");
-  command.text("--table", "TABLE", table_, "The one table that the codec is built for");
-  command.text("--registry", "FILE", registry_,
-               "The one game's types that it is built for, as for `trace`");
-}
-
-Role CodecOptions::role() const { return role_named(role_.value_or("both")); }
-
 void JudgingOptions::add_to(Command& command) {
-  level_.add_to(command);
-  codec_.add_to(command);
+  Expectations::add_to(command);
   command.repeated("--only", "PART|RULE,...", only_, "Check only these, such as rotation,NAR-3");
-  command.integer("--budget", kLeastBudget, kMostBudget, budget_,
-                  "The bytes that the sender may put in a snapshot (1200)");
   command.flag("--fail-fast", fail_fast_, "Stop at the first failure");
-  command.text("--known-failures", "FILE", known_failures_,
-               "Rules and cases that are expected to fail");
 }
 
 RunOptions JudgingOptions::run_options(const std::optional<std::string>& list_to_update) const {
-  const std::optional<std::string>& list = known_failures_ ? known_failures_ : list_to_update;
-  return {Scope(level_.level(), comma_separated(only_), codec_.role(), codec_.layout()),
-          list ? KnownFailures(TextFile(*list), !known_failures_) : KnownFailures(), fail_fast_,
-          static_cast<int>(budget_.value_or(kDefaultBudget))};
+  const std::optional<std::string>& list = known_failures() ? known_failures() : list_to_update;
+  return {scope(comma_separated(only_)),
+          list ? KnownFailures(TextFile(*list), !known_failures()) : KnownFailures(), fail_fast_,
+          budget()};
 }
 
 void SubjectOptions::add_to(Command& command) {

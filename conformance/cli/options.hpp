@@ -4,51 +4,24 @@
 #include "adapter/adapter.hpp"
 #include "cli/command.hpp"
 #include "cli/outputs.hpp"
+#include "results/expectations.hpp"
 #include "score/scorer.hpp"
 
 namespace posewire::suite {
 
 std::vector<std::string> comma_separated(const std::vector<std::string>& values);
 
-class LevelOption {
- public:
-  void add_to(Command& command);
-  Level level() const;
-
- private:
-  std::optional<std::string> level_;
-};
-
-// What kind of codec it is: its direction, and the layout that it is built for.
-class CodecOptions {
- public:
-  void add_to(Command& command);
-  Role role() const;
-  GameLayout layout() const { return GameLayout::of(table_, registry_); }
-  const std::optional<std::string>& registry() const { return registry_; }
-
- private:
-  std::optional<std::string> role_;
-  std::optional<std::string> table_;
-  std::optional<std::string> registry_;
-};
-
-class JudgingOptions {
+class JudgingOptions : public Expectations {
  public:
   void add_to(Command& command);
   // With no list of its own, the run watches the one that it is to update.
   RunOptions run_options(const std::optional<std::string>& list_to_update) const;
-  const std::optional<std::string>& known_failures() const { return known_failures_; }
   void add_inputs_to(std::vector<std::string>& inputs) const {
-    if (codec_.registry()) inputs.push_back(*codec_.registry());
+    if (registry()) inputs.push_back(*registry());
   }
 
  private:
-  LevelOption level_;
-  CodecOptions codec_;
   std::vector<std::string> only_;
-  std::optional<std::string> known_failures_;
-  std::optional<std::int64_t> budget_;
   bool fail_fast_ = false;
 };
 

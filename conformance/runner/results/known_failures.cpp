@@ -29,8 +29,10 @@ void KnownFailures::add_line(std::string_view line, const std::string& place) {
   const std::string_view text = entry.pattern;
   if (text.empty()) {
     const std::vector<std::string_view> words = split(line, "#: ");
-    if (const std::optional<Rule> rule = words.empty() ? std::nullopt : Rule::find(words[0]))
+    if (const std::optional<Rule> rule = words.empty() ? std::nullopt : Rule::find(words[0])) {
+      heading_.reset().set(rule->index());
       under_crashes_ = rule == Rule("PRO-1") && trim(line).ends_with(rule->sentence());
+    }
     return;
   }
   if (text.size() > kMaxEntryBytes)
@@ -50,6 +52,7 @@ void KnownFailures::add_line(std::string_view line, const std::string& place) {
     entry.rules.set().set(Rule("PRO-1").index(),
                           under_crashes_ && text.find('*') == std::string_view::npos);
   }
+  rules_ |= entry.form == Entry::Form::only_a_case ? entry.rules & heading_ : entry.rules;
   // A line of a recording is no case of a check, nor of a replay of other files.
   entry.exists =
       entry.form == Entry::Form::only_rules || entry.cases.find(':') != std::string::npos;

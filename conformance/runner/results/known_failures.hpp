@@ -32,6 +32,8 @@ class KnownFailures {
     return !only_watched_ && lists(case_id, rule);
   }
   bool lists_a_crash() const;
+  // Those that it lists for any case. An entry with no rule counts for that of its heading.
+  const RuleSet& rules() const { return rules_; }
 
   // Notes that a case exists, and whether this run, with its other shards, tries all of it.
   void note_case(std::string_view case_id, bool is_included);
@@ -52,6 +54,8 @@ class KnownFailures {
   void for_each_of(std::string_view case_id, Visit visit);
 
   bool only_watched_ = false;
+  RuleSet rules_;
+  RuleSet heading_;
   bool under_crashes_ = false;  // the last heading was that of PRO-1
   std::vector<Entry> entries_;
   std::vector<std::size_t> with_wildcards_;
