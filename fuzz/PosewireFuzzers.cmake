@@ -1,5 +1,6 @@
 # posewire_add_fuzzers(target [LEVEL behaviour|wire|exact] [ROLE decoder|encoder|both]
-#                      [TABLE table | REGISTRY file] [RUNS n] [PREFIX name])
+#                      [TABLE table | REGISTRY file] [BUDGET bytes] [KNOWN_FAILURES file]
+#                      [RUNS n] [PREFIX name])
 #
 # Builds the differential fuzzers against a library that defines posewire_codec_entry(), and
 # registers them with CTest. The library's sources are compiled again with instrumentation, so the
@@ -165,33 +166,24 @@ function(posewire_compile_again copy target)
 endfunction()
 
 function(posewire_add_fuzzers target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LEVEL;ROLE;TABLE;REGISTRY;RUNS;PREFIX" "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg ""
+    "LEVEL;ROLE;TABLE;REGISTRY;BUDGET;KNOWN_FAILURES;RUNS;PREFIX" "")
   if(NOT TARGET ${target} OR arg_UNPARSED_ARGUMENTS
       OR NOT "${arg_LEVEL}" MATCHES "^(behaviour|wire|exact|)$"
       OR NOT "${arg_ROLE}" MATCHES "^(decoder|encoder|both|)$" OR (arg_TABLE AND arg_REGISTRY))
     message(FATAL_ERROR "usage: posewire_add_fuzzers(target [LEVEL behaviour|wire|exact] "
-      "[ROLE decoder|encoder|both] [TABLE table | REGISTRY file] [RUNS n] [PREFIX name])")
+      "[ROLE decoder|encoder|both] [TABLE table | REGISTRY file] [BUDGET bytes] "
+      "[KNOWN_FAILURES file] [RUNS n] [PREFIX name])")
   endif()
-  if(NOT TARGET posewire::fuzz_harness)
-    message(FATAL_ERROR "posewire_add_fuzzers needs the posewire program's libraries, which were "
-      "not built; an earlier message says what they lack.")
-  endif()
+  posewire_require(posewire::fuzz_harness posewire_add_fuzzers)
   foreach(pair "LEVEL;exact" "RUNS;20000" "PREFIX;${target}_fuzz")
     list(POP_FRONT pair key)
     if(NOT arg_${key})
       set(arg_${key} ${pair})
     endif()
   endforeach()
-  if(arg_REGISTRY)
-    cmake_path(ABSOLUTE_PATH arg_REGISTRY)
-  endif()
-  set(own_flags "")
-  foreach(key LEVEL ROLE TABLE REGISTRY)
-    string(TOLOWER ${key} flag)
-    if(arg_${key})
-      list(APPEND own_flags "\"--${flag}=${arg_${key}}\"")
-    endif()
-  endforeach()
+  posewire_judging_flags(own_flags)
+  list(TRANSFORM own_flags REPLACE ".+" "\"\\0\"")
   list(JOIN own_flags "," own_flags)
   get_target_property(prebuilt posewire::fuzz_harness IMPORTED)
   if(prebuilt AND NOT APPLE AND CMAKE_CXX_FLAGS MATCHES "-stdlib=libc\\+\\+|-fsanitize=[a-z,-]*memory")
