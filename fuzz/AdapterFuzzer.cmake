@@ -28,3 +28,4 @@ add_custom_command(OUTPUT covered_reference.o
 
 add_executable(posewire-fuzz adapter_fuzzer.cpp covered_reference.o)
 target_link_libraries(posewire-fuzz PRIVATE posewire_fuzz_harness posewire_runner ${POSEWIRE_LIBFUZZER})
+add_dependencies(posewire-fuzz posewire)  # which serves its --plugin

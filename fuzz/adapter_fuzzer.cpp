@@ -3,12 +3,14 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 
 #include "adapter/adapter.hpp"
+#include "harness/flags.hpp"
 #include "harness/minimise.hpp"
+#include "harness/saved_finding.hpp"
 #include "platform/fork.hpp"
+#include "platform/programs.hpp"
 #include "support/escape.hpp"
 
 extern "C" int LLVMFuzzerRunDriver(int* argc, char*** argv,
@@ -18,21 +20,14 @@ namespace posewire::suite {
 namespace {
 
 constexpr std::string_view kUsage =
-    R"(usage: posewire-fuzz [OPTIONS] [libFuzzer flags] [CORPUS_DIR...] -- COMMAND...
+    R"(usage: posewire-fuzz [OPTIONS] [libFuzzer flags] [CORPUS_DIR... | FINDING...] -- COMMAND...
 
-  --level=LEVEL       behaviour, wire or exact (the default)
-  --role=ROLE         decoder, encoder or both (the default)
-  --table=TABLE, --registry=FILE
-                      the one layout that the codec is built for
-  --target=NAME       record, delta, snapshot, rotation, identity, selection, sender, lanes,
-                      transform, mixed or all (the default)
-  --timeout=SECONDS   how long to wait for a reply (10)
-  --write-seeds=DIR   write a seed corpus from the golden vectors, and stop
-  --as-is             explain a finding, but neither minimise nor save it
+{}  --as-is                 Explain a finding, but neither minimise nor save it
 
 Examples:
   posewire-fuzz -max_total_time=60 -- python3 adapter.py
-  posewire-fuzz --target=snapshot --level=wire corpus -- ./adapter
+  posewire-fuzz --target=snapshot --level=wire corpus --plugin=./libcodec.so
+  posewire-fuzz finding-REC-5-1a2b3c4d.jsonl -- ./adapter
   posewire-fuzz -merge=1 smaller corpus -- ./adapter
 
 It exits with 0 if it found nothing, with 2 if it could not run, and with 77 on a finding.
@@ -40,45 +35,64 @@ It exits with 0 if it found nothing, with 2 if it could not run, and with 77 on 
 
 constexpr std::string_view kRestIsOurs = "-ignore_remaining_args=1";
 
+struct AdapterFlags : Flags {
+  std::optional<std::string> plugin, target, timeout, seeds;
+
+  explicit AdapterFlags(Arguments given) : Flags(std::move(given)) {
+    text("--plugin", "LIBRARY", plugin, "A codec behind the C interface, in place of -- COMMAND");
+    text("--target", "NAME", target,
+         "record, delta, snapshot, rotation, identity, selection, sender, lanes,\n"
+         "                          transform, mixed or all (the default)");
+    text("--timeout", "SECONDS", timeout, "How long to wait for a reply (10)");
+    text("--write-seeds", "DIR", seeds, "Write a seed corpus from the golden vectors, and stop");
+  }
+  std::string usage() const { return fmt::format(kUsage, help); }
+};
+
 Arguments arguments;
 std::unique_ptr<Adapter> adapter;
 std::unique_ptr<Differential> differential;
 
 int run_one(const std::uint8_t* data, std::size_t size) {
-  const Attempt attempt = [](FuzzInput input) { return differential->run(input); };
-  const std::optional<FuzzFinding> finding = attempt({data, size});
+  const std::string_view input(reinterpret_cast<const char*>(data), size);
+  note_input(input);
+  const std::optional<FuzzFinding> finding = differential->run(input);
   if (!finding) return 0;
-  report_finding(*finding, {data, size}, attempt, arguments);
+  report_finding(*finding, *differential, by_restarting(*adapter), arguments);
   adapter.reset();
   std::abort();
 }
 
 Arguments::iterator dashes() { return std::find(arguments.begin(), arguments.end(), "--"); }
 
-void start() {
-  const Arguments flags(arguments.begin() + 1, dashes());
-  const Arguments command(dashes() + (dashes() == arguments.end() ? 0 : 1), arguments.end());
-  for (const std::string& flag : flags) {
+void start(const AdapterFlags& flags) {
+  for (const std::string& flag : Arguments(arguments.begin() + 1, dashes())) {
     const std::string name = flag.substr(0, flag.find('='));
-    constexpr std::array kKnown = {"--level",  "--role",    "--table",      "--registry",
-                                   "--target", "--timeout", "--write-seeds"};
-    const bool known = std::count(kKnown.begin(), kKnown.end(), name) > 0;
-    if (flag.starts_with("--") && flag != "--as-is" && (!known || name == flag))
-      throw InputError(fmt::format("{} is no option\n{}", in_quotes(flag), kUsage));
+    const bool known = std::count(flags.names.begin(), flags.names.end(), name) > 0;
+    if (known && name == flag) throw InputError(flag + " needs a value");
+    if (flag.starts_with("--") && flag != "--as-is" && !known)
+      throw InputError(fmt::format("{} is no option\n{}", in_quotes(flag), flags.usage()));
   }
-  if (command.empty()) throw InputError(fmt::format("no adapter is given\n{}", kUsage));
-  const double timeout = parse_real(own_flag(flags, "timeout").value_or("10")).value_or(0);
+  Arguments command(dashes() + (dashes() == arguments.end() ? 0 : 1), arguments.end());
+  if (command.empty() != flags.plugin.has_value())
+    throw InputError("give either `-- COMMAND` or --plugin LIBRARY\n" + flags.usage());
+  if (flags.plugin) {
+    command = {std::filesystem::path(own_executable()).replace_filename("posewire").string(),
+               "serve", "--plugin=" + *flags.plugin};
+  }
+  const double timeout = parse_real(flags.timeout.value_or("10")).value_or(0);
   if (timeout <= 0) throw InputError("--timeout takes a number of seconds above 0");
-  const Scope scope = fuzzing_scope(flags);
   adapter = std::make_unique<Adapter>(
       AdapterOptions{.command = command, .timeout = Seconds(timeout), .gives_up = false});
-  differential = std::make_unique<Differential>(own_flag(flags, "target").value_or("all"), scope,
+  differential = std::make_unique<Differential>(flags.target.value_or("all"), flags.expected,
                                                 *adapter, Differential::Guide::the_reference);
+  open_journal();
+  run_saved_findings(*differential, by_restarting(*adapter), arguments);
   if (!differential->has_anything_to_run())
     throw InputError("the adapter offers nothing for this target at this level");
-  if (own_flag(flags, "write-seeds")) {
+  if (flags.seeds) {
     adapter->restart();
-    write_seeds_if_asked(flags, differential->seeds());
+    write_seeds_if_asked(arguments, differential->seeds());
   }
 }
 
@@ -108,26 +122,26 @@ Arguments for_libfuzzer() {
   return words;
 }
 
-int fuzz() {
+int fuzz(const AdapterFlags& flags) {
+  arguments = flags.arguments;
   if (own_flag(arguments, "help")) {
-    std::fputs(kUsage.data(), stdout);
+    std::fputs(flags.usage().c_str(), stdout);
     return 0;
   }
   if (sorts_inputs(arguments) && !own_flag(arguments, "as-is"))
     arguments.insert(arguments.begin() + 1, "--as-is");
   // libFuzzer ends abruptly, and would leave the adapter and its own copies running.
-  if (const std::optional<Ending> ending = continue_under_watch()) return ending->status;
+  if (const std::optional<Ending> ending = continue_under_watch())
+    return ending->interrupted ? ending->status : exit_status(ending->status, false, arguments);
   try {
-    start();
+    start(flags);
   } catch (const InputError& error) {
     adapter.reset();
     exit_with_error(error.what());
   }
-  Arguments words = for_libfuzzer();
-  std::vector<char*> pointers(words.size() + 1);
-  for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
-  auto count = static_cast<int>(words.size());
-  char** first = pointers.data();
+  int count = 0;
+  char** first = nullptr;
+  give_to_libfuzzer(for_libfuzzer(), count, first);
   return LLVMFuzzerRunDriver(&count, &first, run_one);
 }
 
@@ -135,6 +149,5 @@ int fuzz() {
 }  // namespace posewire::suite
 
 int main(int argc, char** argv) {
-  posewire::suite::arguments.assign(argv, argv + argc);
-  return posewire::suite::fuzz();
+  return posewire::suite::fuzz(posewire::suite::AdapterFlags({argv, argv + argc}));
 }

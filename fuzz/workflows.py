@@ -2,8 +2,8 @@
 
 usage: workflows.py PREFIX [TEST...]
 
-PREFIX is where posewire is installed. The tests are the classes Linked, Adapter, Blind, Rust, Afl
-and ClusterFuzzLite; the last three need cargo, afl++, and zip.
+PREFIX is where posewire is installed. The tests are the classes Linked, Adapter, Options, Blind,
+Rust, Afl and ClusterFuzzLite; the last three need cargo, afl++, and zip.
 """
 
 import os
@@ -34,6 +34,8 @@ MISUSES = [
     Bug("frees_a_buffer", "delta", "table.h", TABLE_FOR,
         "#include <stdlib.h>\n" + TABLE_FOR + "if (widths.count == 24) {"
         "free((void*)widths.values); widths.count = 0; }", "freed by thread")]
+BUDGET_600 = Bug("budget_600", "sender", "sender.c", "BUDGET_BITS = 9600", "BUDGET_BITS = 4800", "")
+POSEWIRE, FUZZ = PREFIX / "bin/posewire", PREFIX / "bin/posewire-fuzz"
 WARNING = "there is no coverage instrumentation in"
 
 
@@ -45,6 +47,10 @@ def run(command: Words, folder: Path,
 
 def last(figure: str, log: str) -> int:
     return int(re.findall(rf"\b{figure}: (\d+)", log)[-1])
+
+
+def again(log: str) -> Words:
+    return ["bash", "-c", re.findall(r"^  again: +(.*)$", log, re.MULTILINE)[0]]
 
 
 def processes_in(folder: Path) -> list[Path]:
@@ -65,7 +71,21 @@ def project(name: str, body: str) -> Path:
     return folder
 
 
-class Flags(unittest.TestCase):
+class InAFolder(unittest.TestCase):
+    def setUp(self) -> None:
+        self.folder = fresh(WORK / self.id())
+
+    def tearDown(self) -> None:
+        self.assertEqual(processes_in(self.folder), [])
+
+    def expect(self, status: int, command: Words, text: str = "") -> str:
+        result = run(command, self.folder)
+        self.assertEqual(result.returncode, status, result.stdout[-3000:])
+        self.assertIn(text, result.stdout)
+        return result.stdout
+
+
+class Flags(InAFolder):
     """libFuzzer's flags. Each command is a program, its own flags, and what follows libFuzzer's."""
 
     right: tuple[Words, Words]
@@ -74,28 +94,32 @@ class Flags(unittest.TestCase):
     harmless_tail = b""
 
     def setUp(self) -> None:
-        self.folder = fresh(WORK / self.id())
+        super().setUp()
         self.fuzz("--write-seeds=corpus")
         self.seeds = self.inputs()
-
-    def tearDown(self) -> None:
-        self.assertEqual(processes_in(self.folder), [])
 
     def inputs(self, corpus: str = "corpus") -> set[bytes]:
         return {path.read_bytes() for path in (self.folder / corpus).iterdir()}
 
     def fuzz(self, *flags: str, wrong: bool = False, status: int = 0) -> str:
         before, after = self.wrong if wrong else self.right
-        result = run([*before, *flags, *after], self.folder)
-        self.assertEqual(result.returncode, status, result.stdout[-3000:])
-        return result.stdout
+        return self.expect(status, [*before, *flags, *after])
 
     def test_no_runs_replays_the_corpus(self) -> None:
         log = self.fuzz("-runs=0", "corpus")
         self.assertEqual(last("files", log), len(self.seeds))
         self.assertEqual(self.inputs(), self.seeds)
         self.assertNotIn(WARNING, log)
-        self.assertIn(self.report, self.fuzz("-runs=0", "corpus", wrong=True, status=77))
+        self.fuzz("-runs=0", "missing", status=2)
+
+    def test_a_finding_under_jobs_is_kept_as_a_regression_test(self) -> None:
+        self.fuzz("-jobs=1", "-runs=0", "missing", status=2)
+        self.assertIn(self.report, self.fuzz("-jobs=1", "-runs=0", "corpus", wrong=True, status=77))
+        finding, = self.folder.glob("finding-*.jsonl")
+        finding.rename(fresh(self.folder / "kept") / "bug.jsonl")
+        self.assertIn(self.report, self.fuzz("-runs=0", "kept", wrong=True, status=77))
+        self.assertIn("bug.jsonl passes", self.fuzz("kept/bug.jsonl"))
+        self.assertIn("not offered", self.fuzz("--role", "encoder", "-runs=0", "kept", status=2))
 
     def test_merge_keeps_the_coverage(self) -> None:
         fresh(self.folder / "smaller")
@@ -161,24 +185,36 @@ class Linked(Flags):
     def setUpClass(cls) -> None:
         codecs = WORK / "linked"
         shutil.copytree(KITS / "c/example", codecs / "example")
-        for bug in [WRONG_ANSWER, *MISUSES]:
+        for bug in [WRONG_ANSWER, BUDGET_600, *MISUSES]:
             plant(bug, KITS / "c/example", codecs)
+        (codecs / BUDGET_600.name / "known failures").write_text("a/case ROT-8\n")
+        (codecs / BUDGET_600.name / "keywords.cmake").write_text(
+            'set(keywords BUDGET 600 ROLE encoder TABLE 10x4,8x4,6x16\n'
+            '  KNOWN_FAILURES "${CMAKE_CURRENT_LIST_DIR}/known failures")')
         names = ["example_fuzz_delta", f"{WRONG_ANSWER.name}_fuzz_delta"]
         build_codecs(codecs, WORK / "linked-build", INSTALLED,
-                     [*names, *(f"{bug.name}_fuzz_delta" for bug in MISUSES)])
+                     [*names, *(f"{bug.name}_fuzz_{bug.target}" for bug in [BUDGET_600, *MISUSES])])
         cls.right, cls.wrong = (([WORK / "linked-build" / name], []) for name in names)
         cls.report = WRONG_ANSWER.report
 
     def test_needs_none_of_the_programs_libraries(self) -> None:
         libraries = run(["ldd", *self.right[0]], self.folder).stdout
-        self.assertNotRegex(libraries, "simdjson|pugixml|pcap|gltf")
-        for path in re.findall(r"libfmt\S* => (\S+)", libraries):
+        self.assertNotRegex(libraries, "pugixml|pcap|gltf")
+        for path in re.findall(r"lib(?:fmt|simdjson)\S* => (\S+)", libraries):
             self.assertIn(PREFIX, Path(path).parents)
 
     def test_a_buffer_that_is_kept_or_freed_is_a_finding(self) -> None:
         for bug in MISUSES:
             program = WORK / "linked-build" / f"{bug.name}_fuzz_delta"
-            self.assertIn(bug.report, run([program, "-runs=0", "corpus"], self.folder).stdout)
+            log = self.expect(77, [program, "-runs=0", "corpus"], bug.report)
+            self.assertEqual("needs 1 earlier request" in log, bug.name == "keeps_a_buffer", log)
+            self.expect(77, again(log), bug.report)
+
+    def test_cmake_keywords_are_built_in(self) -> None:
+        command: Words = [WORK / "linked-build/budget_600_fuzz_sender", "-seed=1", "-runs=500",
+                          "-len_control=0", "--as-is"]
+        self.expect(0, command, "excuse ROT-8")
+        self.assertIn('"widths":[10,10,10,10,8,', self.expect(77, [*command, "--budget=1200"]))
 
     def test_value_profile_sees_the_comparisons(self) -> None:
         plain, profiled = (last("ft", self.fuzz("-runs=0", f"-use_value_profile={on}", "corpus"))
@@ -207,6 +243,67 @@ class Adapter(Flags):
 
 
 del Flags
+
+
+class Options(InAFolder):
+    """What posewire-fuzz shares with `check`, and what its findings mean."""
+
+    def fuzz(self, status: int, flags: str, mutant: str = "", text: str = "") -> str:
+        serve: Words = [POSEWIRE, "serve", *mutant.split()]
+        return self.expect(status, [FUZZ, "-seed=1", *flags.split(), "--", *serve], text)
+
+    def test_role_and_layout(self) -> None:
+        self.fuzz(0, "-runs=500 --target=record --role=encoder", "--mutant count-unclamped")
+        self.fuzz(0, "-runs=500 --table uniform:6", "--mutant no-midpoint-at-width-9")
+        shutil.copy(ROOT / "conformance/tests/data/traffic/reconnect.registry.txt", self.folder)
+        flags = "-runs=2000 --role=decoder --registry=reconnect.registry.txt"
+        self.fuzz(0, flags, "--hook mixed_receive")
+        self.fuzz(77, f"{flags} --as-is", "--hook mixed_receive --mutant unchanged-is-zero")
+
+    def test_plugin(self) -> None:
+        plant(WRONG_ANSWER, KITS / "c/example", self.folder)
+        self.expect(0, ["cc", "-shared", "-fPIC", f"-I{PREFIX}/include", "-o", "codec.so",
+                        *self.folder.glob("*/*.c"), "-lm"])
+        log = self.expect(77, [FUZZ, "-seed=1", "--target=delta", "--plugin", "codec.so"])
+        self.expect(77, again(log), WRONG_ANSWER.report)
+
+    def test_a_known_bug_hides_no_other(self) -> None:
+        self.expect(1, [POSEWIRE, "check", "--cases=10", "--write-known-failures=known", "--",
+                        POSEWIRE, "serve", "--mutant=count-unclamped"])
+        flags = "-runs=2000 --target=record --known-failures=known"
+        self.fuzz(0, flags, "--mutant count-unclamped")
+        self.fuzz(77, f"{flags} --as-is", "--mutant reads-zeros-past-end", "FAIL REC-")
+        self.fuzz(0, f"-runs=0 --known-failures={ROOT}/conformance/tests/released/1.1.0/"
+                  "known-failures.txt", text="excuse IDN-5,")
+
+    def test_an_input_means_the_same_whatever_is_offered(self) -> None:
+        mutant = "--mutant count-unclamped"
+        self.fuzz(77, "--as-is -exact_artifact_path=input", f"{mutant} --hook receive")
+        reports = {re.findall("request: .*", self.fuzz(77, "--as-is input", each))[0]
+                   for each in (f"{mutant} --hook receive", mutant)}
+        self.assertEqual(len(reports), 1, reports)
+
+    def test_a_finding_that_needs_earlier_requests(self) -> None:
+        log = self.fuzz(77, "--target=delta --role=decoder", "--mutant caches-table")
+        self.assertIn("needs 1 earlier request", log)
+        self.expect(77, again(log), "needs 1 earlier request")
+
+    def test_released_findings_keep_running(self) -> None:
+        """Each is in a folder named for its mutant, and is never rewritten."""
+        (self.folder / "all").write_text("*\n")
+        findings = sorted(ROOT.glob("fuzz/tests/released/*/*/*.jsonl"))
+        self.assertTrue(findings)
+        for finding in findings:
+            with self.subTest(finding=finding):
+                flags = f"--level=behaviour --known-failures=all {finding}"
+                self.fuzz(77, flags, f"--mutant {finding.parent.name}")
+                self.fuzz(0, flags, text="passes")
+
+    def test_cmake_names_the_option_that_is_off(self) -> None:
+        folder = project("off", f"""add_subdirectory({ROOT} posewire)
+            add_library(codec {KITS}/c/example/plugin.c)
+            posewire_add_fuzzers(codec)""")
+        self.expect(1, ["cmake", folder, "-DPOSEWIRE_BUILD_PROGRAM=OFF"], "BUILD_PROGRAM=OFF")
 
 
 class Blind(unittest.TestCase):

@@ -101,7 +101,7 @@ ar rcs libprebuilt.a ./*.o
 CC=clang CXX=clang++ try_downstream find_package "-DCMAKE_PREFIX_PATH=$work/deb/usr" \
   "-DPREBUILT_CODEC=$work/libprebuilt.a"
 python3 -B "$root/fuzz/planted_bugs.py" "$work/deb/usr"
-workflows=(Linked Adapter Blind)
+workflows=(Linked Adapter Options Blind)
 if [[ ${1:-} != --quick ]]; then
   need afl++ zip
   workflows+=(Afl ClusterFuzzLite)

@@ -10,6 +10,8 @@ prefix=my_codec_fuzz
 cmake -S . -B "$WORK/build" "-DCMAKE_RUNTIME_OUTPUT_DIRECTORY=$WORK/bin"
 cmake --build "$WORK/build" --target "${prefix}_all" --parallel "$(nproc)"
 
+# If you gave a REGISTRY or KNOWN_FAILURES, copy those files to "$OUT" here.
+
 for program in "$WORK/bin/$prefix"_*; do
   name=$(basename "$program")
   seeds=$WORK/seeds/$name

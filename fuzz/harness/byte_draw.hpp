@@ -11,7 +11,10 @@ namespace posewire::suite {
 class ByteDraw : public Draw {
  public:
   explicit ByteDraw(FuzzInput input) : input_(input) {}
+  explicit ByteDraw(std::string_view input)
+      : input_(reinterpret_cast<const std::uint8_t*>(input.data()), input.size()) {}
 
+  FuzzInput rest() const { return input_; }
   bool empty() const { return input_.empty(); }
 
   Bytes bytes(std::size_t most) {

@@ -7,17 +7,21 @@
 
 #include "harness/deep_seeds.hpp"
 #include "harness/raw_request.hpp"
+#include "harness/saved_finding.hpp"
 #include "judges/judge.hpp"
 #include "protocol/reference_codec.hpp"
-#include "protocol/to_json.hpp"
+#include "results/known_failures.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
+#include "support/text.hpp"
 #include "vectors/vector_set.hpp"
 
 namespace posewire::suite {
 namespace {
 
 constexpr std::size_t kMaxSeedBytes = 2048;
+// With this bit of the first byte, a request also goes to each operation that does the same work.
+constexpr std::uint8_t kAsOthersToo = 0x80;
 
 std::vector<Part> parts_of(std::string_view target) {
   static const std::map<std::string_view, std::vector<Part>> targets = {
@@ -66,49 +70,48 @@ bool is_only_compared(const Request& request) {
          part == Part::lanes || part == Part::mixed;
 }
 
-FuzzFinding finding_of(Rule rule, const JudgedCase& trial) {
-  const std::vector<Finding>& findings = trial.judgement.findings();
-  const Finding& finding = *std::find_if(findings.begin(), findings.end(),
-                                         [&](const Finding& each) { return each.rule == rule; });
-  FuzzFinding found{std::string(rule.id()),
-                    fmt::format("FAIL {} ({})  {}  {}\n  {}\n", rule.id(), name_of(rule.level()),
-                                rule.sentence(), rule.link(), printable(finding.message.where)),
-                    {}};
-  for (const std::string& line : finding.message.lines)
-    found.explanation += "  " + printable(line) + '\n';
-  std::int64_t id = 0;
-  const std::span all(trial.exchanges);
-  for (const Exchange& exchange : finding.exchange ? all.subspan(*finding.exchange, 1) : all)
-    found.requests += request_json(finding.smaller.value_or(exchange.request), ++id) + '\n';
-  return found;
+RuleSet known_rules(const std::optional<std::string>& file) {
+  if (!file) return {};
+  const RuleSet known = KnownFailures(TextFile(*file)).rules();
+  std::vector<std::string> ids;
+  for (const Rule rule : Rule::all()) {
+    if (known[rule.index()]) ids.emplace_back(rule.id());
+  }
+  fmt::print(stderr, "posewire: the known failures excuse {}\n",
+             ids.empty() ? "no rule" : listed(ids, "and") + ", for every input");
+  return known;
 }
 
 }  // namespace
 
-Differential::Differential(std::string_view target, Scope scope, Subject& subject, Guide guide)
-    : scope_(std::move(scope)),
+Differential::Differential(std::string_view target, const Expectations& expected, Subject& subject,
+                           Guide guide)
+    : scope_(expected.scope()),
+      budget_(expected.budget()),
+      known_(known_rules(expected.known_failures())),
       subject_(subject, scope_.role()),
-      asking_(scope_, subject_.offered(), kDefaultBudget),
       guide_(guide) {
+  for (const Op op : Op::all())
+    asking_as_.emplace_back(scope_, OpSet().set(op.index(), subject_.offers(op)), budget_);
+  const Asking asking(scope_, subject_.offered(), budget_);
+  const Level level = scope_.level();
   for (const Part part : parts_of(target)) {
     for (const Op op : Op::all()) {
-      if (part_of(op) == part && has_raw_form(op) && asking_.has_use_for(op)) ops_.push_back(op);
+      if (part_of(op) == part && has_raw_form(op))
+        choices_.push_back({op, nullptr, asking.has_use_for(op)});
     }
     for (const Property& property : all_properties()) {
       const bool suits = property.rarity != 0 && property.trait != Property::Trait::not_for_fuzzers;
-      const bool can_run = property.promise ? property.can_run(subject_, level_)
-                                            : asking_.has_use_for(property.ops[0]);
-      if (property.part == part && suits && property.applies_at(level_) && can_run)
-        properties_.push_back(&property);
+      const bool can_run = property.promise ? property.can_run(subject_, level)
+                                            : asking.has_use_for(property.ops[0]);
+      if (property.part == part && suits)
+        choices_.push_back({property.ops[0], &property, can_run && property.applies_at(level)});
     }
   }
 }
 
-const Finding* Differential::first_fault(const JudgedCase& trial) const {
-  for (const Finding& finding : trial.judgement.findings()) {
-    if (finding.rule.applies_at(level_) && !finding.rule.is_advisory()) return &finding;
-  }
-  return nullptr;
+bool Differential::has_anything_to_run() const {
+  return std::any_of(choices_.begin(), choices_.end(), std::mem_fn(&Choice::can_run));
 }
 
 JudgedCase Differential::examine(const Request& request, Reply& reply) const {
@@ -124,67 +127,74 @@ JudgedCase Differential::examine(const Request& request, Reply& reply) const {
   return judge_case({}, std::move(exchange));
 }
 
-// Each operation has a target of its own, so a request takes another's form only if it has to.
-JudgedCase Differential::examine_all(const Request& request, Reply& reply) const {
-  if (scope_.layout().is_open() && subject_.offers(request.op())) return examine(request, reply);
+JudgedCase Differential::examine_all(const Request& request, bool as_others_too) const {
   std::vector<NamedRequest> forms;
-  asking_.add({}, request, forms);
-  reply = {};
+  asking_as_[request.op().index()].add({}, request, forms);
+  if (as_others_too) {
+    for (const Op op : Asking::others_for(request.op()))
+      asking_as_[op.index()].add({}, request, forms);
+  }
   for (const NamedRequest& form : forms) {
-    Reply unused;
-    JudgedCase trial = examine(form.request, unused);
-    if (first_fault(trial) != nullptr || form.request.op() == request.op()) return trial;
+    Reply reply;
+    JudgedCase trial = examine(form.request, reply);
+    // The reply to a known failure may not be fit to send back.
+    const std::optional<Request> again =
+        trial.judgement.fails_at(scope_.level()) ? std::nullopt : reencoding(form.request, reply);
+    if (again && subject_.offers(again->op())) trial = examine(*again, reply);
+    if (fault_in(trial) != nullptr) return trial;
   }
   return {};
 }
 
-JudgedCase Differential::run_raw(Op op, ByteDraw& draw) const {
-  Reply reply;
-  const Request request = read_raw_request(op, draw);
-  JudgedCase trial = examine_all(request, reply);
-  const std::optional<Request> again =
-      first_fault(trial) == nullptr ? reencoding(request, reply) : std::nullopt;
-  return again && subject_.offers(again->op()) ? examine(*again, reply) : trial;
+JudgedCase Differential::run_choice(const Choice& choice, ByteDraw draw, bool as_others_too) const {
+  if (choice.property == nullptr)
+    return examine_all(read_raw_request(choice.op, draw), as_others_too);
+  if (choice.property->promise) return run_trial(*choice.property, draw, &subject_, scope_.level());
+  for (const Request& request : drawn_requests(*choice.property, draw, budget_)) {
+    JudgedCase trial = examine_all(request, as_others_too);
+    if (fault_in(trial) != nullptr) return trial;
+  }
+  return {};
 }
 
-JudgedCase Differential::run_property(const Property& property, ByteDraw& draw) const {
+std::optional<FuzzFinding> Differential::run(std::string_view input) const try {
+  pack(kIdentity);  // libFuzzer gives up if its first input has no coverage
+  ByteDraw draw(input);
   draw.layout = &scope_.layout();
-  if (property.promise) return run_trial(property, draw, &subject_, level_);
-  Reply reply;
-  for (const Request& request : drawn_requests(property, draw)) {
-    JudgedCase trial = examine_all(request, reply);
-    if (first_fault(trial) != nullptr) return trial;
-  }
-  return {};
-}
-
-JudgedCase Differential::run_picked(FuzzInput input) const {
-  const std::size_t choice = input[0] % (ops_.size() + properties_.size());
-  ByteDraw draw(input.subspan(1));
-  return choice < ops_.size() ? run_raw(ops_[choice], draw)
-                              : run_property(*properties_[choice - ops_.size()], draw);
-}
-
-std::optional<FuzzFinding> Differential::run(FuzzInput input) const {
-  if (input.empty() || !has_anything_to_run()) return std::nullopt;
-  const JudgedCase trial = run_picked(input);
-  const Finding* fault = first_fault(trial);
+  const Word first = draw.little_endian(1);
+  const Choice& choice = choices_[first % kAsOthersToo % choices_.size()];
+  if (input.empty() || !choice.can_run) return std::nullopt;
+  const JudgedCase trial = run_choice(choice, draw, first >= kAsOthersToo);
+  const Finding* fault = fault_in(trial);
   if (fault == nullptr) return std::nullopt;
   const Rule rule = fault->rule;
-  // Asking again after a crash or a hang is slow.
-  const bool can_shorten = rule != Rule("PRO-1") && !trial.exchanges.empty();
-  return finding_of(rule, can_shorten ? without_needless_snapshots(trial, rule, subject_) : trial);
+  // Asking again after a crash or a hang is slow, and would blur the journal.
+  const bool can_shorten = rule != Rule("PRO-1") && !trial.exchanges.empty() && !notes_requests;
+  FuzzFinding found =
+      finding_of(rule, can_shorten ? without_needless_snapshots(trial, rule, subject_) : trial);
+  if (trial.promise && !fault->exchange) found.trial = label_of_trial(*choice.property, draw);
+  found.input = input;
+  return found;
+} catch (const InputError& error) {
+  exit_with_error(error.what());
 }
 
 std::vector<Bytes> Differential::seeds() const {
   constexpr int kSeedsPerKind = 120;
   std::vector<Bytes> seeds;
+  const auto first_byte = [&](std::size_t choice) {
+    const bool as_it_is = scope_.layout().is_open() && subject_.offers(choices_[choice].op);
+    return static_cast<std::uint8_t>(as_it_is ? choice : choice + kAsOthersToo);
+  };
   const auto add = [&](const Request& request, std::size_t most_bytes) {
-    const auto op = std::find(ops_.begin(), ops_.end(), request.op());
-    std::optional<Bytes> seed = op == ops_.end() ? std::nullopt : raw_form_of(request);
-    if (!seed || seed->size() >= most_bytes) return;
-    seed->insert(seed->begin(), static_cast<std::uint8_t>(op - ops_.begin()));
-    seeds.push_back(*seed);
+    for (std::size_t choice = 0; choice < choices_.size(); ++choice) {
+      const auto& [op, property, can_run] = choices_[choice];
+      if (op != request.op() || property != nullptr || !can_run) continue;
+      std::optional<Bytes> seed = raw_form_of(request);
+      if (!seed || seed->size() >= most_bytes) return;
+      seed->insert(seed->begin(), first_byte(choice));
+      seeds.push_back(*seed);
+    }
   };
   std::map<std::pair<Op, Rule>, int> seen;
   for (const VectorCase& each : golden_vectors().cases()) {
@@ -194,24 +204,13 @@ std::vector<Bytes> Differential::seeds() const {
   }
   for (const Request& request : deep_requests()) add(request, 2 * kMaxSeedBytes);
   Random random("fuzzing seeds");
-  for (std::size_t number = 0; number < 4 * properties_.size(); ++number) {
+  for (std::size_t number = 0; number < 4 * choices_.size(); ++number) {
+    if (choices_[number / 4].property == nullptr || !choices_[number / 4].can_run) continue;
     Bytes& seed = seeds.emplace_back(256);
     for (std::uint8_t& byte : seed) byte = static_cast<std::uint8_t>(random.word());
-    seed[0] = static_cast<std::uint8_t>(ops_.size() + number / 4);
+    seed[0] = first_byte(number / 4);
   }
   return seeds;
-}
-
-Scope fuzzing_scope(const Arguments& arguments) {
-  const std::string name = own_flag(arguments, "level").value_or("exact");
-  const std::optional<Level> level = find_level(name);
-  if (!level || level == Level::advisory)
-    throw InputError("write --level=behaviour, --level=wire or --level=exact, not " +
-                     in_quotes(name));
-  return {*level,
-          {},
-          role_named(own_flag(arguments, "role").value_or("both")),
-          GameLayout::of(own_flag(arguments, "table"), own_flag(arguments, "registry"))};
 }
 
 }  // namespace posewire::suite

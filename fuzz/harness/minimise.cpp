@@ -1,100 +1,177 @@
 #include "harness/minimise.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <chrono>
 
 #include "cases/shrink.hpp"
+#include "harness/journal.hpp"
+#include "harness/saved_finding.hpp"
 #include "support/digest.hpp"
-#include "support/error.hpp"
 #include "support/escape.hpp"
 #include "support/output_file.hpp"
+#include "support/stopwatch.hpp"
 #include "support/text.hpp"
 
 namespace posewire::suite {
 namespace {
 
-// libFuzzer counts this time against its -timeout.
-std::chrono::duration<double> time_to_minimise(const Arguments& arguments) {
-  constexpr double kMostSeconds = 10;
-  const double timeout = parse_real(libfuzzer_flag(arguments, "timeout").value_or("")).value_or(0);
-  return std::chrono::duration<double>(timeout > 0 ? std::min(timeout / 2, kMostSeconds)
-                                                   : kMostSeconds);
-}
+constexpr unsigned kMostSeconds = 10;
 
-void minimise(FuzzFinding& finding, Bytes& input, const Attempt& attempt,
-              std::chrono::duration<double> allowed) {
-  const auto deadline = std::chrono::steady_clock::now() + allowed;
-  const auto try_instead = [&](const Bytes& candidate) {
-    if (candidate == input || std::chrono::steady_clock::now() > deadline) return false;
-    std::optional<FuzzFinding> again = attempt(candidate);
-    if (!again || again->rule != finding.rule || again->requests.size() > finding.requests.size())
-      return false;
-    finding = std::move(*again);
-    input = candidate;
-    return true;
-  };
-  // The first byte picks what the input means, so it stays. A run that cannot go may become zeros.
-  ListShrinker{.size = [&] { return input.size() - 1; },
-               .drop =
-                   [&](std::size_t first, std::size_t count) {
-                     Bytes shorter = input;
-                     erase_run(shorter, 1 + first, count);
-                     if (try_instead(shorter)) return true;
-                     Bytes zeroed = input;
-                     std::fill_n(&zeroed[1 + first], count, 0);
-                     try_instead(zeroed);
-                     return false;
-                   }}
-      .run();
-}
+// Each result that it keeps has failed again from its saved form, on a fresh codec.
+class Minimiser {
+ public:
+  // libFuzzer may count the time against its -timeout.
+  Minimiser(const Differential& differential, const Afresh& afresh, const Arguments& arguments)
+      : differential_(differential), afresh_(afresh) {
+    const double timeout =
+        parse_real(libfuzzer_flag(arguments, "timeout").value_or("")).value_or(0);
+    if (timeout > 0) seconds_ = std::min(timeout / 2, seconds_);
+  }
 
-// This very program, since only it has the sanitisers, with the flags that bear on one input.
-std::string command_to_repeat(const Arguments& arguments, const std::string& input) {
-  Arguments words = {arguments[0], "--as-is"};
-  for (const std::string_view name : {"level", "role", "table", "registry", "target", "timeout"}) {
-    if (const auto value = own_flag(arguments, name))
-      words.push_back(fmt::format("--{}={}", name, *value));
+  // Gives the earlier requests that it needs, or nothing if it does not come again.
+  std::optional<std::vector<std::string>> minimise(FuzzFinding& finding) const {
+    if (!repeats(finding, {})) return earlier_requests(finding);
+    // Only a crash needs a new process for each try.
+    const Attempt shrink = [&] { return with_least_input(finding); };
+    const std::optional<FuzzFinding> least =
+        finding.rule == kCrash ? shrink() : afresh_(kMostSeconds + kSecondsForAnInput, shrink);
+    if (least && least->rule == finding.rule &&
+        (least->requests == finding.requests || repeats(*least, {})))
+      finding = *least;
+    return std::vector<std::string>();
   }
-  for (const std::string_view name : {"timeout", "rss_limit_mb", "malloc_limit_mb"}) {
-    if (const auto value = libfuzzer_flag(arguments, name))
-      words.push_back(fmt::format("-{}={}", name, *value));
+
+ private:
+  bool has_time() const { return stopwatch_.elapsed().count() < seconds_; }
+  static unsigned seconds_for(std::size_t requests) { return kSecondsForAnInput + requests / 20; }
+
+  bool repeats(const FuzzFinding& finding, std::span<const std::string> earlier) const {
+    const std::optional<FuzzFinding> again = afresh_(seconds_for(earlier.size()), [&] {
+      return run_saved(differential_, TextFile::from_memory("", saved_form(finding, earlier)));
+    });
+    return again && again->rule == finding.rule;
   }
-  words.push_back(input.starts_with('-') ? "./" + input : input);
-  words.insert(words.end(), std::find(arguments.begin(), arguments.end(), "--"), arguments.end());
+
+  FuzzFinding with_least_input(FuzzFinding finding) const {
+    notes_requests = false;
+    const auto try_instead = [&](const std::string& input) {
+      if (input == finding.input) return false;
+      const Attempt attempt = [&] { return differential_.run(input); };
+      std::optional<FuzzFinding> again =
+          finding.rule == kCrash ? afresh_(kSecondsForAnInput, attempt) : attempt();
+      if (!again || again->rule != finding.rule || again->requests.size() > finding.requests.size())
+        return false;
+      finding = std::move(*again);
+      finding.input = input;
+      return true;
+    };
+    // The first byte picks what the input means, so it stays. A run that cannot go may become
+    // zeros.
+    ListShrinker{.size = [&] { return finding.input.size() - 1; },
+                 .drop =
+                     [&](std::size_t first, std::size_t count) {
+                       if (try_instead(std::string(finding.input).erase(1 + first, count)))
+                         return true;
+                       try_instead(std::string(finding.input).replace(1 + first, count, count, 0));
+                       return false;
+                     },
+                 .may_go_on = [&] { return has_time(); }}
+        .run();
+    return finding;
+  }
+
+  // Runs ever more of the last inputs again, until their requests show it.
+  std::optional<std::vector<std::string>> earlier_requests(FuzzFinding& finding) const {
+    const std::vector<std::string> inputs = journal->last_inputs();
+    for (std::size_t count = 1; count / 8 < inputs.size(); count *= 8) {
+      const std::span last = std::span(inputs).last(std::min(count, inputs.size()));
+      std::optional<FuzzFinding> again = afresh_(seconds_for(last.size()), [&] {
+        std::optional<FuzzFinding> found;
+        for (std::size_t i = 0; i < last.size() && !found; ++i) found = differential_.run(last[i]);
+        return found;
+      });
+      if (!again || again->rule != finding.rule) continue;
+      const std::string asked = journal->requests.text();
+      std::vector<std::string> earlier;
+      auto own = std::count(again->requests.begin(), again->requests.end(), '\n');
+      again->requests = again->input = "";
+      for (const std::string_view line : split(asked, "\n")) earlier.emplace_back(line);
+      for (; own > 0 && !earlier.empty(); --own, earlier.pop_back())
+        again->requests.insert(0, earlier.back() + '\n');
+      if (!repeats(*again, earlier)) continue;
+      finding = *again;
+      return fewest(finding, earlier);
+    }
+    return std::nullopt;
+  }
+
+  std::vector<std::string> fewest(const FuzzFinding& finding,
+                                  std::vector<std::string> earlier) const {
+    ListShrinker{.size = [&] { return earlier.size(); },
+                 .drop =
+                     [&](std::size_t first, std::size_t count) {
+                       std::vector<std::string> fewer = earlier;
+                       erase_run(fewer, first, count);
+                       return repeats(finding, fewer) && (earlier = fewer, true);
+                     },
+                 .may_go_on = [&] { return has_time(); }}
+        .run();
+    return earlier;
+  }
+
+  const Differential& differential_;
+  const Afresh& afresh_;
+  double seconds_ = kMostSeconds;
+  Stopwatch stopwatch_;
+};
+
+// This very program, since only it has the sanitisers, with our own flags.
+std::string command_to_repeat(const Arguments& arguments, const std::string& file) {
+  const auto dashes = std::find(arguments.begin(), arguments.end(), "--");
+  Arguments words = {arguments[0]};
+  std::copy_if(arguments.begin() + 1, dashes, std::back_inserter(words),
+               [](const std::string& word) { return word.starts_with("--"); });
+  words.push_back(file.starts_with('-') ? "./" + file : file);
+  words.insert(words.end(), dashes, arguments.end());
   return shell_command(words);
-}
-
-void explain(const FuzzFinding& finding) {
-  const std::vector<std::string_view> requests = split(finding.requests, "\n");
-  fmt::print(stderr, "\n{}  request:  {}\n", finding.explanation,
-             excerpt(requests.empty() ? "" : requests.back(), 600));
 }
 
 }  // namespace
 
-void report_finding(FuzzFinding finding, FuzzInput input, const Attempt& attempt,
+Afresh by_restarting(Subject& subject) {
+  return [&subject](unsigned /*seconds*/, const Attempt& attempt) {
+    subject.restart();
+    start_noting_requests();
+    std::optional<FuzzFinding> finding = attempt();
+    notes_requests = false;
+    subject.restart();
+    return finding;
+  };
+}
+
+void report_finding(FuzzFinding finding, const Differential& differential, const Afresh& afresh,
                     const Arguments& arguments) {
   if (own_flag(arguments, "as-is")) {
-    explain(finding);
     // libFuzzer's -minimize_crash stops if this line changes.
-    fmt::print(stderr, "DEDUP_TOKEN: {}\n\n", finding.rule);
+    fmt::print(stderr, "{}DEDUP_TOKEN: {}\n\n", explained(finding), finding.rule);
     return;
   }
-  Bytes least(input.begin(), input.end());
-  minimise(finding, least, attempt, time_to_minimise(arguments));
-  explain(finding);
-  const std::string content(least.begin(), least.end());
+  const auto earlier = Minimiser(differential, afresh, arguments).minimise(finding);
+  finding.explanation += earlier ? note_of_earlier(earlier->size())
+                                 : "  it did not fail again, alone or after the last inputs: the "
+                                   "codec is flaky, or remembers something from further back\n";
+  fmt::print(stderr, "{}", explained(finding));
+  const std::string text = earlier ? saved_form(finding, *earlier) : finding.requests;
   const std::string stem =
       fmt::format("{}finding-{}-{}", libfuzzer_flag(arguments, "artifact_prefix").value_or(""),
-                  finding.rule.empty() ? "crash" : finding.rule,
-                  file_digest(finding.requests + content).substr(0, 8));
+                  finding.rule, file_digest(text).substr(0, 8));
+  // One that would pass must not be taken for a regression test.
+  const std::string file = stem + (earlier ? ".jsonl" : ".unrepeated");
   try {
-    write_file(stem + ".jsonl", finding.requests);
-    write_file(stem + ".input", content);
-    fmt::print(stderr, "  saved:    {}\n  again:    {}\n\n", printable(stem + ".jsonl"),
-               command_to_repeat(arguments, stem + ".input"));
+    write_file(file, text);
+    fmt::print(stderr, "  saved:    {}\n", printable(file));
+    if (!earlier) return;
+    if (!finding.input.empty()) write_file(stem + ".input", finding.input);
+    fmt::print(stderr, "  again:    {}\n\n", command_to_repeat(arguments, file));
   } catch (const InputError& error) {
     fmt::print(stderr, "  {}\n\n", error.what());
   }

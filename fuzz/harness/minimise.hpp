@@ -1,17 +1,18 @@
 #pragma once
 
-#include <functional>
-
 #include "harness/differential.hpp"
 
 namespace posewire::suite {
 
-using Attempt = std::function<std::optional<FuzzFinding>(FuzzInput)>;
+inline constexpr unsigned kSecondsForAnInput = 2;
 
-// Shrinks the input while it fails in the same way. Then explains the finding on standard error,
-// and saves the input and its requests in files that start with libFuzzer's -artifact_prefix.
-// With --as-is it only explains.
-void report_finding(FuzzFinding finding, FuzzInput input, const Attempt& attempt,
+// For an adapter. A codec in this process keeps its static variables.
+Afresh by_restarting(Subject& subject);
+
+// Shrinks the input, or else the earlier requests that it needs, while it fails in the same way.
+// Then explains the finding on standard error, and saves it in files that start with libFuzzer's
+// -artifact_prefix. With --as-is it only explains.
+void report_finding(FuzzFinding finding, const Differential& differential, const Afresh& afresh,
                     const Arguments& arguments);
 
 }  // namespace posewire::suite

@@ -1,19 +1,20 @@
-// A codec that crashes takes the fuzzer with it, before the input can be minimised. So the fuzzer
-// runs in a child process, and its parent does that afterwards.
+// A codec that crashes takes the fuzzer with it, and one that has run may remember things. So the
+// fuzzer runs in a child process. Its parent never calls the codec, and repeats findings in copies.
 #pragma once
 
-#include "harness/minimise.hpp"
+#include "harness/differential.hpp"
 
 namespace posewire::suite {
 
-// Returns only in the child. `attempt` runs an input in this process. `has_leaked` is
-// LeakSanitizer's check, if there is one.
-void supervise(const Attempt& attempt, const Arguments& arguments, int (*has_leaked)());
+// LeakSanitizer's check, or null.
+using LeakCheck = int (*)();
 
-// The child says which input it is about to run, and when it has reported a finding itself.
-void note_running(FuzzInput input);
-void note_reported();
-// Called before each request, so that the parent can learn which one a crash was in.
-void note_request(const Request& request);
+// A crash, a hang or a leak is a finding too. With `shows_report`, a sanitiser gets to print its.
+Afresh in_a_copy(LeakCheck has_leaked, bool shows_report = false);
+
+// Returns only in the child.
+void supervise(const Differential& differential, const Arguments& arguments, LeakCheck has_leaked);
+// Leaves a finding for the parent to report.
+void hand_over(const std::optional<FuzzFinding>& finding);
 
 }  // namespace posewire::suite
