@@ -30,6 +30,8 @@ if(NOT CMAKE_CROSSCOMPILING)
     add_test(NAME SlowEngine.${script} COMMAND ${Python3_EXECUTABLE} -B
       ${CMAKE_CURRENT_SOURCE_DIR}/engine/${script}.py $<TARGET_FILE:posewire> ${CMAKE_CURRENT_SOURCE_DIR}/data)
   endforeach()
+  add_test(NAME SlowLive.JudgesTheStandIns
+    COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/live.py $<TARGET_FILE:posewire>)
   add_test(NAME SlowVectors.TheLoopOfTheirPageRuns
     COMMAND ${Python3_EXECUTABLE} -B ${CMAKE_CURRENT_SOURCE_DIR}/vectors_loop.py $<TARGET_FILE:posewire>)
 endif()

@@ -73,6 +73,32 @@ TEST_F(TraceReceiver, OneForPosesAloneGetsThePoses) {
   EXPECT_EQ(wrong.difference.value_or(ReceiverOutcome::Difference()).packet, packet);
 }
 
+TEST_F(TraceReceiver, PosesAndTransformsGoDownToFloatsByWhicheverOperationsItOffers) {
+  const Values pose = [] {
+    Values values(kLanes, pack(normalise({0.1F, 0.2F, 0.5F, 0.8F})));
+    values[0] = kSlots;
+    return values;
+  }();
+  connection.exchange({1, {}, {{4, 0, std::nullopt, Values{1, 2, 3, 3, 511, 511, 511, 0}}}});
+  connection.exchange({2, {}, {{5, 1, std::nullopt, pose}}});
+  const auto with_only = [&](Op hook, const Variant& variant, VariantCodec::Terms terms) {
+    LocalSubject subject([&] { return std::make_unique<VariantCodec>(variant, terms, hook); });
+    ReceiverCheck check(subject, connection.types);
+    trace_capture(scratch.write("capture", made::file_of(packets)), connection.types, {}, {&check});
+    return check.finish();
+  };
+  for (const Op hook : {Op("unpack"), Op("apply"), Op("decode"), Op("receive"), Op("mixed_receive")}) {
+    const ReceiverOutcome right = with_only(hook, {}, VariantCodec::Terms::game);
+    EXPECT_FALSE(right.difference) << hook.name();
+    EXPECT_EQ(right.poses.in_floats, 1U) << hook.name();
+    const auto found = with_only(hook, {{"cyclic-order"}, {"dropped-negative"}}, VariantCodec::Terms::game).difference.value_or(ReceiverOutcome::Difference());
+    EXPECT_EQ(found.packet, hook == Op("mixed_receive") ? 7U : 9U) << hook.name();
+  }
+  EXPECT_EQ(with_only("transform_decode", {}, VariantCodec::Terms::words).transforms.in_floats, 1U);
+  EXPECT_EQ(with_only("mixed_receive", {}, VariantCodec::Terms::words).poses.in_floats, 0U);
+  EXPECT_FALSE(checked({{"fused-in-order"}}).difference);
+}
+
 TEST_F(TraceReceiver, TheCommandSavesARecordingThatReplayFails) {
   made::Game(connection, 2).play(5);
   const auto command = [&](std::vector<std::string> subject) {

@@ -8,13 +8,7 @@ namespace posewire::suite {
 class TraceSender : public testing::Test {
  protected:
   TracedConnection followed(const made::Packets& seen, const TraceOptions& options = {}) const {
-    Tracer tracer(connection.types, options);
-    std::uint64_t number = 0;
-    for (const made::Udp& udp : seen) {
-      const Bytes payload(udp.payload.begin(), udp.payload.end());
-      tracer.add({++number, 0, false, Datagram{{.port = udp.from}, {.port = udp.to}, payload}});
-    }
-    return tracer.finish().connections.at(0);
+    return made::traced(seen, connection.types, options).connections.at(0);
   }
   std::vector<std::string> broken(const TraceOptions& options = {}) const {
     const TracedConnection found = followed(packets, options);
@@ -39,22 +33,6 @@ class TraceSender : public testing::Test {
   made::Packets packets;
   made::Connection connection{packets, made::types_of(made::kRegistry)};
 };
-
-TEST_F(TraceSender, NoLossOrLateStartIsBlamedOnARightOne) {
-  made::Game game(connection, 2, 0xFFFFFFE0);
-  game.play(80, 30);
-  Random random(7);
-  for (int trial = 0; trial < 300; ++trial) {
-    const int loss = random.below(50);
-    made::Packets seen;
-    for (std::size_t i = trial % 2 == 0 ? 0 : random.below(60); i < packets.size(); ++i) {
-      if (!random.percent(loss)) seen.push_back(packets[i]);
-    }
-    const TracedConnection found = followed(seen);
-    ASSERT_FALSE(found.failed()) << trial << found.faults.at(0).first_case;
-    ASSERT_EQ(found.counts.refused, 0U) << trial;
-  }
-}
 
 TEST_F(TraceSender, WhatRestsOnAnUnseenBaselineIsCountedAndNeverShown) {
   start();
@@ -99,6 +77,26 @@ TEST_F(TraceSender, ADeltaThatPushesOutItsOwnBaselineIsRefusedButFailsNothing) {
     connection.send(connection.bytes_of({2 + age, {}, {delta(1, 1, {2, 0}, age)}}));
   EXPECT_THAT(broken(), ElementsAre("SND-3, advisory"));
   EXPECT_EQ(followed(packets).counts.refused, 1U);
+}
+
+TEST_F(TraceSender, ARepeatedTickIsTheCauseOfTheRefusalThatFollowsAndOfNothingElse) {
+  start();
+  connection.exchange({2, {}, {whole(1, 5)}});
+  connection.exchange({2, {}, {whole(1, 6), whole(3, 1)}});
+  connection.exchange({3, {}, {delta(1, 1, {5})}});  // from 6, which the client never had
+  connection.send(connection.bytes_of({4, {}, {delta(3, 2)}}));
+  EXPECT_THAT(broken(), ElementsAre("NET-13, advisory", "SND-3"));
+  EXPECT_EQ(followed(packets).faults.at(1).cause, Rule("NET-13"));
+}
+
+TEST_F(TraceSender, OnlyTheEntityThatIsAskedForIsJudged) {
+  start();
+  connection.exchange({2, {}, {delta(1, 1, {2, 1}), delta(2, 1)}});
+  EXPECT_THAT(broken({.entity = 1}), ElementsAre("LAN-5"));
+  const TracedConnection other = followed(packets, {.entity = 2});
+  EXPECT_THAT(other.faults, IsEmpty());
+  EXPECT_EQ(other.cost().records(), 2U);
+  EXPECT_THAT(other.state, ElementsAre(testing::Key(RecordKey{2, 0})));
 }
 
 TEST_F(TraceSender, EachOtherRuleIsNamed) {

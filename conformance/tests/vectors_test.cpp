@@ -85,7 +85,7 @@ TEST(Vectors, TheirTolerancesAreTheJudges) {
 
 TEST(Vectors, AFolderGivesItsCasesInTheBuiltInOrderAndMayLackTheNewChapters) {
   const Scratch scratch;
-  write_vector_files(scratch.path(), vector_files());
+  for (const auto& [name, content] : vector_files()) scratch.write(name, content);
   EXPECT_TRUE(std::ranges::equal(read_vector_cases(scratch.path()), golden_vectors().cases(), {},
                                  &VectorCase::id, &VectorCase::id));
   for (const char* later : {"lanes.json", "transform.json", "mixed.json"})

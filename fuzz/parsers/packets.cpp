@@ -1,5 +1,5 @@
 // The input is a byte that picks the link type, and then frames, each after two bytes of length.
-// Reading the file around them is libpcap's job.
+// `live` reads its datagrams with the same functions.
 #include <algorithm>
 
 #include "parser_target.hpp"
@@ -39,6 +39,14 @@ class AgainstTheReference : public TraceObserver {
   bool parted_ = false;
 };
 
+// What `trace` has no use for.
+void read_as_live_does(ByteSpan datagram) {
+  if (const std::optional<Receipt> receipt = receipt_in(datagram))
+    require(receipt->covers(receipt->latest), "a receipt covers its latest sequence");
+  const std::optional<Fragment> fragment = fragment_in(datagram);
+  if (fragment && ping_number_in(fragment->data)) require(fragment->data.size() >= 5, "a ping has its number");
+}
+
 void packets(std::string_view input) {
   static const GameTypes types = read_game_types(TextFile::from_memory(
       "registry",
@@ -48,16 +56,19 @@ void packets(std::string_view input) {
   const auto choice = static_cast<unsigned char>(input[0]);
   AgainstTheReference checker(types);
   PacketExplainer explainer(1 + choice / 5 % 16);
-  SnapshotLog log(types, require_plain);
+  SnapshotLog log(types, {}, require_plain);
   Tracer tracer(types, {}, {&checker, &explainer, &log});
+  FrameReader frames;
+  constexpr std::array kLinkTypes = {1, 113, 276, 0, 101};
   std::uint64_t number = 0;
   for (input.remove_prefix(1); input.size() >= 2; ++number) {
     const Bytes length(input.begin(), input.begin() + 2);
     const std::string_view kept = input.substr(2, little_endian(length, 0, 2));
     const Bytes frame(kept.begin(), kept.end());  // a copy, so that its end is guarded
     input.remove_prefix(2 + kept.size());
-    tracer.add({number + 1, static_cast<double>(number * number), false,
-                datagram_in(static_cast<Link>(choice % 5), frame)});
+    const std::optional<Datagram> datagram = frames.datagram_in(kLinkTypes[choice % 5], frame, 0);
+    tracer.add({number + 1, static_cast<double>(number * number), false, datagram});
+    if (datagram) read_as_live_does(datagram->payload);
   }
   const Traced traced = tracer.finish();
   if (traced.packets % 4 == 2)  // the reports take far longer than the reading

@@ -370,7 +370,7 @@ inline constexpr auto kRows = std::to_array<RuleInfo>({
      "A peer goes on answering until its connection is closed, whatever snapshots or "
      "acknowledgements it is sent."},
     {"NET-7", Level::wire, "transport", in(Part::transport),
-     "A client's first message on channel 0 is its join, with at most 512 bytes of credentials and "
+     "Once it is accepted, a client sends its join, with at most 512 bytes of credentials and "
      "16 of token."},
     {"NET-8", Level::wire, "transport", in(Part::transport),
      "A server that has room welcomes a join that has its protocol and its content hash, and "

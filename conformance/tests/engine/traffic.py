@@ -3,6 +3,7 @@
 usage: traffic.py POSEWIRE FOLDER
 """
 
+import gzip
 import json
 import random
 import struct
@@ -47,6 +48,53 @@ def check_session() -> None:
     require(f"on {len(expected) - 1} snapshots" in report, "they all go through an adapter")
 
 
+def check_other_captures() -> None:
+    verdicts = {}
+    for name, status in (("reconnect", 0), ("refused", 0), ("engine-faults", 1)):
+        expected = json.loads((TRAFFIC / f"{name}.expected.json").read_text())["connections"]
+        report = json.loads(run(status, "trace", TRAFFIC / f"{name}.pcap", "--registry",
+                                TRAFFIC / f"{name}.registry.txt", "--json", "-"))
+        got = report["connections"]
+        for ours, theirs in zip(got, expected):
+            ours["types"] = {name: {key: cost[key] for key in ("records", "whole", "delta", "bits")}
+                             for name, cost in ours["types"].items()}
+            for key in ("client_port", "player", "text"):
+                theirs.pop(key, None)
+        require([{key: ours[key] for key in theirs} for ours, theirs in zip(got, expected)]
+                == expected, f"{name}: the engine's counts and state, for each connection")
+        verdicts[name] = report
+    refused = verdicts["refused"]
+    require(refused["summary"].startswith("CLIENT REFUSED")
+            and refused["connections"][1]["would_agree"]["with"][0].endswith("6665]"),
+            "the refused client's table is named")
+    faults = verdicts["engine-faults"]["connections"][0]["broken_rules"]
+    require([(each["rule"], each.get("cause"), each["count"]) for each in faults]
+            == [("NET-13", None, 4), ("SND-3", "NET-14", 4)], "the engine's two faults are named")
+
+
+def check_clients(folder: Path) -> None:
+    saved = ["--record", folder / "difference.jsonl"]
+    report = json.loads(run(1, "trace", CAPTURE, *REGISTRY, *saved, "--json", "-",
+                            "--", PROGRAM, "serve", "--mutant", "cyclic-order"))
+    require(report["receiver"]["difference"]["packet"] < 20,
+            "a client that unpacks in the wrong order fails at once")
+    run(1, "replay", saved[1])
+    # From here on, the next few snapshots have every pose as a delta.
+    late = folder / "late.pcap"
+    late.write_bytes(CAPTURE.read_bytes()[:FILE_HEAD] + b"".join(packets()[-44:]))
+    require("no pose was tested" in run(0, "trace", late, *REGISTRY, "--", PROGRAM, "serve"),
+            "a late start says that no pose was tested")
+
+
+def check_gzip(folder: Path) -> None:
+    zipped = folder / "session.pcap.gz"
+    zipped.write_bytes(gzip.compress(CAPTURE.read_bytes()))
+    reports = [run(0, "trace", each, *REGISTRY, "--snapshots", "-") for each in (CAPTURE, zipped)]
+    require(reports[0] == reports[1], "gzip gives the same result")
+    zipped.write_bytes(zipped.read_bytes()[:-5000])
+    require("cut off" in run(0, "trace", zipped, *REGISTRY), "one that is cut off says so")
+
+
 def check_lossy_captures() -> None:
     chance, whole, trials = random.Random(1), packets(), 100
     refused = 0
@@ -74,5 +122,9 @@ def check_explain() -> None:
 if __name__ == "__main__":
     check_lanes()
     check_session()
+    check_other_captures()
+    with tempfile.TemporaryDirectory() as scratch:
+        check_clients(Path(scratch))
+        check_gzip(Path(scratch))
     check_lossy_captures()
     check_explain()

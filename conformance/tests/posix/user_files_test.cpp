@@ -43,9 +43,76 @@ TEST(UserFiles, NoOutputMayBeAnInputOrAnotherOutput) {
   EXPECT_FALSE(fs::exists(scratch.path("new")));
 }
 
+TEST(UserFiles, AFileThatIsNoEarlierOutputOfThatKindIsReplacedOnlyByForce) {
+  const Scratch scratch;
+  const std::string traffic = source_path("conformance/tests/data/traffic/session");
+  const std::string prepare = fmt::format(
+      "cp '{}' clip.bvh && T='trace {}.pcap --registry {}.registry.txt' && mkdir -p data && ",
+      source_path("conformance/tools/motion/wave.bvh"), traffic, traffic);
+  ASSERT_EQ(run_in(scratch, prepare + "check --record recording --shard 1/2 --json shard && $P $T --entity 1 --clip poses").status, 0);
+  scratch.write("mine", "import sys\n");
+  scratch.write("data/table.json", R"({"legs": 4})");
+  const std::string sums = "cksum mine data/* recording shard poses";
+  const std::string before = run_in(scratch, sums).out;
+  for (const char* command :
+       {"check --json mine", "check --junit mine", "check --html mine", "check --markdown mine", "check --record mine",
+        "check --write-known-failures mine", "check --json recording", "$P replay recording --json mine",
+        "$P report --json shard other-shard", "$P vectors generate data", "$P table full --json mine",
+        "$P measure --json poses clip.bvh", "$P fit clip.bvh --within 9 --html mine", "$P $T --snapshots mine",
+        "$P $T --entity 1 --clip mine", "$P live client ${T#*.pcap} --record mine"}) {
+    const Ran ran = run_in(scratch, prepare + command);
+    EXPECT_EQ(ran.status, 2) << command;
+    EXPECT_THAT(ran.errors, HasSubstr("--force")) << command;
+  }
+  EXPECT_EQ(run_in(scratch, sums).out, before);
+  EXPECT_EQ(run_in(scratch, "check --force --json mine && grep conforms mine").status, 0);
+}
+
+TEST(UserFiles, EveryOutputOfThisAndEarlierReleasesIsReplaced) {
+  const Scratch scratch;
+  const std::string traffic = source_path("conformance/tests/data/traffic/session");
+  const std::string all = fmt::format(
+      "check --json 1 --junit 2 --html 3 --markdown 4 --record 5 --write-known-failures 6 && $P table full --json 7 && "
+      "$P measure '{0}' --json 8 --html 9 && $P fit '{0}' --within 99 --time 0.1 --on-frames --json 10 --html 11 && "
+      "$P trace '{1}.pcap' --registry '{1}.registry.txt' --entity 1 --json 12 --html 13 --snapshots 14 --clip 15 && "
+      "$P vectors generate 16",
+      source_path("conformance/tools/motion/wave.bvh"), traffic);
+  const Ran twice = run_in(scratch, all + " && " + all);
+  EXPECT_EQ(twice.status, 0) << twice.errors;
+  for (const auto& release : fs::directory_iterator(source_path("conformance/tests/released"))) {
+    const Ran ran = run_in(scratch, fmt::format("cp '{}'/* . && check --json report.json --record recording.jsonl "
+                                                "--write-known-failures known*.txt", release.path().string()));
+    EXPECT_EQ(ran.status, 0) << ran.errors;
+  }
+  scratch.write("by-hand", "\xEF\xBB\xBF# ours\r\n\r\nnar-3\r\n");
+  EXPECT_EQ(run_in(scratch, "check --write-known-failures by-hand").status, 0);
+}
+
+TEST(UserFiles, AClosedPipeLeavesNoPartFile) {
+  const Scratch scratch;
+  const std::string traffic = source_path("conformance/tests/data/traffic/session");
+  run_in(scratch, fmt::format("$P trace '{0}.pcap' --registry '{0}.registry.txt' --snapshots - --json out | head -c 1", traffic));
+  EXPECT_THAT(scratch.names(), IsEmpty());
+}
+
+TEST(UserFiles, ARunThatCannotStartLeavesNoEarlierVerdict) {
+  const Scratch scratch;
+  const std::string reports = " --json json --junit junit --html html --markdown markdown ";
+  for (const std::string& command : {"check" + reports + "--record recording -- ./missing", "replay missing" + reports, "report missing" + reports}) {
+    ASSERT_EQ(run_in(scratch, "check --record recording" + reports).status, 0);
+    const std::string recording = read_file(scratch.path("recording"));
+    EXPECT_EQ(run_in(scratch, "$P " + command).status, 2);
+    for (const char* name : {"json", "junit", "html", "markdown"})
+      EXPECT_THAT(read_file(scratch.path(name)), testing::AllOf(HasSubstr("COULD NOT RUN"), HasSubstr("missing"), Not(HasSubstr("CONFORMS"))));
+    EXPECT_THAT(read_file(scratch.path("junit")), HasSubstr("<failure"));
+    EXPECT_EQ(read_file(scratch.path("recording")), recording);
+    EXPECT_EQ(run_in(scratch, "$P report json").status, 2);
+  }
+}
+
 TEST(UserFiles, ARewrittenFileKeepsItsMode) {
   const Scratch scratch;
-  ASSERT_EQ(run_in(scratch, "echo old >report && chmod 600 report && check --json report").status,
+  ASSERT_EQ(run_in(scratch, "touch report && chmod 600 report && check --json report").status,
             0);
   EXPECT_THAT(read_file(scratch.path("report")), HasSubstr("conforms"));
   EXPECT_EQ(fs::status(scratch.path("report")).permissions(),
@@ -77,12 +144,12 @@ TEST(Runs, BeingStoppedIsNoTimeout) {
 
 TEST(Runs, RunningOutOfMemoryIsCalledThat) {
   const Scratch scratch;
-  if (run_in(scratch, "ulimit -v 150000; $P --version").status != 0)
-    GTEST_SKIP() << "a sanitiser needs more address space";
+  if (run_in(scratch, "ulimit -v 150000 && $P --version").status != 0)
+    GTEST_SKIP() << "a sanitiser needs more address space, and macOS has no such limit";
   std::string line = R"({"request":{"op":"unpack","packed":[0)";
   for (int i = 0; i < 7'000'000; ++i) line += ",0";
   scratch.write("recording", line + "]}}\n");
-  const Ran ran = run_in(scratch, "ulimit -v 150000; $P replay recording");
+  const Ran ran = run_in(scratch, "ulimit -v 150000 && $P replay recording");
   EXPECT_EQ(ran.status, 2);
   EXPECT_THAT(ran.errors, HasSubstr("out of memory"));
 }

@@ -23,9 +23,7 @@ FAULTS = {
     "NET-5-swapped": "swaps the number and the tick in a pong",
     "NET-6-uncaught": "crashes on any snapshot that it must refuse",
     "NET-6-index": "crashes on a wire index outside the registry",
-    "NET-7-hello": "sends a payload on channel 0 before its join",
     "NET-7-token": "sends 32 zero bytes for no token",
-    "NET-7-early": "takes snapshots before it is welcomed",
     "RCV-2-never": "finds no snapshot stale",
     "RCV-2-equal": "applies a snapshot that has the last applied tick",
     "RCV-3-unsigned": "compares ticks without wrapping",
@@ -102,8 +100,6 @@ class Client:
         elif data[0] == link.ACCEPT and len(data) >= 9 and self.opening[0] == link.RESPONSE:
             connection = link.OPENING.unpack_from(data)[2]
             self.session = peer.Session(self.socket, self.server, connection, self.faults)
-            if "NET-7-hello" in self.faults:
-                self.session.send(0, bytes([peer.PAYLOAD, 0]) + b"hello")
             token = bytes(32 if "NET-7-token" in self.faults else 0)
             head = struct.pack("<BBQ", peer.JOIN, peer.PROTOCOL, self.options.content_hash)
             self.session.send(0, head + blob(b"") + blob(token))
@@ -114,7 +110,7 @@ class Client:
         elif message[0] == peer.REJECT and len(message) >= 2:
             self.leave(2, f"rejected, reason {message[1]}")
         elif message.startswith(peer.SNAPSHOT):
-            if self.session.welcomed or "NET-7-early" in self.faults:
+            if self.session.welcomed:
                 self.take(message[2:])
 
     def take(self, snapshot):
