@@ -14,7 +14,7 @@ posewire_add_library(runner ON suite
 posewire_add_library(tools ON suite FOLDERS tools/inspect tools/motion tools/fit tools/trace
   tools/live USES ZLIB::ZLIB)
 target_link_libraries(posewire_tools PUBLIC posewire_glm_library)
-posewire_add_library(cli ON runner tools FOLDERS cli/starter cli USES posewire_cli11_library)
+posewire_add_library(cli ON runner tools FOLDERS cli/starter cli USES CLI11::CLI11)
 target_link_libraries(posewire_suite PUBLIC posewire::codec)
 
 target_precompile_headers(posewire_suite PRIVATE suite/common_headers.hpp)

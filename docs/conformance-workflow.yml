@@ -10,15 +10,15 @@ jobs:
     container: debian:12
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates python3 clang libclang-rt-14-dev
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           submodules: true
+      - id: check
+        uses: ./third_party/posewire
+        with:
+          command: python3 adapter.py
       - run: third_party/posewire/dev build
-      - name: Check
-        run: >
-          third_party/posewire/build/bin/posewire check
-          --junit posewire.xml --html posewire.html -- python3 adapter.py
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
@@ -30,16 +30,16 @@ jobs:
           third_party/posewire/build/bin/posewire-fuzz -max_total_time=120 corpus -- python3 adapter.py
       # actions/cache alone would save nothing after a finding.
       - if: ${{ always() && steps.fuzz.outcome != 'skipped' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
       - if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: posewire
           path: |
-            posewire.*
+            ${{ steps.check.outputs.reports }}
             finding-*
             crash-*
             timeout-*

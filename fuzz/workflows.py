@@ -199,7 +199,7 @@ class Linked(Flags):
 
     def test_needs_none_of_the_programs_libraries(self) -> None:
         libraries = run(["ldd", *self.right[0]], self.folder).stdout
-        self.assertNotRegex(libraries, "pugixml|pcap|gltf")
+        self.assertNotRegex(libraries, "pugixml|libz")
         for path in re.findall(r"lib(?:fmt|simdjson)\S* => (\S+)", libraries):
             self.assertIn(PREFIX, Path(path).parents)
 
@@ -387,7 +387,7 @@ class ClusterFuzzLite(unittest.TestCase):
         self.assertEqual(len(archives), 10)
         for archive in archives:
             program = out / archive.name.removesuffix("_seed_corpus.zip")
-            self.assertNotRegex(run(["ldd", program], out).stdout, "fmt|simdjson|pugixml|pcap|gltf")
+            self.assertNotRegex(run(["ldd", program], out).stdout, "fmt|simdjson|pugixml|libz")
             shutil.unpack_archive(archive, fresh(folder / "corpus"))
             result = run([program, "-runs=0", folder / "corpus"], folder)
             self.assertEqual(result.returncode, 0, result.stdout[-3000:])

@@ -16,7 +16,7 @@ quietly() {
 conda_prefix() {
   local prefix=$kept/$1
   shift
-  [[ ! -f $prefix/complete ]] || return 0
+  [[ $(cat "$prefix/complete" 2>/dev/null) != "$*" ]] || return 0
   if ! command -v micromamba >/dev/null; then
     say "this needs micromamba, to install from conda-forge: $*"
     exit 2
@@ -24,7 +24,7 @@ conda_prefix() {
   say "installing $* from conda-forge, in $prefix"
   rm -rf "$prefix"
   quietly micromamba create -y -p "$prefix" -c conda-forge "$@"
-  touch "$prefix/complete"
+  echo "$*" >"$prefix/complete"
 }
 
 # Unpacks the source of an installed Debian package in $kept/sources/PACKAGE. Apt gets lists of its
@@ -91,6 +91,7 @@ configure_for() {
   done
   # The rest are headers alone.
   ln -sfn /usr/include/{asio,CLI,fast_float,glm,utf8,utf8.h,xxhash.h} "$prefix/include/"
+  install -D -t "$prefix/share/cmake/CLI11" /usr/share/cmake/CLI11/*
   read -ra extra <<<"${POSEWIRE_CMAKE_ARGS:-}"
   (cd "$root" && quietly cmake --preset default -B "build/$system" "${toolchain[@]}" \
     "-DCMAKE_PREFIX_PATH=$prefix" "$@" "${extra[@]}")

@@ -20,7 +20,7 @@ fail() {
 # expect_licences TREE NAME...: those, and the ones that every download needs.
 expect_licences() {
   local name
-  for name in asio cli11 fast-float fmtlib glm libpcap pugixml simdjson utfcpp xxhash \
+  for name in asio cli11 fast-float fmtlib glm pugixml simdjson utfcpp xxhash zlib \
     common-licenses/Apache-2.0 "${@:2}"; do
     compgen -G "$1/share/posewire/licences/$name" >/dev/null || fail "$1 lacks the licence of $name"
   done

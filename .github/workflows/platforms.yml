@@ -22,13 +22,14 @@ jobs:
       POSEWIRE_POWERSHELL: pwsh
       VCPKG_ROOT: ${{ github.workspace }}/build/vcpkg-tool
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+      - uses: actions/checkout@v6
         with:
           repository: microsoft/vcpkg
           ref: '2025.06.13'
+          fetch-depth: 0  # a baseline is looked up in the history
           path: build/vcpkg-tool
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: '3.11'
       - if: runner.os == 'macOS'
@@ -49,8 +50,8 @@ jobs:
     timeout-minutes: 60
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates
-      - uses: actions/checkout@v4
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: actions/checkout@v6
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
       - run: ./dev ${{ matrix.command }}

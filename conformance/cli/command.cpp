@@ -161,9 +161,10 @@ int run_command_line(std::vector<std::string> arguments, const std::string& summ
   } catch (const CLI::ParseError& error) {
     reject_usage(app, error, arguments);
   }
-  if (!trailing.empty() && app.get_subcommands()[0]->get_group() != kTakesTrailingWords) {
-    throw InputError(
-        fmt::format("`{}` takes nothing after --", app.get_subcommands()[0]->get_name()));
+  const CLI::App* last = &app;
+  while (!last->get_subcommands().empty()) last = last->get_subcommands()[0];
+  if (!trailing.empty() && last->get_group() != kTakesTrailingWords) {
+    throw InputError(fmt::format("`{}` takes nothing after --", last->get_name()));
   }
   return chosen();
 }

@@ -50,7 +50,8 @@ void JudgingOptions::add_to(Command& command) {
 }
 
 RunOptions JudgingOptions::run_options(const std::optional<std::string>& list_to_update) const {
-  return {scope(comma_separated(only_)), known_failures_from(known_failures(), list_to_update), fail_fast_, budget()};
+  return {scope(comma_separated(only_)), known_failures_from(known_failures(), list_to_update),
+          fail_fast_, budget()};
 }
 
 void SubjectOptions::add_to(Command& command) {

@@ -28,6 +28,7 @@ void CharacterOptions::read_rig(GameTypes& types, std::vector<std::string>& inpu
         fmt::format("--clip and --rig are for poses, and the registry has no {}", kBareName));
   if (!rig_file_) return;
   choice_.paths = {*rig_file_};
+  choice_.is_for_its_rig = true;
   const ClipSet clips(choice_);
   rig_ = SlotRig::of(clips);
   unit_ = clips.facts().unit;

@@ -53,7 +53,7 @@ class MirrorLike : public ReferenceCodec {
     op::Pack::Result reply;
     for (const QuaternionBits& bits : request.as<op::Pack>()->quaternions) {
       const Quaternion q = to_floats(bits);
-      const auto* largest = std::max_element(
+      const auto largest = std::max_element(
           q.begin(), q.end(), [](float a, float b) { return std::abs(a) < std::abs(b); });
       Word word = static_cast<Word>(largest - q.begin());
       for (const float& component : q) {

@@ -21,6 +21,7 @@ REGISTRY = ["--registry", HERE / "data/traffic/reconnect.registry.txt"]
 HASH = "2d00814f811c9dc5"
 LISTED = "AAAA88886666666666666666"
 NOT_PROBED = {
+    "server NET-8-full": "it may really be full, so that is an error and no failure",
     "server NET-3-arrival": "a message in fragments is known to be safe only as a snapshot",
     "server NET-6-short": "what the engine does with such an acknowledgement is not known",
 }
@@ -114,6 +115,7 @@ def trials():
     yield other_table, "456789A" * 3 + "456", ",".join((["4,5,6,7,8,9,10"] * 3) + ["4,5,6"]), \
         "--loss", "10"
     yield lambda: expect("server", ["--content-hash", "0"], 1, ["NET-11"], content_hash="0"),
+    yield expect, "server", ["--fault", "NET-8-full"], 2, [], "keeps a seat for 30 s"
     yield lambda: expect("server", [], 1, ["NET-8"], "are --content-hash", content_hash="5"),
     yield recording_and_known_failures,
 

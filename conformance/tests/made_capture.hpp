@@ -41,13 +41,16 @@ struct Form {
   std::function<std::string(const std::string&)> tunnel;
 };
 
-inline std::string ipv4(int protocol, Word from, Word to, const std::string& payload, int id = 0, int place = 0x4000) {
-  return big(0x4500, 2) + big(20 + payload.size(), 2) + big(id, 2) + big(place, 2) + big(0x4000 + protocol, 2) + big(0, 2) +
-         big(0x0A000000U + from, 4) + big(0x0A000000U + to, 4) + payload;
+inline std::string ipv4(int protocol, Word from, Word to, const std::string& payload, int id = 0,
+                        int place = 0x4000) {
+  return big(0x4500, 2) + big(20 + payload.size(), 2) + big(id, 2) + big(place, 2) +
+         big(0x4000 + protocol, 2) + big(0, 2) + big(0x0A000000U + from, 4) +
+         big(0x0A000000U + to, 4) + payload;
 }
 
 inline std::string udp_datagram(const Udp& udp) {
-  return big(udp.from, 2) + big(udp.to, 2) + big(8 + udp.payload.size(), 2) + big(0, 2) + udp.payload;
+  return big(udp.from, 2) + big(udp.to, 2) + big(8 + udp.payload.size(), 2) + big(0, 2) +
+         udp.payload;
 }
 
 inline std::vector<std::string> frames_of(const Udp& udp, const Form& form, int id) {
@@ -60,9 +63,11 @@ inline std::vector<std::string> frames_of(const Udp& udp, const Form& form, int 
     const std::string hop_by_hop = big(44ULL << 56, 8);
     const std::string fragment = big(17 << 8, 2) + big(at + (has_more ? 1 : 0), 2) + big(id, 4);
     const std::string frame =
-        form.link_header + (form.ipv6 ? big(0x60000000, 4) + big(16 + piece.size(), 2) + big(64, 2) + address(udp.from) +
-                                            address(udp.to) + hop_by_hop + fragment + piece
-                                      : ipv4(17, udp.from, udp.to, piece, id, static_cast<int>(at / 8) + (has_more ? 0x2000 : 0)));
+        form.link_header +
+        (form.ipv6 ? big(0x60000000, 4) + big(16 + piece.size(), 2) + big(64, 2) +
+                         address(udp.from) + address(udp.to) + hop_by_hop + fragment + piece
+                   : ipv4(17, udp.from, udp.to, piece, id,
+                          static_cast<int>(at / 8) + (has_more ? 0x2000 : 0)));
     frames.insert(frames.begin(), form.tunnel ? form.tunnel(frame) : frame);
   }
   return frames;
@@ -82,7 +87,8 @@ inline std::string file_head(const Form& form) {
     return little(0x0004'0002'A1B2C3D4, 8) + little(0, 8) + little(form.snap_length, 4) +
            little(form.link_type, 4);
   }
-  return pcapng_block(0x0A0D0D0A, little(0x0001'1A2B3C4D, 8) + little(~0ULL, 8)) + pcapng_interface(form);
+  return pcapng_block(0x0A0D0D0A, little(0x0001'1A2B3C4D, 8) + little(~0ULL, 8)) +
+         pcapng_interface(form);
 }
 
 inline std::string file_body(const Packets& packets, const Form& form, int interface = 0) {
@@ -93,7 +99,8 @@ inline std::string file_body(const Packets& packets, const Form& form, int inter
       const std::string kept = frame.substr(0, form.snap_length);
       const std::string rest = little(kept.size(), 4) + little(frame.size(), 4) + kept;
       const std::uint64_t time = udp.microseconds;
-      file += form.pcapng ? pcapng_block(6, little(interface, 4) + little(time >> 32, 4) + little(time, 4) + rest)
+      file += form.pcapng ? pcapng_block(6, little(interface, 4) + little(time >> 32, 4) +
+                                                little(time, 4) + rest)
                           : little(time / 1000000, 4) + little(time % 1000000, 4) + rest;
     }
   }
@@ -113,14 +120,15 @@ inline GameTypes types_of(const std::string& registry) {
 }
 
 struct Joining {
-  Word number = 1;    // of the connection
-  std::string token;  // that the client presents
-  Tick tick = 0;      // of the welcome
+  Word number = 1;          // of the connection
+  std::string token;        // that the client presents
+  Tick tick = 0;            // of the welcome
   Word first_sequence = 0;  // of snapshots and acknowledgements
 };
 
 // Without a file.
-inline Traced traced(const Packets& packets, const GameTypes& types, const TraceOptions& options = {}) {
+inline Traced traced(const Packets& packets, const GameTypes& types,
+                     const TraceOptions& options = {}) {
   Tracer tracer(types, options);
   std::uint64_t number = 0;
   for (const Udp& udp : packets) {
@@ -133,14 +141,17 @@ inline Traced traced(const Packets& packets, const GameTypes& types, const Trace
 // A server and one client. It opens with the handshake.
 class Connection {
  public:
-  Connection(Packets& packets, GameTypes game_types, std::uint16_t port = 50000, Word salt = 99, const Joining& joining = {})
+  Connection(Packets& packets, GameTypes game_types, std::uint16_t port = 50000, Word salt = 99,
+             const Joining& joining = {})
       : types(std::move(game_types)), packets_(packets), port_(port), number_(joining.number) {
     const std::string cookie = little(salt, 4) + little(5, 4);
     datagram(true, '\1' + little(salt, 4) + std::string(59, '\0'));
     datagram(false, '\10' + cookie);
     datagram(true, '\11' + cookie + std::string(55, '\0'));
     datagram(false, '\2' + little(salt, 4) + little(number_, 4));
-    message(true, 0, "\1\1" + little(std::uint64_t{types.manifest_hash} << 32, 8) + little(0, 1) + little(joining.token.size(), 1) + joining.token);
+    message(true, 0,
+            "\1\1" + little(std::uint64_t{types.manifest_hash} << 32, 8) + little(0, 1) +
+                little(joining.token.size(), 1) + joining.token);
     message(false, 0, "\2\1" + little(joining.tick, 4) + "\5token" + little(0, 1));
     skip(joining.first_sequence);
   }

@@ -64,6 +64,15 @@ TEST(Reports, TextFromAnAdapterStaysText) {
   EXPECT_THAT(parsed.out, HasSubstr("<script>\"&\\x1b[2J\\xff\\xe2\\x80\\xae]]>")) << parsed.errors;
 }
 
+TEST(Reports, MarkdownKeepsAnAdaptersTextInACodeBlock) {
+  Results results = check_mutant("zero-id-kept", scoped(Level::exact, {"identity"}));
+  results.codec_name = "```\n````\n# @everyone <img>";
+  const std::string text = markdown_report(results);
+  EXPECT_THAT(text, HasSubstr("## posewire: DOES NOT CONFORM\n\n`````text\n"));
+  EXPECT_THAT(text, ContainsRegex("@everyone <img>[^`]*\n`````\n"));
+  EXPECT_THAT(text, ContainsRegex("\\| identity \\|[^\n]*FAIL.*### FAIL IDN-5"));
+}
+
 TEST(Reports, HtmlMarksTheWrongBitsAndLoadsNothing) {
   const std::string html = html_report(
       check_mutant("no-midpoint-at-width-9", scoped(Level::exact, {"narrowing", "record"})));

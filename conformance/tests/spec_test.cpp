@@ -21,7 +21,7 @@ std::string chapter_text(const std::string& name) {
 std::string whole_spec() {
   std::string text;
   for (const std::string_view name : kChapters) text += chapter_text(std::string(name));
-  return text + chapter_text("adapter-protocol");
+  return text + chapter_text("transport") + chapter_text("adapter-protocol");
 }
 
 // A row of the error table, to three figures.

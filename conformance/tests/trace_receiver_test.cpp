@@ -87,16 +87,27 @@ TEST_F(TraceReceiver, PosesAndTransformsGoDownToFloatsByWhicheverOperationsItOff
     trace_capture(scratch.write("capture", made::file_of(packets)), connection.types, {}, {&check});
     return check.finish();
   };
-  for (const Op hook : {Op("unpack"), Op("apply"), Op("decode"), Op("receive"), Op("mixed_receive")}) {
+  for (const Op hook :
+       {Op("unpack"), Op("apply"), Op("decode"), Op("receive"), Op("mixed_receive")}) {
     const ReceiverOutcome right = with_only(hook, {}, VariantCodec::Terms::game);
     EXPECT_FALSE(right.difference) << hook.name();
     EXPECT_EQ(right.poses.in_floats, 1U) << hook.name();
-    const auto found = with_only(hook, {{"cyclic-order"}, {"dropped-negative"}}, VariantCodec::Terms::game).difference.value_or(ReceiverOutcome::Difference());
+    const auto found =
+        with_only(hook, {{"cyclic-order"}, {"dropped-negative"}}, VariantCodec::Terms::game)
+            .difference.value_or(ReceiverOutcome::Difference());
     EXPECT_EQ(found.packet, hook == Op("mixed_receive") ? 7U : 9U) << hook.name();
   }
   EXPECT_EQ(with_only("transform_decode", {}, VariantCodec::Terms::words).transforms.in_floats, 1U);
   EXPECT_EQ(with_only("mixed_receive", {}, VariantCodec::Terms::words).poses.in_floats, 0U);
   EXPECT_FALSE(checked({{"fused-in-order"}}).difference);
+}
+
+TEST_F(TraceReceiver, ALateStartSaysThatNoPoseWasTested) {
+  made::Game(connection, 2).play(5);
+  const Ran ran = run_posewire(
+      {"trace", scratch.write("capture", made::file_of({packets.begin() + 8, packets.end()})),
+       "--registry", scratch.write("registry", made::kRegistry), "--", POSEWIRE_PROGRAM, "serve"});
+  EXPECT_THAT(ran.out, ContainsRegex("on 4 snapshots: 0 poses.*PARTLY JUDGED.*no pose was tested"));
 }
 
 TEST_F(TraceReceiver, TheCommandSavesARecordingThatReplayFails) {

@@ -31,29 +31,32 @@ TEST_F(Trace, EveryFormOfCaptureGivesTheSendersWorld) {
   using made::big;
   const std::string mac(12, '\2');
   const auto in_ip = [&](int protocol, const std::string& head) {
-    return [=](const std::string& frame) { return mac + big(0x0800, 2) + made::ipv4(protocol, 1, 2, head + frame); };
+    return [=](const std::string& frame) {
+      return mac + big(0x0800, 2) + made::ipv4(protocol, 1, 2, head + frame);
+    };
   };
   const auto in_vxlan = [&](const std::string& frame) {
     return in_ip(17, "")(made::udp_datagram({0, 40000, 4789, big(0x0800000000002A00, 8) + frame}));
   };
-  const std::vector<made::Form> forms = {{},
-                                         {.pcapng = true},
-                                         {1, mac + big(0x86DD, 2), true},
-                                         {1, mac + big(0x88A8'0001'8100'0002, 8) + big(0x0800, 2)},
-                                         {113, std::string(14, '\0') + big(0x0800, 2)},
-                                         {276, big(0x86DD, 2) + std::string(18, '\0'), true},
-                                         {0, made::little(2, 4)},
-                                         {108, big(24, 4), true},
-                                         {101, ""},
-                                         {229, "", true},
-                                         {.ip_payload = 96},
-                                         {.link_type = 229, .link_header = "", .ipv6 = true, .ip_payload = 96},
-                                         {1, mac + big(0x8864'1100'0001'0000, 8) + big(0x21, 2)},  // PPPoE
-                                         {1, mac + big(0x8847, 2) + big(0x0001'0040'0002'0140, 8)},  // MPLS
-                                         {.link_header = "", .tunnel = in_ip(4, "")},
-                                         {.link_header = "", .tunnel = in_ip(47, big(0x2000'0800'0000'0007, 8))},
-                                         {.tunnel = in_ip(47, big(0x6558, 4))},
-                                         {.ip_payload = 96, .tunnel = in_vxlan}};
+  const std::vector<made::Form> forms = {
+      {},
+      {.pcapng = true},
+      {1, mac + big(0x86DD, 2), true},
+      {1, mac + big(0x88A8'0001'8100'0002, 8) + big(0x0800, 2)},
+      {113, std::string(14, '\0') + big(0x0800, 2)},
+      {276, big(0x86DD, 2) + std::string(18, '\0'), true},
+      {0, made::little(2, 4)},
+      {108, big(24, 4), true},
+      {101, ""},
+      {229, "", true},
+      {.ip_payload = 96},
+      {.link_type = 229, .link_header = "", .ipv6 = true, .ip_payload = 96},
+      {1, mac + big(0x8864'1100'0001'0000, 8) + big(0x21, 2)},    // PPPoE
+      {1, mac + big(0x8847, 2) + big(0x0001'0040'0002'0140, 8)},  // MPLS
+      {.link_header = "", .tunnel = in_ip(4, "")},
+      {.link_header = "", .tunnel = in_ip(47, big(0x2000'0800'0000'0007, 8))},
+      {.tunnel = in_ip(47, big(0x6558, 4))},
+      {.ip_payload = 96, .tunnel = in_vxlan}};
   for (const made::Form& form : forms) {
     const Traced result = traced(made::file_of(packets, form));
     ASSERT_EQ(result.connections.size(), 1U) << &form - forms.data();
@@ -71,11 +74,13 @@ TEST_F(Trace, ReadsPcapngWhateverItsInterfacesAndNamesWhatItCannot) {
   const std::vector<made::Form> forms = {{.pcapng = true},
                                          {105, "", false, 100, true},
                                          {101, "", false, 2000, true},
-                                         {101, "", false, 9000, true}};
+                                         {101, "", false, 9000, true},
+                                         {101, "", false, 60, true}};
   std::string file = made::file_head(forms[0]);
-  for (int i = 1; i < 4; ++i) file += made::pcapng_interface(forms[i]);
+  for (int i = 1; i < 5; ++i) file += made::pcapng_interface(forms[i]);
   for (std::size_t i = 0; i < packets.size(); ++i) {
     const int interface = std::array{0, 2, 3}[i % 3];
+    file += made::file_body({packets[i]}, forms[4], 4);
     file += made::file_body({packets[i]}, forms[interface], interface);
   }
   file += made::file_body({packets[0]}, forms[1], 1);
@@ -84,19 +89,25 @@ TEST_F(Trace, ReadsPcapngWhateverItsInterfacesAndNamesWhatItCannot) {
   EXPECT_THAT(trace_text(result), HasSubstr("could not be read: 1 packet of 802.11 frames"));
 
   const auto in_ipsec = [](const std::string& frame) { return made::ipv4(50, 1, 2, frame); };
-  EXPECT_THAT(command(made::file_of(packets, {.link_type = 101, .tunnel = in_ipsec})).errors, HasSubstr("26 packets of IPsec"));
-  EXPECT_THAT(command(made::file_of(packets, {.snap_length = 120, .ip_payload = 96})).out, HasSubstr("IP fragments whose other parts are missing"));
+  EXPECT_THAT(command(made::file_of(packets, {.link_type = 101, .tunnel = in_ipsec})).errors,
+              HasSubstr("26 packets of IPsec"));
+  EXPECT_THAT(command(made::file_of(packets, {.snap_length = 120, .ip_payload = 96})).out,
+              HasSubstr("IP fragments whose other parts are missing"));
 }
 
 TEST_F(Trace, TheVerdictSaysHowMuchWasJudged) {
   game.play(10);
-  EXPECT_THAT(command(made::file_of(packets)).out, testing::EndsWith("OK: no binding rule is broken by 60 records in 10 snapshots.\n"));
+  EXPECT_THAT(command(made::file_of(packets)).out,
+              testing::EndsWith("OK: no binding rule is broken by 60 records in 10 snapshots.\n"));
   EXPECT_THAT(command(made::file_of({packets.begin() + 8, packets.end()})).out,
-              HasSubstr("PARTLY JUDGED: no binding rule is broken by 54 records in 9 snapshots; 54 records lacked a baseline"));
+              HasSubstr("PARTLY JUDGED: no binding rule is broken by 54 records in 9 snapshots; 54 "
+                        "records lacked a baseline"));
   std::erase_if(packets, [](const made::Udp& udp) { return udp.from == made::kServerPort; });
   const Ran one_sided = command(made::file_of(packets));
   EXPECT_EQ(one_sided.status, 2);
-  EXPECT_THAT(one_sided.out, ContainsRegex("NOTHING JUDGED: it read 0 records in 0 snapshots.*none of the server's"));
+  EXPECT_THAT(
+      one_sided.out,
+      ContainsRegex("NOTHING JUDGED: it read 0 records in 0 snapshots.*none of the server's"));
 }
 
 TEST_F(Trace, AHashThatIsNotMadeFromTheRegistryHidesNoPoseIfItIsZeroOrTheUserSaysSo) {
@@ -106,7 +117,8 @@ TEST_F(Trace, AHashThatIsNotMadeFromTheRegistryHidesNoPoseIfItIsZeroOrTheUserSay
   EXPECT_THAT(command(made::file_of(packets)).out, HasSubstr("The content hash is 0"));
   packets[4].payload.replace(14, 8, "anything");
   EXPECT_THAT(command(made::file_of(packets), {"--json", "-"}).out, Not(HasSubstr("packed")));
-  EXPECT_THAT(command(made::file_of(packets), {"--json", "-", "--any-hash"}).out, HasSubstr("packed"));
+  EXPECT_THAT(command(made::file_of(packets), {"--json", "-", "--any-hash"}).out,
+              HasSubstr("packed"));
 }
 
 TEST_F(Trace, FindsEachClientAmongOtherTraffic) {

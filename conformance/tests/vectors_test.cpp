@@ -131,9 +131,20 @@ TEST(Vectors, VerifyPrintsTheCommandThatMendsWhatItFound) {
   const Scratch scratch;
   const std::string cure = "posewire vectors generate " + scratch.path();
   EXPECT_THAT(run_posewire({"vectors", "verify", scratch.path()}).out, HasSubstr(cure + '\n'));
-  scratch.write("sweeps.json", "{}");
+  scratch.write("sweeps.json", R"({"format":1,"chapter":"sweeps","cases":[]})");
+  scratch.write(
+      "vectors.schema.json",
+      replaced(read_file(source_path("vectors/vectors.schema.json")), "\"role\"", "\"old\""));
+  scratch.write("package.json", "{}");
   EXPECT_THAT(run_posewire({"vectors", "verify", scratch.path()}).out,
-              HasSubstr(cure + " --exhaustive\n"));
+              ContainsRegex("sweeps.json: case .*vectors.schema.json: is not this release's"));
+  EXPECT_EQ(run_posewire({"vectors", "generate", scratch.path()}).status, 0);
+  EXPECT_EQ(run_posewire({"vectors", "verify", scratch.path()}).status, 0);
+
+  scratch.write("table copy.json", read_file(scratch.path("table.json")));
+  const Ran stray = run_posewire({"vectors", "verify", scratch.path()});
+  EXPECT_EQ(stray.status, 1);
+  EXPECT_THAT(stray.out, testing::StartsWith("table copy.json: is not one of ours"));
 }
 
 TEST(Vectors, GenerateWritesAllFilesOrNone) {

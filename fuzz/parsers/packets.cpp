@@ -44,7 +44,8 @@ void read_as_live_does(ByteSpan datagram) {
   if (const std::optional<Receipt> receipt = receipt_in(datagram))
     require(receipt->covers(receipt->latest), "a receipt covers its latest sequence");
   const std::optional<Fragment> fragment = fragment_in(datagram);
-  if (fragment && ping_number_in(fragment->data)) require(fragment->data.size() >= 5, "a ping has its number");
+  if (fragment && ping_number_in(fragment->data))
+    require(fragment->data.size() >= 5, "a ping has its number");
 }
 
 void packets(std::string_view input) {

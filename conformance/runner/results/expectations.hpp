@@ -9,7 +9,9 @@ class LevelOption {
  public:
   explicit LevelOption(Level usual = Level::exact) : usual_(usual) {}
   void add_to(auto& command) {
-    command.text("--level", "LEVEL", level_, usual_ == Level::exact ? "behaviour, wire or exact (the default)" : "wire (the default) or exact");
+    command.text("--level", "LEVEL", level_,
+                 usual_ == Level::exact ? "behaviour, wire or exact (the default)"
+                                        : "wire (the default) or exact");
   }
   Level level() const;
 

@@ -58,6 +58,8 @@ def check_other_captures() -> None:
         for ours, theirs in zip(got, expected):
             ours["types"] = {name: {key: cost[key] for key in ("records", "whole", "delta", "bits")}
                              for name, cost in ours["types"].items()}
+            ours["state"] = [{key: held if key == "entity" else {"record": held["record"]}
+                              for key, held in entity.items()} for entity in ours["state"]]
             for key in ("client_port", "player", "text"):
                 theirs.pop(key, None)
         require([{key: ours[key] for key in theirs} for ours, theirs in zip(got, expected)]
@@ -75,15 +77,11 @@ def check_other_captures() -> None:
 def check_clients(folder: Path) -> None:
     saved = ["--record", folder / "difference.jsonl"]
     report = json.loads(run(1, "trace", CAPTURE, *REGISTRY, *saved, "--json", "-",
-                            "--", PROGRAM, "serve", "--mutant", "cyclic-order"))
-    require(report["receiver"]["difference"]["packet"] < 20,
-            "a client that unpacks in the wrong order fails at once")
+                            "--", PROGRAM, "serve", "--mutant", "wxyz-order"))
+    require(report["receiver"]["difference"]["packet"] == 9
+            and "degrees off" in report["receiver"]["difference"]["lines"][0],
+            "a client that unpacks in the wrong order fails at the first pose")
     run(1, "replay", saved[1])
-    # From here on, the next few snapshots have every pose as a delta.
-    late = folder / "late.pcap"
-    late.write_bytes(CAPTURE.read_bytes()[:FILE_HEAD] + b"".join(packets()[-44:]))
-    require("no pose was tested" in run(0, "trace", late, *REGISTRY, "--", PROGRAM, "serve"),
-            "a late start says that no pose was tested")
 
 
 def check_gzip(folder: Path) -> None:

@@ -49,16 +49,23 @@ TEST(UserFiles, AFileThatIsNoEarlierOutputOfThatKindIsReplacedOnlyByForce) {
   const std::string prepare = fmt::format(
       "cp '{}' clip.bvh && T='trace {}.pcap --registry {}.registry.txt' && mkdir -p data && ",
       source_path("conformance/tools/motion/wave.bvh"), traffic, traffic);
-  ASSERT_EQ(run_in(scratch, prepare + "check --record recording --shard 1/2 --json shard && $P $T --entity 1 --clip poses").status, 0);
+  ASSERT_EQ(
+      run_in(
+          scratch,
+          prepare +
+              "check --record recording --shard 1/2 --json shard && $P $T --entity 1 --clip poses")
+          .status,
+      0);
   scratch.write("mine", "import sys\n");
   scratch.write("data/table.json", R"({"legs": 4})");
   const std::string sums = "cksum mine data/* recording shard poses";
   const std::string before = run_in(scratch, sums).out;
   for (const char* command :
-       {"check --json mine", "check --junit mine", "check --html mine", "check --markdown mine", "check --record mine",
-        "check --write-known-failures mine", "check --json recording", "$P replay recording --json mine",
-        "$P report --json shard other-shard", "$P vectors generate data", "$P table full --json mine",
-        "$P measure --json poses clip.bvh", "$P fit clip.bvh --within 9 --html mine", "$P $T --snapshots mine",
+       {"check --json mine", "check --junit mine", "check --html mine", "check --markdown mine",
+        "check --record mine", "check --write-known-failures mine", "check --json recording",
+        "$P replay recording --json mine", "$P report --json shard other-shard",
+        "$P vectors generate data", "$P table full --json mine", "$P measure --json poses clip.bvh",
+        "$P fit clip.bvh --within 9 --html mine", "$P $T --snapshots mine",
         "$P $T --entity 1 --clip mine", "$P live client ${T#*.pcap} --record mine"}) {
     const Ran ran = run_in(scratch, prepare + command);
     EXPECT_EQ(ran.status, 2) << command;
@@ -72,16 +79,21 @@ TEST(UserFiles, EveryOutputOfThisAndEarlierReleasesIsReplaced) {
   const Scratch scratch;
   const std::string traffic = source_path("conformance/tests/data/traffic/session");
   const std::string all = fmt::format(
-      "check --json 1 --junit 2 --html 3 --markdown 4 --record 5 --write-known-failures 6 && $P table full --json 7 && "
-      "$P measure '{0}' --json 8 --html 9 && $P fit '{0}' --within 99 --time 0.1 --on-frames --json 10 --html 11 && "
-      "$P trace '{1}.pcap' --registry '{1}.registry.txt' --entity 1 --json 12 --html 13 --snapshots 14 --clip 15 && "
+      "check --json 1 --junit 2 --html 3 --markdown 4 --record 5 --write-known-failures 6 && $P "
+      "table full --json 7 && "
+      "$P measure '{0}' --json 8 --html 9 && $P fit '{0}' --within 99 --time 0.1 --on-frames "
+      "--json 10 --html 11 && "
+      "$P trace '{1}.pcap' --registry '{1}.registry.txt' --entity 1 --json 12 --html 13 "
+      "--snapshots 14 --clip 15 && "
       "$P vectors generate 16",
       source_path("conformance/tools/motion/wave.bvh"), traffic);
   const Ran twice = run_in(scratch, all + " && " + all);
   EXPECT_EQ(twice.status, 0) << twice.errors;
   for (const auto& release : fs::directory_iterator(source_path("conformance/tests/released"))) {
-    const Ran ran = run_in(scratch, fmt::format("cp '{}'/* . && check --json report.json --record recording.jsonl "
-                                                "--write-known-failures known*.txt", release.path().string()));
+    const Ran ran = run_in(
+        scratch, fmt::format("cp '{}'/* . && check --json report.json --record recording.jsonl "
+                             "--write-known-failures known*.txt",
+                             release.path().string()));
     EXPECT_EQ(ran.status, 0) << ran.errors;
   }
   scratch.write("by-hand", "\xEF\xBB\xBF# ours\r\n\r\nnar-3\r\n");
@@ -91,19 +103,26 @@ TEST(UserFiles, EveryOutputOfThisAndEarlierReleasesIsReplaced) {
 TEST(UserFiles, AClosedPipeLeavesNoPartFile) {
   const Scratch scratch;
   const std::string traffic = source_path("conformance/tests/data/traffic/session");
-  run_in(scratch, fmt::format("$P trace '{0}.pcap' --registry '{0}.registry.txt' --snapshots - --json out | head -c 1", traffic));
+  run_in(
+      scratch,
+      fmt::format(
+          "$P trace '{0}.pcap' --registry '{0}.registry.txt' --snapshots - --json out | head -c 1",
+          traffic));
   EXPECT_THAT(scratch.names(), IsEmpty());
 }
 
 TEST(UserFiles, ARunThatCannotStartLeavesNoEarlierVerdict) {
   const Scratch scratch;
   const std::string reports = " --json json --junit junit --html html --markdown markdown ";
-  for (const std::string& command : {"check" + reports + "--record recording -- ./missing", "replay missing" + reports, "report missing" + reports}) {
+  for (const std::string& command : {"check" + reports + "--record recording -- ./missing",
+                                     "replay missing" + reports, "report missing" + reports}) {
     ASSERT_EQ(run_in(scratch, "check --record recording" + reports).status, 0);
     const std::string recording = read_file(scratch.path("recording"));
     EXPECT_EQ(run_in(scratch, "$P " + command).status, 2);
     for (const char* name : {"json", "junit", "html", "markdown"})
-      EXPECT_THAT(read_file(scratch.path(name)), testing::AllOf(HasSubstr("COULD NOT RUN"), HasSubstr("missing"), Not(HasSubstr("CONFORMS"))));
+      EXPECT_THAT(read_file(scratch.path(name)),
+                  testing::AllOf(HasSubstr("COULD NOT RUN"), HasSubstr("missing"),
+                                 Not(HasSubstr("CONFORMS"))));
     EXPECT_THAT(read_file(scratch.path("junit")), HasSubstr("<failure"));
     EXPECT_EQ(read_file(scratch.path("recording")), recording);
     EXPECT_EQ(run_in(scratch, "$P report json").status, 2);
@@ -112,8 +131,7 @@ TEST(UserFiles, ARunThatCannotStartLeavesNoEarlierVerdict) {
 
 TEST(UserFiles, ARewrittenFileKeepsItsMode) {
   const Scratch scratch;
-  ASSERT_EQ(run_in(scratch, "touch report && chmod 600 report && check --json report").status,
-            0);
+  ASSERT_EQ(run_in(scratch, "touch report && chmod 600 report && check --json report").status, 0);
   EXPECT_THAT(read_file(scratch.path("report")), HasSubstr("conforms"));
   EXPECT_EQ(fs::status(scratch.path("report")).permissions(),
             fs::perms::owner_read | fs::perms::owner_write);
@@ -129,6 +147,26 @@ TEST(UserFiles, StandardStreamsAndPipesAreWrittenAndNeverReplaced) {
     EXPECT_EQ(ran.status, 0) << command << ran.errors;
     EXPECT_EQ(read_json_report(TextFile::from_memory(command, ran.out)).total.failed, 0U);
   }
+}
+
+TEST(Runs, TheActionPutsEachVerdictOnTheJobsPage) {
+  const Scratch scratch;
+  const auto step = [&](const std::string& command) {
+    return run_in(scratch,
+                  fmt::format(
+                      "RUNNER_TEMP=. GITHUB_STEP_SUMMARY=page GITHUB_OUTPUT=outputs "
+                      "POSEWIRE_PROGRAM=$P "
+                      "POSEWIRE_OPTIONS='--only IDN-5 --cases 1' POSEWIRE_COMMAND=\"{}\" bash '{}'",
+                      command, source_path("scripts/action.sh")))
+        .status;
+  };
+  EXPECT_EQ(step("'$P' serve"), 0);
+  EXPECT_EQ(step("'$P' serve --mutant zero-id-kept"), 1);
+  EXPECT_EQ(step("./missing"), 2);
+  EXPECT_THAT(read_file(scratch.path("page")),
+              ContainsRegex("posewire: CONFORMS.*### FAIL IDN-5.*COULD NOT RUN"));
+  EXPECT_THAT(read_file(scratch.path("outputs")),
+              ContainsRegex("verdict=conforms.*verdict=fails.*verdict=could-not-run"));
 }
 
 TEST(Runs, BeingStoppedIsNoTimeout) {

@@ -115,9 +115,12 @@ bool Connection::insist(const std::function<void()>& act, const Condition& until
   return wait(2 * kResendAfter, until);
 }
 
+bool Connection::await_resend() {
+  return wait(Seconds(5), [&] { return peer_has_resent_; });
+}
+
 std::string Connection::probe_resending() {
-  const bool resent = insist([] {}, [&] { return peer_has_resent_; }) ||
-                      wait(Seconds(3), [&] { return peer_has_resent_; });
+  const bool resent = await_resend();
   gives_receipts = true;
   return resent ? ""
                 : "its first datagram on channel 0 was not receipted, and did not come again "

@@ -38,8 +38,10 @@ class Connection {
   bool has_pong_since(Word ping) const { return !pongs_.empty() && *pongs_.rbegin() >= ping; }
   bool is_closed() const { return is_closed_; }
 
+  // Call it while `gives_receipts` is off.
+  bool await_resend();
   // Each of these probes a rule, and gives what is wrong, or nothing.
-  std::string probe_resending();  // call it while `gives_receipts` is off
+  std::string probe_resending();  // last, when the peer is known to be awake
   std::string probe_receipts();
   std::string probe_pings();
 

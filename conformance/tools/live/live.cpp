@@ -36,9 +36,8 @@ void LiveFindings::finish() {
         fmt::format("{}{}", covered.test(rule.index()) ? "part of " : "", rule.id()));
   }
   for (const auto& [reason, ids] : skipped_) {
-    std::string note = fmt::format("not judged, since {}:", reason);
-    for (std::size_t i = 0; i < ids.size(); ++i) note += (i % 4 == 0 ? "\n" : " ") + ids[i];
-    notes.push_back(note);
+    notes.push_back(fmt::format("not judged, since {}: {}", reason,
+                                ids.size() > 5 ? counted(ids.size(), "probe") : join(ids, ", ")));
   }
 }
 

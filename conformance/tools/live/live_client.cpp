@@ -26,11 +26,12 @@ class ClientJudge {
       findings_.cut_short = is_open ? "the client never joined" : "the connection never opened";
       return;
     }
-    findings_.judge("client/resends", "NET-4", connection_.probe_resending());
+    connection_.await_resend();  // a client may take the welcome for a receipt
     connection_.tick = kFirstProbeTick;
     connection_.send_reliably(welcome_message(connection_.tick));
     findings_.judge("client/receipts", "NET-4", connection_.probe_receipts());
     findings_.judge("client/pings", "NET-5", connection_.probe_pings());
+    findings_.judge("client/resends", "NET-4", connection_.probe_resending());
     const std::string why_not =
         findings_.broke("NET-5") ? "the client answers no ping"
         : feed_.calibrate()

@@ -162,9 +162,9 @@ class ServerJudge {
 
   void play_on(Connection& connection, ServerPlay& play) {
     connection.may_close = false;
-    findings_.judge("server/resends", "NET-4", connection.probe_resending());
     findings_.judge("server/receipts", "NET-4", connection.probe_receipts());
     findings_.judge("server/pings", "NET-5", connection.probe_pings());
+    findings_.judge("server/resends", "NET-4", connection.probe_resending());
     play.play(connection);
     play.judge(findings_);
     // The engine ignores all that follow this one, so it comes last.

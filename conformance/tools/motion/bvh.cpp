@@ -159,8 +159,8 @@ class Bvh : public Clip {
       file_.fail("more channels than the joints can have");
     for (std::int64_t left = count("channels", 0, kMaxChannels); left > 0; --left) {
       const std::string name = lower(peek());
-      const auto* kind = std::find(kKinds.begin(), kKinds.end(),
-                                   std::string_view(name).substr(name.empty() ? 0 : 1));
+      const auto kind = std::find(kKinds.begin(), kKinds.end(),
+                                  std::string_view(name).substr(name.empty() ? 0 : 1));
       if (kind == kKinds.end() || name[0] < 'x' || name[0] > 'z')
         fail_expecting("a channel such as Xposition or Zrotation");
       token();

@@ -162,6 +162,7 @@ void add_model(Character& character, CastFile& file, const std::vector<int>& num
   for (const std::string& warning : model.warnings)
     character.warnings.push_back(model.name + warning);
   if (!model.mesh_error.empty()) character.mesh_error = model.name + ": " + model.mesh_error;
+  if (choice.is_for_its_rig && model.animations.empty()) model.animations.emplace_back();
   const double rate = choice.rate.value_or(kGltfRate);
   for (std::size_t i = 0; i < model.animations.size(); ++i) {
     const GltfAnimation& animation = model.animations[i];

@@ -24,6 +24,7 @@ struct ClipChoice {
   std::optional<std::string> skin;
   Unsent unsent = Unsent::at_rest;
   Replay replay = Replay::never;
+  bool is_for_its_rig = false;  // so a model needs no animation
 };
 
 struct ClipFacts {

@@ -105,8 +105,7 @@ void Follower::note_repeated_tick(Tick tick, ByteSpan bytes) {
   for (const ParsedEntry& entry : parser_.parse(bytes).entries) {
     const auto entity = entities_.find(entry.entity);
     if (entity == entities_.end() || !entity->second.contains(entry.wire_index)) continue;
-    for (Arrival& arrival : entity->second[entry.wire_index].arrivals)
-      arrival.doubted = arrival.doubted || arrival.captured == entry.captured;
+    entity->second[entry.wire_index].doubt(entry.captured);
   }
 }
 
@@ -200,6 +199,7 @@ Follower::Track* Follower::track_for(const ParsedEntry& entry) {
   ++tracks_;
   watch_.note_new_entity(entry.entity);
   Track& track = entities_[entry.entity][entry.wire_index];
+  track.came_with_its_removal = std::ranges::count(removals_, entry.entity) > 0;
   track.account =
       spending_.open({entry.entity, entry.wire_index}, parser_.types()[entry.wire_index]);
   return &track;
@@ -304,7 +304,7 @@ void Follower::rebuild(const ParsedEntry& entry, std::span<const Word> baseline,
   }
 }
 
-void Follower::check_record(const Track& track, const ParsedEntry& entry,
+void Follower::check_record(Track& track, const ParsedEntry& entry,
                             std::span<const ParsedLane> lanes) {
   const bool may_be_a_copy = entry.captured != tick_;
   const bool could_be_a_delta =
@@ -323,9 +323,12 @@ void Follower::check_record(const Track& track, const ParsedEntry& entry,
       blame(entry, "SND-2",
             fmt::format("{} differs from the one in tick {}, though both were captured at {}",
                         subject(entry), earlier.sent, entry.captured));
+      doubted_ = true;
+      track.doubt(entry.captured);
       return;
     }
     if (!could_be_a_delta || earlier.captured != tick_ - 1 || earlier.sent != tick_ - 1) continue;
+    if (n == 0 && track.came_with_its_removal) continue;
     const Lanes& kinds = parser_.types()[entry.wire_index];
     Word bits = 0;
     for (std::size_t i = 0; i < lanes.size(); ++i)

@@ -58,7 +58,7 @@ class Follower {
     Tick captured = 0;
     Tick sent = 0;
     bool known = false;
-    bool doubted = false;  // the sender may have another record under this tick (NET-13)
+    bool doubted = false;  // the sender may have another record under this tick
   };
   // An entity's history of one type: a ring in which arrival n has the place n % 16.
   struct Track {
@@ -67,8 +67,13 @@ class Follower {
     std::array<Arrival, kHistoryLength> arrivals{};
     Values values;
     std::optional<Tick> last_baseline;
+    // The sender may forget such a record, once the removal is acknowledged.
+    bool came_with_its_removal = false;
 
     std::uint64_t oldest() const { return arrived > kHistoryLength ? arrived - kHistoryLength : 0; }
+    void doubt(Tick captured) {
+      for (Arrival& each : arrivals) each.doubted = each.doubted || each.captured == captured;
+    }
     const Arrival& at(std::uint64_t n) const { return arrivals[n % kHistoryLength]; }
     std::span<const Word> values_at(std::uint64_t n, std::size_t lanes) const {
       return std::span(values).subspan(n % kHistoryLength * lanes, lanes);
@@ -85,8 +90,7 @@ class Follower {
   std::optional<Refusal> lacks_baseline(const Track& track, const ParsedEntry& entry);
   void rebuild(const ParsedEntry& entry, std::span<const Word> baseline,
                std::span<ParsedLane> lanes);
-  void check_record(const Track& track, const ParsedEntry& entry,
-                    std::span<const ParsedLane> lanes);
+  void check_record(Track& track, const ParsedEntry& entry, std::span<const ParsedLane> lanes);
   void remember(Track& track, const ParsedEntry& entry, std::span<const ParsedLane> lanes);
   void account(ParsedSnapshot& snapshot, std::size_t bytes, double seconds);
   void note_misread();

@@ -102,9 +102,13 @@ void ReceiverCheck::note_carried(const ParsedSnapshot& snapshot, Run& run) const
     if (entry.rebuilt && options_.concerns(entry.entity) && (type.table || type.axes))
       last[{entry.entity, entry.wire_index}] = snapshot.values_of(entry);
   }
+  const std::size_t first = run.carried.size();
   for (const auto& [key, values] : last)
     run.carried.push_back(
         {run.snapshots.size(), key, values, {&types_.by_index[key.second], values}});
+  // Of two differences in one snapshot, the pose's is told.
+  std::stable_partition(run.carried.begin() + static_cast<std::ptrdiff_t>(first), run.carried.end(),
+                        [](const Carried& each) { return each.own.type->table.has_value(); });
 }
 
 void ReceiverCheck::on_snapshot(const Delivered& delivered) {
@@ -266,10 +270,10 @@ ReceiverOutcome ReceiverCheck::finish() {
   difference.rule = finding.rule;
   std::vector<std::string>& lines = difference.lines;
   lines.push_back(fmt::format("{}: {}", finding.rule.id(), finding.rule.sentence()));
-  lines.push_back(fmt::format("shrunk to {}: {}",
-                              is_script(request) ? counted(ticks_in(request).size(), "snapshot")
-                                                 : fmt::format("one `{}`", request.op().name()),
-                              finding.message.where));
+  lines.push_back(
+      fmt::format("shrunk to {}{}",
+                  is_script(request) ? counted(ticks_in(request).size(), "snapshot") + ": " : "",
+                  finding.message.where));
   lines.insert(lines.end(), finding.message.lines.begin(), finding.message.lines.end());
   difference.recording = recording_line(request, reply);
   return outcome_;

@@ -93,9 +93,10 @@ void SenderWatch::suspect(Suspicion suspicion) {
   settle();
 }
 
-// Once the snapshot before it, or a later one, is acknowledged, any gap that matters has shown.
+// Once that snapshot or a later one is acknowledged, any gap that matters has shown. The one before
+// is not enough, since a tick can be acknowledged twice.
 void SenderWatch::settle() {
-  while (!suspicions_.empty() && reaches(newest_acknowledged_, suspicions_.front().tick - 1)) {
+  while (!suspicions_.empty() && reaches(newest_acknowledged_, suspicions_.front().tick)) {
     const Suspicion& oldest = suspicions_.front();
     if (!acknowledgement_missed_since(oldest.since))
       blame(oldest.rule, oldest.packet, oldest.what, oldest.cause);
@@ -105,7 +106,7 @@ void SenderWatch::settle() {
 
 void SenderWatch::check_removals(std::uint64_t packet, Tick tick, const std::vector<Entity>& listed,
                                  const std::vector<Entity>& gone) {
-  const Tick since = previous_tick_ + 1;
+  const Tick since = previous_tick_.value_or(tick - kRememberedTicks) + 1;
   previous_tick_ = tick;
   if (listed.size() > kRemovalsSureToFit) {
     owed_.clear();

@@ -75,7 +75,7 @@ class SenderWatch {
   std::optional<Tick> newest_acknowledged_;
   std::deque<Suspicion> suspicions_;
   std::vector<OwedRemoval> owed_;
-  Tick previous_tick_ = 0;
+  std::optional<Tick> previous_tick_;
 };
 
 }  // namespace posewire::suite

@@ -42,6 +42,16 @@ struct Tracer::Peers {
   std::array<Channel, kChannels>& channels(bool of_client) {
     return of_client ? from_client : from_server;
   }
+  bool has_new_tick(bool of_client, const Fragment& fragment) {
+    if (fragment.count > 1) return false;
+    std::optional<Tick> tick = of_client ? acknowledgement_in(fragment.data) : std::nullopt;
+    if (const std::optional<ByteSpan> snapshot = snapshot_in(fragment.data);
+        snapshot && snapshot->size() >= 4)
+      tick = static_cast<Tick>(little_endian(*snapshot, 0, 4));
+    std::optional<Tick>& newest = newest_ticks[of_client ? 0 : 1];
+    if (!tick || (newest && !is_after(*tick, *newest))) return false;
+    return std::exchange(newest, tick).has_value();
+  }
   // A client has restarted on its port, and the old connection's datagrams may still be on their
   // way. While that cannot be told for sure, neither connection is held to its past.
   bool leaves_to_earlier(const Datagram& datagram) {
@@ -70,6 +80,7 @@ struct Tracer::Peers {
   std::optional<Welcome> welcome;
   std::array<Channel, kChannels> from_client;
   std::array<Channel, kChannels> from_server;
+  std::array<std::optional<Tick>, 2> newest_ticks;
   int signs = 0;
   bool awaits_welcome = false;
   bool gap_in_acknowledgements = false;
@@ -88,7 +99,8 @@ void Tracer::add(const CapturedPacket& packet) {
   ++traced_.packets;
   Peers* const peers = packet.datagram ? peers_of(packet, *packet.datagram) : nullptr;
   // A packet that is cut too short to be recognised may be the game's.
-  if (packet.cut_short && (peers != nullptr || all_.empty())) ++traced_.packets_cut_short;
+  const bool lacks_data = packet.cut_short && (!packet.datagram || packet.datagram->cut_short);
+  if (lacks_data && (peers != nullptr || all_.empty())) ++traced_.packets_cut_short;
   for (TraceObserver* const observer : observers_)
     observer->on_packet(packet, peers != nullptr ? &peers->traced : nullptr);
   if (peers != nullptr && !peers->is_finished && packet.datagram)
@@ -155,12 +167,14 @@ void Tracer::take_datagram(Peers& peers, const CapturedPacket& packet, const Dat
     peers.awaits_welcome = false;  // the client has it, though the capture may not
 
   const std::optional<Fragment> fragment = fragment_in(payload);
-  if (!fragment) return;
+  // Another interface may have the whole of one that is cut short, and that is no repeat.
+  if (!fragment || datagram.cut_short) return;
   Channel& channel = peers.channels(from_client)[fragment->channel];
+  if (peers.has_new_tick(from_client, *fragment) && channel.has_passed(fragment->sequence))
+    channel = {};  // the sequences have started again, or have wrapped within a gap
   if (!channel.admit(fragment->sequence, from_client ? traced.from_client : traced.from_server))
     return;
   if (peers.signs < kSignsOfAGame && who_sends(payload) != Side::neither) ++peers.signs;
-  if (datagram.cut_short) return;
   const std::optional<Channel::Delivery> delivery = channel.assemble(*fragment);
   if (!delivery) return;
   if (from_client) {
@@ -227,8 +241,10 @@ void Tracer::take_from_server(Peers& peers, const CapturedPacket& packet, const 
     peers.follower.note_gap();
     return;
   }
-  // Unless its join shows a new player, the server may remember an earlier connection.
-  if (peers.traced.counts.applied == 0 && peers.token != Bytes())
+  // Unless its join shows a new player, the server may remember an earlier connection. A first
+  // snapshot that is out of sequence may be left over from one.
+  if (peers.traced.counts.applied == 0 &&
+      (peers.token != Bytes() || delivery.overtaken || delivery.after_gap))
     peers.follower.note_unknown_past();
   const FollowedSnapshot snapshot = peers.follower.receive(packet.number, packet.seconds, *bytes);
   if (snapshot.parsed != nullptr && snapshot.parsed->ending == SnapshotEnd::exact)

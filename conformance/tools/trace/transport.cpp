@@ -169,6 +169,10 @@ bool Channel::admit(std::uint16_t sequence, DatagramCounts& counts) {
   return true;
 }
 
+bool Channel::has_passed(std::uint16_t sequence) const {
+  return newest_ && ahead_by(sequence, *newest_) <= 0;
+}
+
 int Channel::distance_to(std::uint16_t sequence) const {
   return std::abs(static_cast<std::int16_t>(sequence - (newest_ ? *newest_ + 1 : 0)));
 }

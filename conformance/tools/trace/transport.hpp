@@ -113,6 +113,7 @@ class Channel {
   // False for a repeat, which is dropped.
   bool admit(std::uint16_t sequence, DatagramCounts& counts);
   std::optional<Delivery> assemble(const Fragment& fragment);
+  bool has_passed(std::uint16_t sequence) const;
   // From the next sequence that is due, either way.
   int distance_to(std::uint16_t sequence) const;
   Receipt receipt(std::uint8_t channel) const {
