@@ -228,9 +228,15 @@ class Game {
   MixedEntry moved(MixedReceiver::Key key) {
     const Lanes& lanes = connection_.types.by_index[key.second].lanes;
     Values& values = world[key];
-    values.resize(lanes.size());
+    const bool is_pose = lanes.size() == kLanes && lanes[1].bits == 32;
+    values.resize(lanes.size(), is_pose ? pack(kIdentity) : 0);
+    if (is_pose) values[0] = kSlots;
     for (std::size_t i = 0; i < lanes.size(); ++i) {
       if (!random_.percent(65)) continue;
+      if (is_pose) {  // a few degrees
+        values[i] ^= i == 0 ? 0 : (random_.word() | 4) & 0x07C1F07C;
+        continue;
+      }
       const Word step = lanes[i].offset ? static_cast<Word>(random_.below(40)) : random_.word();
       values[i] = (values[i] + step) & (~Word{0} >> (32 - lanes[i].bits));
     }

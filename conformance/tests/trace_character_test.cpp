@@ -58,7 +58,7 @@ TEST(TraceJumps, TheQuickComparisonMissesNone) {
     std::vector<double> all;
     for (int i = 0; i < 2000; ++i) {
       const Word from = narrow(random.word(), width);
-      const Word to = from ^ 4U << random.below(3 * width.bits());
+      const Word to = from ^ 4U << (width.bits() * random.below(3) + random.below(2));
       const std::array<ParsedLane, 2> now = {{{1}, {to}}};
       note_jump(largest, {}, table, std::array<Word, 2>{1, from}, now);
       all.push_back(degrees_between(to_doubles(unpack(widen(from, width))),

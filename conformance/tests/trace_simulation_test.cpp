@@ -169,8 +169,8 @@ TEST(TraceSimulation, ARightSenderIsNeverAccused) {
   std::uint64_t deltas = 0;
   std::uint64_t resumed = 0;
   // The later seeds each showed a false accusation once.
-  std::vector<int> seeds(getenv("N") ? 20000 : 300);
-  std::iota(seeds.begin(), seeds.end(), getenv("N") ? 12000 : 1);
+  std::vector<int> seeds(300);
+  std::iota(seeds.begin(), seeds.end(), 1);
   seeds.insert(seeds.end(), {732, 1244, 1800, 2268, 2740, 8538, 11351});
   for (const int seed : seeds) {
     const Traced traced =

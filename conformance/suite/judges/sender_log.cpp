@@ -32,7 +32,6 @@ std::optional<std::size_t> SenderLog::step_at(Tick tick) const {
 void SenderLog::take_acknowledgement(Tick tick) {
   const std::optional<std::size_t> at = step_at(tick);
   if (!at || steps[*at].bits == 0) return;
-  steps.back().acks.push_back(tick);
   steps[*at].first_acknowledged = steps[*at].first_acknowledged.value_or(now());
   steps[*at].last_acknowledged = now();
   for (const Entity entity : steps[*at].removals) {

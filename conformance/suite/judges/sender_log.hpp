@@ -43,8 +43,7 @@ struct Life {
 
 struct LoggedStep {
   Tick tick = 0;
-  std::vector<Tick> acks;  // those that count: for snapshots that were sent
-  std::size_t bits = 0;    // 0 if nothing was sent
+  std::size_t bits = 0;  // 0 if nothing was sent
   std::set<Entity> removals;
   std::optional<std::size_t> first_acknowledged;  // at which step
   std::optional<std::size_t> last_acknowledged;

@@ -1,63 +1,15 @@
-// The knobs of a receiver's script, if its snapshots are spelt as a right sender spells them.
-// Otherwise any change would respell a snapshot too, so there the knobs are the fields as they lie.
+// The knobs of a receiver's steps, if its snapshots are spelt as a right sender spells them.
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "cases/arrival_log.hpp"
-#include "cases/game_samples.hpp"
-#include "cases/receiver_script.hpp"
-#include "cases/relay.hpp"
 #include "cases/script_edits.hpp"
 #include "cases/shrink.hpp"
-#include "knobs/walker.hpp"
-#include "protocol/layout.hpp"
+#include "knobs/script_knobs.hpp"
 
 namespace posewire::suite {
 namespace {
-
-std::string snapshot_place(std::size_t step) { return fmt::format("snapshot {}", step + 1); }
-
-void walk_bits(KnobWalker& walker, Bytes& bytes, std::size_t offset, int bits,
-               const std::string& name) {
-  const KnobWalker::Within here = walker.at(name);
-  const std::int64_t value = walker.offer("bits", bits_at(bytes, offset, bits), 0, top_of({bits}));
-  for (std::size_t bit = offset; bit < offset + bits && bit / 8 < bytes.size(); ++bit) {
-    const auto flip = static_cast<Word>(bits_at(bytes, bit, 1) ^ (value >> (bit - offset))) & 1;
-    bytes[bit / 8] ^= static_cast<std::uint8_t>(flip << (bit % 8));
-  }
-}
-
-void walk_as_spelt(KnobWalker& walker, ReceiverScript& script) {
-  const std::vector<GameType> types = in_wire_order(script.types);
-  std::vector<ReceiverScript::Step> kept;
-  for (std::size_t i = 0; i < script.steps.size(); ++i) {
-    const KnobWalker::Within here = walker.at(snapshot_place(i));
-    if (!walker.is_kept()) continue;
-    const ReceiverScript::Step& step = script.steps[i];
-    const bool is_odd = step.snapshot && step.as_spelt != step.shortest;
-    Bytes bytes = is_odd && walker.offer("spelling", 0) == 1 ? step.shortest : step.as_spelt;
-    const std::int64_t size = std::ssize(bytes);
-    bytes.resize(size + kLargestSnapshotBytes / 32);
-    const Layout layout = snapshot_layout(
-        [&](Word index) { return index < types.size() ? &types[index] : nullptr; }, bytes);
-    const std::int64_t whole =
-        layout.stop ? size : static_cast<std::int64_t>((layout.bits + 7) / 8);
-    bytes.resize(whole + walker.offer("number of bytes beyond the end", size - whole, -whole));
-    // A varint that overflows is no field.
-    for (std::size_t bit = layout.bits; layout.stop && bit < layout.bits + 40; bit += 8)
-      walk_bits(walker, bytes, bit, 8, fmt::format("the byte at bit {}", bit));
-    // What is wrong with it is most likely near where it ends.
-    for (std::size_t left = layout.fields.size(); left > 0; --left) {
-      const BitField& field = layout.fields[left - 1];
-      if (field.offset >= 8 * bytes.size()) continue;
-      walk_bits(walker, bytes, field.offset, std::min(field.bits, 32),
-                fmt::format("{} at bit {}", field.name(), field.offset));
-    }
-    kept.push_back({std::nullopt, std::move(bytes)});
-  }
-  script.steps = std::move(kept);
-}
 
 class ScriptWalk {
  public:
@@ -65,7 +17,7 @@ class ScriptWalk {
 
   void run(const std::vector<Entity>& entities) {
     const std::size_t entries = script_.steps.empty() ? 0 : snapshot(0).entries.size();
-    walk_registry();
+    walk_registry(walker_, script_);
     if (script_.steps.empty()) return;
     walk_resends();
     walk_history();
@@ -78,116 +30,6 @@ class ScriptWalk {
 
  private:
   MixedSnapshot& snapshot(std::size_t step) { return script_.steps[step].snapshot.value(); }
-  void for_each_entry(const std::function<void(MixedEntry&)>& visit) {
-    for (MixedSnapshot* each : script_.snapshots())
-      std::for_each(each->entries.begin(), each->entries.end(), visit);
-  }
-
-  void add_types(std::size_t count, const Lanes& lanes) {
-    std::vector<std::string> names;
-    for (const MixedType& type : script_.types) names.push_back(type.name);
-    for (std::string& name : spare_names(count, names))
-      script_.types.push_back({std::move(name), lanes});
-  }
-
-  std::vector<bool> types_in_use() {
-    std::vector<bool> used(script_.types.size());
-    if (script_.poses_alone) used[0] = true;
-    for_each_entry([&](MixedEntry& entry) { used[entry.wire_index] = true; });
-    return used;
-  }
-
-  // The first type is given twins, and each of its entries is sent for them too.
-  void walk_twins(std::int64_t in_use, Word first) {
-    std::int64_t more = walker_.offer("number of types on one entity", in_use) - in_use;
-    const std::vector<bool> used = types_in_use();
-    for (std::size_t place = used.size(); more < 0; --place) {
-      if (used[place - 1] && more++ < 0) script_.drop_types(place - 1, 1);
-    }
-    const auto twins = static_cast<Word>(more);
-    const auto next = static_cast<Word>(script_.types.size());
-    add_types(twins, Lanes(script_.types[first].lanes));
-    for (MixedSnapshot* each : twins > 0 ? script_.snapshots() : std::vector<MixedSnapshot*>()) {
-      for (MixedEntry entry : std::vector(each->entries)) {
-        if (entry.wire_index != first) continue;
-        for (entry.wire_index = next; entry.wire_index < next + twins; ++entry.wire_index)
-          each->entries.push_back(entry);
-      }
-    }
-  }
-
-  void walk_registry() {
-    std::vector<bool> used = types_in_use();
-    const std::int64_t in_use = std::count(used.begin(), used.end(), true);
-    std::int64_t more =
-        walker_.offer("number of types", std::ssize(used), in_use) - std::ssize(used);
-    add_types(std::max<std::int64_t>(more, 0), {});
-    for (std::size_t place = used.size(); more < 0; --place) {
-      if (!used[place - 1] && more++ < 0) script_.drop_types(place - 1, 1);
-    }
-    used = types_in_use();
-    for (Word place = 0; place < used.size(); ++place) {
-      if (used[place]) walk_type(place);
-    }
-    for (std::size_t place = 0; place < used.size() && used.size() <= 32 && !script_.poses_alone;
-         ++place) {
-      std::string& name = script_.types[place].name;
-      if (name.starts_with("Game.T") || name.starts_with("Vixen.")) continue;
-      const KnobWalker::Within here = walker_.at(name);
-      if (walker_.offer("name", 0) == 1) name = fmt::format("Game.T{}", place);
-    }
-    if (in_use > 0 && !script_.poses_alone)
-      walk_twins(in_use,
-                 static_cast<Word>(std::find(used.begin(), used.end(), true) - used.begin()));
-  }
-
-  void walk_type(Word place) {
-    MixedType& type = script_.types[place];
-    const GameType from = game_type_of(type.name, type.lanes);
-    std::vector<std::size_t> sources(type.lanes.size());
-    for (std::size_t lane = 0; lane < sources.size(); ++lane) sources[lane] = lane;
-    if (script_.poses_alone) {
-      walker_.table(*script_.poses_alone);
-      type = as_mixed({*script_.poses_alone}).types[0];
-    } else if (!from.built_in) {
-      const KnobWalker::Within here = walker_.at(type.name);
-      const std::int64_t size = walker_.offer("number of lanes", std::ssize(sources), 1);
-      std::vector<std::size_t> kept;
-      type.lanes.clear();
-      for (std::int64_t lane = 0; lane < size; ++lane) {
-        const KnobWalker::Within there = walker_.at(fmt::format("lane {}", lane));
-        if ((lane + 1 < size || !kept.empty()) && !walker_.is_kept()) continue;
-        kept.push_back(lane % sources.size());
-        walker_.lane(type.lanes.emplace_back(from.lanes[kept.back()]));
-      }
-      sources = kept;
-    }
-    const GameType to = game_type_of(type.name, type.lanes);
-    if (to.lanes == from.lanes && sources.size() == from.lanes.size()) return;
-    for_each_entry([&](MixedEntry& entry) {
-      if (entry.wire_index == place) retype(entry, from, to, sources);
-    });
-  }
-
-  static void retype(MixedEntry& entry, const GameType& from, const GameType& to,
-                     const std::vector<std::size_t>& sources) {
-    const auto fitted = [&](Word value, std::size_t lane) {
-      return to.table ? relaid_value(value, from, lane, to, lane) : value & top_of(to.lanes[lane]);
-    };
-    auto* delta = std::get_if<BaselineChanges>(&entry.body);
-    Values values;
-    Changes changes;
-    for (std::size_t lane = 0; lane < sources.size(); ++lane) {
-      if (delta == nullptr) {
-        values.push_back(fitted(std::get<Values>(entry.body)[sources[lane]], lane));
-      } else if (std::optional<Change>& change =
-                     changes.emplace_back(delta->changes[sources[lane]]);
-                 change && to.table) {
-        change->field = fitted(change->field, lane);
-      }
-    }
-    delta == nullptr ? void(entry.body = values) : void(delta->changes = changes);
-  }
 
   static void age_by(MixedEntry& entry, Word more) {
     if (more != 0) entry.age = entry.age.value_or(0) + more;
@@ -238,8 +80,9 @@ class ScriptWalk {
     const MixedSnapshot first = snapshot(0);
     if (first.entries.empty()) return;
     std::int64_t records = 0;
-    for_each_entry(
-        [&](MixedEntry& entry) { records += key_of(entry) == key_of(first.entries[0]) ? 1 : 0; });
+    for_each_entry(script_, [&](MixedEntry& entry) {
+      records += key_of(entry) == key_of(first.entries[0]) ? 1 : 0;
+    });
     records = std::max<std::int64_t>(records - 1, 1);
     const auto more = static_cast<Tick>(
         walker_.offer("number of records in a history", records, records) - records);
@@ -310,7 +153,7 @@ class ScriptWalk {
 
   void walk_snapshots() {
     for (Word place = 0; place < script_.types.size(); ++place) types_.emplace_back();
-    for_each_entry([&](MixedEntry& entry) { tracks_[key_of(entry)].push_back(&entry); });
+    for_each_entry(script_, [&](MixedEntry& entry) { tracks_[key_of(entry)].push_back(&entry); });
     std::vector<ReceiverScript::Step> steps;
     std::vector<std::vector<const MixedEntry*>> entries;
     for (std::size_t step = 0; step < script_.steps.size(); ++step) {
