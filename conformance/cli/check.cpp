@@ -65,25 +65,25 @@ int run_check_command(CheckArguments& arguments) {
   arguments.judging.add_inputs_to(inputs);
   arguments.reports.open(inputs, arguments.judging.known_failures());
   OutputFile* recording = arguments.reports.open_record(arguments.record, OutputKind::recording);
-  options.run = arguments.judging.run_options(arguments.reports.old_list());
-  // A list must name each case that crashes, and excuses only those that were asked.
-  adapter_options.gives_up_on_crashes =
-      !arguments.reports.writes_a_list() && !options.run.known.lists_a_crash();
-  Results unrun = results_of_nothing(options);
-  unrun.source = shell_command(arguments.subject.source_words());
+  const std::string source = shell_command(arguments.subject.source_words());
   const auto run = [&] {
+    options.run = arguments.judging.run_options(arguments.reports.old_list());
+    // A list must name each case that crashes, and excuses only those that were asked.
+    adapter_options.gives_up_on_crashes =
+        !arguments.reports.writes_a_list() && !options.run.known.lists_a_crash();
+    Results results;
     try {
       Adapter adapter(adapter_options);
       std::optional<Recorder> recorder;
       if (recording != nullptr) recorder.emplace(adapter, *recording);
-      Results results = check(recorder ? static_cast<Subject&>(*recorder) : adapter, options);
-      results.source = unrun.source;
-      return results;
+      results = check(recorder ? static_cast<Subject&>(*recorder) : adapter, options);
     } catch (const Interrupted&) {
-      return unrun;
+      results = results_of_nothing(options);
     }
+    results.source = source;
+    return results;
   };
-  return arguments.reports.write(run, unrun);
+  return arguments.reports.write(run, {.source = source});
 }
 
 }  // namespace

@@ -12,15 +12,15 @@ namespace {
 
 // How each starts, without white space. `*` stands for anything.
 constexpr auto kOutputStarts = std::to_array<std::pair<OutputKind, std::string_view>>({
-    {OutputKind::report, R"({"format":1,"kind":"*)"},
-    {OutputKind::report, R"({"format":1,"clip":*)"},
-    {OutputKind::report, R"({"format":1,"table":*)"},
-    {OutputKind::report, R"({"format":1,"rate":*,"tables":*)"},
+    {OutputKind::report, R"({"format":1,"kind":"*"verdict":"*"summary":"*)"},
+    {OutputKind::report, R"({"format":1,"clip":*"frames":*"rate":*)"},
+    {OutputKind::report, R"({"format":1,"table":*"mean_bits":*)"},
+    {OutputKind::report, R"({"format":1,"rate":*,"tables":*"widths":*"lanes":*)"},
     {OutputKind::report, R"({"capture":"*","failed":*)"},
-    {OutputKind::report, R"({"connection":*,"packet":*)"},
+    {OutputKind::report, R"({"connection":*,"packet":*"outcome":*)"},
     {OutputKind::report, R"({"totals":{"snapshots":*)"},
     {OutputKind::report, R"(<?xml*<testsuitesname="posewire"*)"},
-    {OutputKind::report, "<!doctypehtml>*<title>posewire*"},
+    {OutputKind::report, "<!doctypehtml>*<title>posewire*</title><style>:root{*--pass-back:*"},
     {OutputKind::report, "<!--posewire-->*"},
     {OutputKind::recording, R"({"request":{*"op":*)"},
     {OutputKind::known_failures, "#knownfailuresforposewire*"},

@@ -78,7 +78,9 @@ LiveOptions options_of(const LiveArguments& arguments, OutputFile* recording) {
   return options;
 }
 
-Results judge_live(const LiveArguments& arguments, OutputFile* recording, Scorer& scorer) {
+Results judge_live(const LiveArguments& arguments, OutputFile* recording) {
+  Scorer scorer({Scope::of_a_live_peer(arguments.is_server ? Part::sender : Part::receiver),
+                 known_failures_from(arguments.known_failures, arguments.reports.old_list())});
   LiveFindings findings;
   try {
     const LiveOptions options = options_of(arguments, recording);
@@ -87,13 +89,12 @@ Results judge_live(const LiveArguments& arguments, OutputFile* recording, Scorer
     throw InputError(fmt::format("cannot use the address {}: {}",
                                  in_quotes(arguments.address.value_or("127.0.0.1")),
                                  error.code().message()));
-  } catch (const Interrupted&) {
-    scorer.results().interrupted = true;
   }
   for (const JudgedCase& each : findings.cases) {
     scorer.known().note_case(each.id, !each.skipped);
     if (!each.skipped) scorer.add(each);
   }
+  scorer.results().interrupted = findings.interrupted;
   scorer.results().notes = findings.notes;
   scorer.results().not_judged = findings.not_judged;
   scorer.results().cut_short = findings.cut_short;
@@ -107,14 +108,15 @@ int run_live_command(LiveArguments& arguments) {
   ReportOptions& reports = arguments.reports;
   reports.open(inputs, arguments.known_failures);
   OutputFile* const recording = reports.open_record(arguments.record, OutputKind::capture);
-  Scorer scorer({Scope::of_a_live_peer(arguments.is_server ? Part::sender : Part::receiver),
-                 known_failures_from(arguments.known_failures, reports.old_list())});
-  Results& results = scorer.results();
-  results.live_peer = arguments.role();
-  results.codec_name = "a live " + arguments.role();
-  results.source = arguments.command->empty() ? arguments.address.value_or("")
-                                              : shell_command(*arguments.command);
-  return reports.write([&] { return judge_live(arguments, recording, scorer); }, results);
+  const std::string source = arguments.command->empty() ? arguments.address.value_or("")
+                                                        : shell_command(*arguments.command);
+  const auto named = [&](Results results) {
+    results.live_peer = arguments.role();
+    results.codec_name = "a live " + arguments.role();
+    results.source = source;
+    return results;
+  };
+  return reports.write([&] { return named(judge_live(arguments, recording)); }, named({}));
 }
 
 void add_live_peer(Command command, bool is_server) {

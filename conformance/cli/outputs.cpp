@@ -58,6 +58,15 @@ void Outputs::commit() {
   for (OutputFile& file : files_) file.commit();
 }
 
+void Outputs::commit_only(const std::vector<std::pair<OutputFile*, std::string>>& contents) {
+  for (OutputFile& file : files_) {
+    const auto content =
+        std::ranges::find(contents, &file, &std::pair<OutputFile*, std::string>::first);
+    content == contents.end() ? file.discard() : file.write(content->second);
+  }
+  commit();
+}
+
 void Outputs::commit_and_print(std::string_view text) {
   commit();
   if (has_standard_output()) {

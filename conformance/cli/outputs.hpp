@@ -25,6 +25,8 @@ class Outputs {
   // The text for people goes to standard error if a file has taken standard output.
   void commit_and_print(std::string_view text);
   void commit();
+  // After an error, and before any of them was written: writes these, and drops the rest.
+  void commit_only(const std::vector<std::pair<OutputFile*, std::string>>& contents);
   bool takes_colour() const;
   bool has_standard_output() const;
 

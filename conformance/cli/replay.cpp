@@ -23,9 +23,9 @@ int run_replay_command(ReplayArguments& arguments) {
   if (arguments.requests) inputs.push_back(*arguments.requests);
   catch_interrupts();
   arguments.reports.open(inputs, arguments.judging.known_failures());
-  const RunOptions options = arguments.judging.run_options(arguments.reports.old_list());
   return arguments.reports.write(
       [&] {
+        const RunOptions options = arguments.judging.run_options(arguments.reports.old_list());
         return arguments.requests ? replay_offline(*arguments.requests, arguments.files[0], options)
                                   : replay_recordings(arguments.files, options);
       },

@@ -39,13 +39,15 @@ void ReportOptions::open(const std::vector<std::string>& inputs,
     files_[i] = outputs_.open(paths_[i], inputs_, kind);
 }
 
-void ReportOptions::write_reports(Results& results) {
+std::vector<std::pair<OutputFile*, std::string>> ReportOptions::reports_of(Results& results) const {
+  std::vector<std::pair<OutputFile*, std::string>> reports;
   constexpr std::array kWriters = {json_report, junit_report, html_report, markdown_report};
   if (results.vectors_digest.empty() && (paths_[0] || paths_[2]))
     results.vectors_digest = vectors_digest();
   for (std::size_t i = 0; i < kWriters.size(); ++i) {
-    if (files_[i] != nullptr) files_[i]->write(kWriters[i](results));
+    if (files_[i] != nullptr) reports.emplace_back(files_[i], kWriters[i](results));
   }
+  return reports;
 }
 
 // Half a run cannot tell what the list should be.
@@ -67,18 +69,13 @@ int ReportOptions::write(const std::function<Results()>& run, Results unrun) {
   try {
     results = run();
   } catch (const InputError& error) {
-    for (OutputFile* const file : {list_, record_}) {
-      if (file != nullptr) file->discard();
-    }
     unrun.suite_version = kSuiteVersion;
-    unrun.interrupted = false;
     unrun.could_not_run = error.what();
-    write_reports(unrun);
-    outputs_.commit();
+    outputs_.commit_only(reports_of(unrun));
     throw;
   }
   if (list_ != nullptr) write_list(results);
-  write_reports(results);
+  for (const auto& [file, report] : reports_of(results)) file->write(report);
   outputs_.commit_and_print(terminal_report(results, outputs_.takes_colour()));
   return verdict_of(results).exit_status;
 }

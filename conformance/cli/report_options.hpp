@@ -14,7 +14,7 @@ class ReportOptions {
             const std::optional<std::string>& known_failures = std::nullopt,
             OutputKind kind = OutputKind::report);
   OutputFile* open_record(const std::optional<std::string>& path, OutputKind kind) {
-    return record_ = outputs_.open(path, inputs_, kind);
+    return outputs_.open(path, inputs_, kind);
   }
   // The list that --write-known-failures starts from, once the files are open.
   const std::optional<std::string>& old_list() const { return old_list_; }
@@ -24,14 +24,13 @@ class ReportOptions {
   int write(const std::function<Results()>& run, Results unrun = {});
 
  private:
-  void write_reports(Results& results);
+  std::vector<std::pair<OutputFile*, std::string>> reports_of(Results& results) const;
   void write_list(Results& results);
 
   std::array<std::optional<std::string>, 4> paths_;
   std::array<OutputFile*, 4> files_{};
   std::optional<std::string> list_path_;
   OutputFile* list_ = nullptr;
-  OutputFile* record_ = nullptr;
   std::vector<std::string> inputs_;
   std::optional<std::string> old_list_;
   Outputs outputs_;

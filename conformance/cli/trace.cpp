@@ -11,6 +11,9 @@
 #include "trace/verdict.hpp"
 #include "trace/wording.hpp"
 
+#include <filesystem>
+#include <utility>
+
 namespace posewire::suite {
 namespace {
 
@@ -45,39 +48,43 @@ void require_a_connection(const Traced& traced, const TraceOptions& options) {
       traced.ends_inside_a_packet ? "; the file is cut off" : ""));
 }
 
-int run_trace_command(TraceArguments& arguments) {
-  if (arguments.capture == "-" && arguments.registry == "-")
-    throw InputError("the capture and the registry cannot both be standard input");
-  if (arguments.record && !arguments.subject.given())
-    throw InputError("--record saves where a receiver differs; give -- COMMAND or --plugin");
-  if (arguments.level.level() == Level::behaviour)
-    throw InputError("a capture is in the engine's layout, so --level takes wire or exact");
+struct TraceFiles {
+  std::vector<std::string> inputs;
+  OutputFile* clip = nullptr;
+  OutputFile* json = nullptr;
+  OutputFile* html = nullptr;
+  OutputFile* lines = nullptr;
+  OutputFile* recording = nullptr;
+};
+
+// The user did not choose this name, so a file of theirs is passed over.
+std::string free_recording_name(std::uint64_t packet) {
+  std::string name = fmt::format("difference-at-packet-{}.jsonl", packet);
+  std::error_code error;
+  for (int next = 2;
+       std::filesystem::exists(name, error) && !is_earlier_output(name, OutputKind::recording);
+       ++next)
+    name = fmt::format("difference-at-packet-{}-{}.jsonl", packet, next);
+  return name;
+}
+
+int trace_into(TraceFiles& files, TraceArguments& arguments) {
   GameTypes types = read_game_types(TextFile(arguments.registry));
+  const CharacterOptions& character = arguments.character;
+  character.name_slots(types);
   TraceOptions options{.any_hash = arguments.any_hash};
   if (arguments.entity) options.entity = static_cast<Entity>(*arguments.entity);
   if (arguments.port) options.port = static_cast<std::uint16_t>(*arguments.port);
   if (arguments.budget) options.budget = static_cast<std::size_t>(*arguments.budget);
 
-  catch_interrupts();
-  std::vector<std::string> inputs = arguments.subject.files();
-  inputs.insert(inputs.end(), {arguments.capture, arguments.registry});
-  CharacterOptions& character = arguments.character;
-  character.read_rig(types, inputs);
-  Outputs& outputs = arguments.outputs;
-  OutputFile* const clip = outputs.open(character.clip(), inputs, OutputKind::clip);
-  OutputFile* const json = outputs.open(arguments.json, inputs);
-  OutputFile* const html = outputs.open(arguments.html, inputs);
-  OutputFile* const lines = outputs.open(arguments.snapshots, inputs);
-  OutputFile* recording = outputs.open(arguments.record, inputs, OutputKind::recording);
-
   std::vector<TraceObserver*> observers;
-  SnapshotLog log(types, options, [&](std::string_view line) { lines->write(line); });
-  if (lines != nullptr) observers.push_back(&log);
+  SnapshotLog log(types, options, [&](std::string_view line) { files.lines->write(line); });
+  if (files.lines != nullptr) observers.push_back(&log);
   PacketExplainer explainer(static_cast<std::uint64_t>(arguments.packet.value_or(0)));
   if (arguments.packet) observers.push_back(&explainer);
   PoseLog poses(types, options);
-  const bool plays = html != nullptr && character.rig();
-  if (plays || clip != nullptr) observers.push_back(&poses);
+  const bool plays = files.html != nullptr && character.rig();
+  if (plays || files.clip != nullptr) observers.push_back(&poses);
   std::optional<Adapter> adapter;
   std::optional<ReceiverCheck> check;
   if (arguments.subject.given()) {
@@ -91,25 +98,53 @@ int run_trace_command(TraceArguments& arguments) {
   if (check) traced.receiver = check->finish();
   if (traced.receiver && traced.receiver->difference) {
     ReceiverOutcome::Difference& difference = *traced.receiver->difference;
-    difference.saved_as =
-        arguments.record.value_or(fmt::format("difference-at-packet-{}.jsonl", difference.packet));
-    if (recording == nullptr)
-      recording = outputs.open(difference.saved_as, inputs, OutputKind::recording);
-    recording->write(difference.recording);
-  } else if (recording != nullptr) {
-    recording->discard();
+    difference.saved_as = arguments.record.value_or(free_recording_name(difference.packet));
+    if (files.recording == nullptr)
+      files.recording =
+          arguments.outputs.open(difference.saved_as, files.inputs, OutputKind::recording);
+    files.recording->write(difference.recording);
+  } else if (files.recording != nullptr) {
+    files.recording->discard();
   }
   character.check_rig(traced);
-  const std::string about_clip = clip == nullptr ? "" : character.write_clip(poses, traced, *clip);
+  const std::string about_clip =
+      files.clip == nullptr ? "" : character.write_clip(poses, traced, *files.clip);
   const std::string player = plays ? character.player(poses, traced) : "";
   const std::string text = trace_text(
       traced, arguments.packet ? std::optional(explainer.text(traced)) : std::nullopt, about_clip);
-  if (lines != nullptr) log.finish(traced);
-  if (json != nullptr) json->write(trace_json(traced));
-  if (html != nullptr) html->write(trace_html(traced, player));
-  outputs.commit_and_print(text);
+  if (files.lines != nullptr) log.finish(traced);
+  if (files.json != nullptr) std::exchange(files.json, nullptr)->write(trace_json(traced));
+  if (files.html != nullptr) std::exchange(files.html, nullptr)->write(trace_html(traced, player));
+  arguments.outputs.commit_and_print(text);
   const int status = verdict_of(traced).exit_status;
-  return status == 0 && clip != nullptr && about_clip.empty() ? 2 : status;
+  return status == 0 && files.clip != nullptr && about_clip.empty() ? 2 : status;
+}
+
+int run_trace_command(TraceArguments& arguments) {
+  if (arguments.capture == "-" && arguments.registry == "-")
+    throw InputError("the capture and the registry cannot both be standard input");
+  if (arguments.record && !arguments.subject.given())
+    throw InputError("--record saves where a receiver differs; give -- COMMAND or --plugin");
+  if (arguments.level.level() == Level::behaviour)
+    throw InputError("a capture is in the engine's layout, so --level takes wire or exact");
+  catch_interrupts();
+  TraceFiles files{arguments.subject.files()};
+  files.inputs.insert(files.inputs.end(), {arguments.capture, arguments.registry});
+  arguments.character.read_rig(files.inputs);
+  Outputs& outputs = arguments.outputs;
+  files.clip = outputs.open(arguments.character.clip(), files.inputs, OutputKind::clip);
+  files.json = outputs.open(arguments.json, files.inputs);
+  files.html = outputs.open(arguments.html, files.inputs);
+  files.lines = outputs.open(arguments.snapshots, files.inputs);
+  files.recording = outputs.open(arguments.record, files.inputs, OutputKind::recording);
+  try {
+    return trace_into(files, arguments);
+  } catch (const InputError& error) {
+    // So that no earlier verdict is left looking current.
+    const Traced unrun{.capture = arguments.capture, .could_not_run = error.what()};
+    outputs.commit_only({{files.json, trace_json(unrun)}, {files.html, trace_html(unrun)}});
+    throw;
+  }
 }
 
 }  // namespace

@@ -20,20 +20,22 @@ void CharacterOptions::add_to(Command& command) {
                "Which of a glTF file's skeletons, as for `measure`");
 }
 
-void CharacterOptions::read_rig(GameTypes& types, std::vector<std::string>& inputs) {
+void CharacterOptions::read_rig(std::vector<std::string>& inputs) {
   if (!rig_file_ && (!choice_.joints.empty() || choice_.skin))
     throw InputError("--joints and --skin choose from a rig; give --rig CLIP");
-  if ((rig_file_ || clip_) && !types.poses())
-    throw InputError(
-        fmt::format("--clip and --rig are for poses, and the registry has no {}", kBareName));
   if (!rig_file_) return;
   choice_.paths = {*rig_file_};
   choice_.is_for_its_rig = true;
   const ClipSet clips(choice_);
   rig_ = SlotRig::of(clips);
-  unit_ = clips.facts().unit;
-  types.by_index[types.poses().value()].joints = clips.facts().slots;
   for (const std::string& file : clips.files()) inputs.push_back(file);
+}
+
+void CharacterOptions::name_slots(GameTypes& types) const {
+  if ((rig_file_ || clip_) && !types.poses())
+    throw InputError(
+        fmt::format("--clip and --rig are for poses, and the registry has no {}", kBareName));
+  if (rig_) types.by_index[types.poses().value()].joints = rig_->slot_names();
 }
 
 void CharacterOptions::check_rig(Traced& traced) const {
@@ -83,12 +85,7 @@ std::string CharacterOptions::write_clip(const PoseLog& log, Traced& traced,
         fmt::format("The clip ends at the limit of {} poses.", with_commas(kMaxLoggedPoses)));
 
   std::vector<std::string> command = {"posewire", "measure", clip_.value()};
-  if (rig_) {
-    std::vector<std::string> names;
-    for (const int joint : rig_->selection) names.push_back(rig_->skeleton.joints[joint].name);
-    command.insert(command.end(), {"--joints", join(names, ",")});
-  }
-  if (unit_) command.insert(command.end(), {"--unit", std::string(unit_->name)});
+  if (rig_) command.insert(command.end(), {"--joints", join(rig_->slot_names(), ",")});
   return fmt::format(
       "The clip has {}{} of entity {}, from connection {}. In {} of them no pose came, so the last "
       "is held.\n  {}\n\n",

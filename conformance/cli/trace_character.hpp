@@ -10,8 +10,9 @@ namespace posewire::suite {
 class CharacterOptions {
  public:
   void add_to(Command& command);
-  // Reads the rig, names the slots of `types` after it, and adds its files to `inputs`.
-  void read_rig(GameTypes& types, std::vector<std::string>& inputs);
+  // It adds the rig's files to `inputs`.
+  void read_rig(std::vector<std::string>& inputs);
+  void name_slots(GameTypes& types) const;
   const std::optional<std::string>& clip() const { return clip_; }
   const std::optional<SlotRig>& rig() const { return rig_; }
 
@@ -25,7 +26,6 @@ class CharacterOptions {
   std::optional<std::string> rig_file_;
   ClipChoice choice_;
   std::optional<SlotRig> rig_;
-  std::optional<LengthUnit> unit_;
 };
 
 }  // namespace posewire::suite

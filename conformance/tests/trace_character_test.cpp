@@ -72,6 +72,8 @@ TEST(TraceJumps, TheQuickComparisonMissesNone) {
 TEST_F(TraceCharacter, ItsClipHasTheRigAndTheMotionThatWereSent) {
   const std::string clip = scratch.path("clip.jsonl");
   EXPECT_THAT(command({"--clip", clip}).errors, HasSubstr("give --entity with one of 7, 8"));
+  for (std::size_t i = 60; i < packets.size(); ++i)
+    packets[i].microseconds += 5'000'000;  // a stall
   const Ran ran = command({"--entity", "7", "--rig", rig, "--clip", clip});
   EXPECT_THAT(
       ran.out,
@@ -103,6 +105,7 @@ TEST_F(TraceCharacter, ARigNeedsNoAnimationAndItsScaleGoesIntoTheOffsets) {
   EXPECT_THAT(command({"--entity", "7", "--rig", model, "--clip", clip}).out,
               HasSubstr("has 16 joints in its pose, and 2"));
   const Skeleton read = ClipSet({{clip}}).skeleton();
+  EXPECT_EQ(read.unit, 1.0);
   EXPECT_EQ(read.joints.at(1).name, "Head");
   EXPECT_NEAR(read.joints[1].offset.y, 0.7, 1e-9);
 }

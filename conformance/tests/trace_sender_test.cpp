@@ -2,6 +2,7 @@
 #include "helpers.hpp"
 #include "made_capture.hpp"
 #include "trace/reports.hpp"
+#include "trace/verdict.hpp"
 
 namespace posewire::suite {
 
@@ -87,6 +88,39 @@ TEST_F(TraceSender, ARepeatedTickIsTheCauseOfTheRefusalThatFollowsAndOfNothingEl
   connection.send(connection.bytes_of({4, {}, {delta(3, 2)}}));
   EXPECT_THAT(broken(), ElementsAre("NET-13, advisory", "SND-3"));
   EXPECT_EQ(followed(packets).faults.at(1).cause, Rule("NET-13"));
+}
+
+TEST_F(TraceSender, AFaultBesideALossAndASkippedTickMayBeARepeatThatWasNotSeen) {
+  start();
+  connection.exchange({3, {}, {whole(1, 5)}});
+  connection.skip(1);
+  connection.exchange({4, {}, {delta(1, 1, {6})}});
+  EXPECT_TRUE(followed(packets).faults.at(0).may_be_a_repeat);
+  connection.exchange({5, {}, {delta(2, 4, {5})}});
+  connection.exchange({6, {}, {whole(3, 0)}});
+  connection.exchange({7, {}, {delta(3, 1, {5})}});
+  EXPECT_FALSE(followed(packets).faults.at(0).may_be_a_repeat);
+}
+
+TEST_F(TraceSender, ARemovalThatOutlastsItsEntitysReturnIsTheCauseOfTheRefusal) {
+  start();
+  connection.exchange({2, {1}, {whole(1, 5)}});
+  connection.exchange({3, {1}});
+  connection.send(connection.bytes_of({4, {}, {delta(1, 2)}}));
+  EXPECT_EQ(followed(packets).faults.at(0).cause, Rule("NET-14"));
+}
+
+TEST_F(TraceSender, AcknowledgementsThatStickShowTheFaultAndOnesThatStopLeaveItOpen) {
+  start();
+  for (Tick tick = 2; tick < 50; ++tick) {
+    connection.send(connection.bytes_of({tick, {}, {delta(1, 1)}}));
+    connection.acknowledge(1);
+  }
+  EXPECT_THAT(broken(), ElementsAre("SND-3"));
+  packets.erase(std::remove_if(packets.begin() + 8, packets.end(),
+                               [](const made::Udp& udp) { return udp.to == made::kServerPort; }),
+                packets.end());
+  EXPECT_EQ(verdict_of(made::traced(packets, connection.types)).code, "partly-judged");
 }
 
 TEST_F(TraceSender, OnlyTheEntityThatIsAskedForIsJudged) {

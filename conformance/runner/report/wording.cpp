@@ -51,10 +51,11 @@ std::string remark_on(const Results& results, const PartResult& part) {
 }
 
 std::string settings_of(const Results& results) {
+  if (!results.could_not_run.empty()) return "not run";
   std::string text = fmt::format("level {}", name_of(results.level));
   if (results.role != Role::both) text += fmt::format(", role {}", name_of(results.role));
   if (!results.layout.empty()) text += ", " + printable(results.layout);
-  if (!results.is_replay && results.live_peer.empty() && results.could_not_run.empty())
+  if (!results.is_replay && results.live_peer.empty())
     text += fmt::format(", seed {}, {} a property", results.seed,
                         counted(results.cases_per_property, "case"));
   if (results.budget != kDefaultBudget)

@@ -387,7 +387,8 @@ inline constexpr auto kRows = std::to_array<RuleInfo>({
     {"NET-13", Level::advisory, "transport", in(Part::transport),
      "No two different snapshots to one client have the same tick."},
     {"NET-14", Level::advisory, "transport", in(Part::transport),
-     "A snapshot has no delta against a record that its own removals drop."},
+     "An entity that is still listed as removed gets no delta against a record which that removal "
+     "drops."},
     {"NET-15", Level::advisory, "transport", in(Part::transport),
      "A server counts the copies that it resends among the 16 records of a client's history."},
     {"NET-16", Level::advisory, "transport", kUnobservable,

@@ -57,14 +57,17 @@ TEST(UserFiles, AFileThatIsNoEarlierOutputOfThatKindIsReplacedOnlyByForce) {
           .status,
       0);
   scratch.write("mine", "import sys\n");
+  scratch.write("data/notes", "<!DOCTYPE html><title>posewire notes</title>");
+  scratch.write("data/level", R"({"format":1,"kind":"level"})");
   scratch.write("data/table.json", R"({"legs": 4})");
   const std::string sums = "cksum mine data/* recording shard poses";
   const std::string before = run_in(scratch, sums).out;
   for (const char* command :
        {"check --json mine", "check --junit mine", "check --html mine", "check --markdown mine",
         "check --record mine", "check --write-known-failures mine", "check --json recording",
-        "$P replay recording --json mine", "$P report --json shard other-shard",
-        "$P vectors generate data", "$P table full --json mine", "$P measure --json poses clip.bvh",
+        "check --html data/notes", "check --json data/level", "$P replay recording --json mine",
+        "$P report --json shard other-shard", "$P vectors generate data",
+        "$P table full --json mine", "$P measure --json poses clip.bvh",
         "$P fit clip.bvh --within 9 --html mine", "$P $T --snapshots mine",
         "$P $T --entity 1 --clip mine", "$P live client ${T#*.pcap} --record mine"}) {
     const Ran ran = run_in(scratch, prepare + command);
@@ -108,13 +111,15 @@ TEST(UserFiles, AClosedPipeLeavesNoPartFile) {
       fmt::format(
           "$P trace '{0}.pcap' --registry '{0}.registry.txt' --snapshots - --json out | head -c 1",
           traffic));
-  EXPECT_THAT(scratch.names(), IsEmpty());
+  EXPECT_THAT(scratch.names(), ElementsAre("out"));
+  EXPECT_THAT(read_file(scratch.path("out")), HasSubstr("Broken pipe"));
 }
 
 TEST(UserFiles, ARunThatCannotStartLeavesNoEarlierVerdict) {
   const Scratch scratch;
   const std::string reports = " --json json --junit junit --html html --markdown markdown ";
   for (const std::string& command : {"check" + reports + "--record recording -- ./missing",
+                                     "check --known-failures missing" + reports + "-- $P serve",
                                      "replay missing" + reports, "report missing" + reports}) {
     ASSERT_EQ(run_in(scratch, "check --record recording" + reports).status, 0);
     const std::string recording = read_file(scratch.path("recording"));
@@ -127,6 +132,11 @@ TEST(UserFiles, ARunThatCannotStartLeavesNoEarlierVerdict) {
     EXPECT_EQ(read_file(scratch.path("recording")), recording);
     EXPECT_EQ(run_in(scratch, "$P report json").status, 2);
   }
+  EXPECT_EQ(run_in(scratch, "check --json json && $P trace capture --registry missing --json json")
+                .status,
+            2);
+  EXPECT_THAT(read_file(scratch.path("json")),
+              HasSubstr(R"("failed":true,"verdict":"could-not-run")"));
 }
 
 TEST(UserFiles, ARewrittenFileKeepsItsMode) {

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "live/client_table.hpp"
+#include "live/content_hash.hpp"
 #include "protocol/table_text.hpp"
 
 namespace posewire::suite {
@@ -20,10 +21,11 @@ struct Unprepared {};
 
 class ReceiverProbes {
  public:
-  ReceiverProbes(SnapshotFeed& feed, const GameTypes& types, std::string why_not,
-                 LiveFindings& findings)
+  ReceiverProbes(SnapshotFeed& feed, const GameTypes& types, std::uint64_t content_hash,
+                 std::string why_not, LiveFindings& findings)
       : feed_(feed),
         types_(types),
+        content_hash_(content_hash),
         why_not_(std::move(why_not)),
         findings_(findings),
         wire_index_(types.poses().value()),
@@ -73,6 +75,12 @@ class ReceiverProbes {
     return feed_.takes_any(make, first, 1, order);
   }
 
+  // Before silence is held against a rule. After a wrap, the client may find everything stale.
+  void require_acknowledgements() {
+    if (!is_wrapping_ && !feed_.settle(made({})))
+      throw LineDown{"the client stopped acknowledging snapshots", true};
+  }
+
   // A probe that leans on a broken rule would be blamed for it.
   void probe(const std::string& name, Rule rule, Rules leans_on,
              const std::function<std::string()>& problem) {
@@ -85,6 +93,7 @@ class ReceiverProbes {
     try {
       findings_.judge(id, rule, problem());
     } catch (const Unprepared&) {
+      require_acknowledgements();
       findings_.skip(id, rule, "a right snapshot that prepares for them was not applied");
     }
   }
@@ -95,8 +104,10 @@ class ReceiverProbes {
       for (int tried = 0; tried < kAttempts; ++tried) {
         if (attempt()) return std::string();
       }
+      const std::uint64_t packet = feed_.last_packet();
+      require_acknowledgements();
       return fmt::format("in {} tries it never acknowledged {}, as in packet {}", kAttempts, what,
-                         feed_.last_packet());
+                         packet);
     });
   }
   void must_not_apply(const std::string& name, Rule rule, Rules leans_on, std::string_view what,
@@ -123,9 +134,9 @@ class ReceiverProbes {
       return bytes;
     };
   }
-  Maker unknown_index() {
+  Maker at_index(std::size_t index) {
     Probe probe = whole(feed_.new_entity());
-    probe.wire_index = static_cast<Word>(types_.by_index.size());
+    probe.wire_index = static_cast<Word>(index);
     return made(probe);
   }
   Maker no_baseline() {
@@ -135,7 +146,7 @@ class ReceiverProbes {
   }
 
   void probe_refusals() {
-    const std::array<Maker, 3> bad = {cut_short(), unknown_index(), no_baseline()};
+    const std::array<Maker, 3> bad = {cut_short(), at_index(100'000), no_baseline()};
     std::array<std::optional<std::uint64_t>, 3> taken;
     must_not_apply("refusal/unacknowledged", "RCV-12", {},
                    "every kind of snapshot that it must refuse, such as one cut short", [&] {
@@ -145,8 +156,12 @@ class ReceiverProbes {
     must_not_apply("refusal/cut-short", "RCV-9", {"RCV-12"},
                    "a snapshot that ends inside its entry", [&] { return taken[0]; });
     must_not_apply("refusal/wire-index", "RCV-10", {"RCV-12"},
-                   "an entry with the first wire index outside the registry",
-                   [&] { return taken[1]; });
+                   "an entry with the wire index 100,000", [&] { return taken[1]; });
+    if (why_not_.empty() && !taken[1] && takes(at_index(types_.by_index.size()))) {
+      findings_.skip("client/refusal/next-wire-index", "RCV-10",
+                     "it takes the first wire index outside the registry: either the file lacks a "
+                     "type, or the client's limit is one too high");
+    }
     must_not_apply("refusal/no-baseline", "RCV-11", {"RCV-12"},
                    "a delta for an entity that it does not have", [&] { return taken[2]; });
     must_apply("refusal/tick-unchanged", "RCV-12", {"RCV-12"},
@@ -154,10 +169,9 @@ class ReceiverProbes {
                  const Tick earlier = feed_.next_tick();
                  const Bytes refused = bad.at(std::find(taken.begin(), taken.end(), std::nullopt) -
                                               taken.begin())(feed_.next_tick());
-                 for (int round = 0; round < 2; ++round) {
-                   feed_.send(refused);
-                   feed_.catch_up();
-                 }
+                 feed_.send(refused);
+                 feed_.send(refused);
+                 feed_.catch_up();
                  return feed_.applies(Probe().bytes(earlier));
                });
     must_not_apply("refusal/no-last-bit", "RCV-9", {"RCV-12", "RCV-4"},
@@ -170,21 +184,27 @@ class ReceiverProbes {
                    });
   }
 
+  // A registry file is written by hand, and only the hash can vouch for it.
+  void judge_wire_index(Word listed) {
+    const std::string moved = fmt::format(
+        "its poses have the wire index {}, and the registry's have {}", wire_index_, listed);
+    if (shift_of(types_.manifest_hash, content_hash_))
+      return findings_.fail("client/wire-index", "IDN-6", {moved});
+    findings_.skip("client/wire-index", "IDN-6", moved + ", so the file may not be this game's");
+  }
+
   std::optional<Table> probe_table() {
     std::optional<Table> real;
     probe("table", "NET-12", {"RCV-4", "RCV-9", "RCV-12"}, [&]() -> std::string {
       const std::optional<Word> index = find_wire_index(feed_, whole(0), types_.by_index.size());
+      if (!index) require_acknowledgements();
       if (!index)
         return "it reads no wire index at or near the registry's as a pose, with 25 lanes";
       const Word listed = std::exchange(wire_index_, *index);
       real = find_table(feed_, whole(feed_.new_entity()), table_);
       if (!real) throw Unprepared();
-      if (*real == table_) {
-        return listed == *index
-                   ? ""
-                   : fmt::format("its poses have the wire index {}, and the registry's have {}",
-                                 *index, listed);
-      }
+      if (*real == table_ && listed != *index) judge_wire_index(listed);
+      if (*real == table_) return {};
       const Widths ours = widths_of(table_);
       const Widths theirs = widths_of(*real);
       const auto [expected, got] = std::ranges::mismatch(ours, theirs);
@@ -209,10 +229,8 @@ class ReceiverProbes {
         "a delta for an entity that only a stale snapshot, with the last applied tick, had removed",
         [&] {
           const auto [entity, tick] = spawn();
-          for (int round = 0; round < 2; ++round) {
-            feed_.send(Probe{{entity}}.bytes(tick));
-            feed_.catch_up();
-          }
+          for (int copy = 0; copy < 2; ++copy) feed_.send(Probe{{entity}}.bytes(tick));
+          feed_.catch_up();
           if (applies(delta(entity, tick))) return true;
           const auto [other, other_tick] = spawn();
           if (!feed_.settle(made(delta(other, other_tick)))) throw Unprepared();
@@ -220,11 +238,16 @@ class ReceiverProbes {
         });
   }
 
-  // Copies of one capture count as records too.
-  void fill_history(Entity entity, Tick captured, int records, bool for_certain) {
-    Probe copy = whole(entity);
-    copy.captured = captured;
-    for (int i = 0; i < records; ++i) for_certain ? prepare(copy) : applies(copy);
+  // A delta against a record that so many copies of another capture have followed. Where loss
+  // leaves the number in doubt, it errs towards `at_least` or away from it.
+  Probe delta_behind(int records, bool at_least) {
+    for (bool at_once = true;; at_once = false) {
+      const auto [entity, tick] = spawn();
+      Probe copy = whole(entity);
+      copy.captured = feed_.next_tick();
+      for (int i = 0; !at_once && i < records; ++i) at_least ? prepare(copy) : applies(copy);
+      if (!at_once || feed_.applies_all(made(copy), records)) return delta(entity, tick, tick + 2);
+    }
   }
 
   void probe_history() {
@@ -248,17 +271,10 @@ class ReceiverProbes {
                      return takes(made(delta(entity, tick)));
                    });
     must_apply("history/keeps-16", "RCV-7", {"RCV-6"}, "a delta against the 16th newest record",
-               [&] {
-                 const auto [entity, tick] = spawn();
-                 fill_history(entity, feed_.next_tick(), kHistoryLength - 1, false);
-                 return applies(delta(entity, tick, tick + 2));
-               });
+               [&] { return applies(delta_behind(kHistoryLength - 1, false)); });
     must_not_apply("history/drops-17th", "RCV-7", {"RCV-6", "RCV-11", "RCV-12"},
-                   "a delta against the 17th newest record, repeats included", [&] {
-                     const auto [entity, tick] = spawn();
-                     fill_history(entity, feed_.next_tick(), kHistoryLength, true);
-                     return takes(made(delta(entity, tick, tick + 2)));
-                   });
+                   "a delta against the 17th newest record, repeats included",
+                   [&] { return takes(made(delta_behind(kHistoryLength, true))); });
     must_not_apply("refusal/varint", "RCV-9", {"RCV-12"},
                    "a varint whose fifth group is above 0x0F", [&] {
                      return takes([](Tick tick) {
@@ -283,6 +299,7 @@ class ReceiverProbes {
   }
 
   void probe_wrapping() {
+    is_wrapping_ = true;
     for (const auto& [name, edge] :
          {std::pair("2^31", Tick{0x80000000}), std::pair("2^32", Tick{0})}) {
       std::optional<Tick> before;
@@ -299,25 +316,31 @@ class ReceiverProbes {
     must_not_apply("wrap/stale", "RCV-3", {"RCV-2", "RCV-3", "RCV-12"},
                    "a tick just below 2^32, after one just past 0",
                    [&] { return feed_.takes_any(made({}), 0xFFFFFFF0); });
-    must_not_apply("wrap/half-way", "RCV-3", {"RCV-2", "RCV-3", "RCV-12"},
-                   "a tick exactly 2^31 from its last applied one",
-                   [&] { return feed_.takes_any(made({}), prepare({}) + 0x80000000, 0); });
+    must_not_apply(
+        "wrap/half-way", "RCV-3", {"RCV-2", "RCV-3", "RCV-12"},
+        "a tick exactly 2^31 from its last applied one", [&] {
+          feed_.leap_to(0x10000);  // so that the tick opposite is one that was never sent
+          return feed_.takes_any(made({}), prepare({}) + 0x80000000, 0);
+        });
   }
 
   SnapshotFeed& feed_;
   const GameTypes& types_;
+  std::uint64_t content_hash_;
   std::string why_not_;
   LiveFindings& findings_;
   Word wire_index_;
   Table table_;
   std::size_t padding_ = 0;
+  bool is_wrapping_ = false;
 };
 
 }  // namespace
 
 std::optional<Table> probe_receiver(SnapshotFeed& feed, const GameTypes& types,
-                                    const std::string& why_not, LiveFindings& findings) {
-  return ReceiverProbes(feed, types, why_not, findings).run();
+                                    std::uint64_t content_hash, const std::string& why_not,
+                                    LiveFindings& findings) {
+  return ReceiverProbes(feed, types, content_hash, why_not, findings).run();
 }
 
 }  // namespace posewire::suite

@@ -7,6 +7,8 @@ namespace {
 
 // A probe or its acknowledgement is lost about once in eight, at a loss of 10 %.
 constexpr int kMissesForARefusal = 8;
+// Fewer will do where a mistake could fail no one.
+constexpr int kMissesBelowTheExpected = 4;
 // Each that is applied joins the history, and the baseline must stay in it.
 constexpr std::size_t kProbesOnOneBaseline = 12;
 
@@ -45,7 +47,9 @@ class WidthSearch {
   std::optional<int> next_width(int slot) const {
     const int least = least_applied(slot);
     if (least > Table::MaxBits && misses(slot, expected_[slot]) < 2) return expected_[slot];
-    if (least < Table::MinBits || misses(slot, least - 1) >= kMissesForARefusal)
+    if (least < Table::MinBits ||
+        misses(slot, least - 1) >=
+            (least == expected_[slot] ? kMissesBelowTheExpected : kMissesForARefusal))
       return std::nullopt;
     return least - 1;
   }

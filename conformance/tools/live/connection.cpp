@@ -53,19 +53,27 @@ void Connection::leave() {
   for (int copy = 0; copy < 3; ++copy) line_.send(disconnect_datagram(number_));
 }
 
+// Answering a flood would slow our reading so much that it would not be seen as one.
+bool Connection::may_answer() {
+  constexpr int kMostInASecond = 300;
+  if (answering_.elapsed() > Seconds(1)) std::tie(answering_, answers_) = std::pair(Stopwatch(), 0);
+  return ++answers_ <= kMostInASecond;
+}
+
 void Connection::take_fragment(const Fragment& fragment) {
   Channel& channel = incoming_[fragment.channel];
   const bool is_new = channel.admit(fragment.sequence, counts_);
   if (fragment.channel < kUnreliableChannel) {
     peer_has_resent_ = peer_has_resent_ || !is_new;
-    if (gives_receipts) line_.send(receipt_datagram(number_, channel.receipt(fragment.channel)));
+    if (gives_receipts && may_answer())
+      line_.send(receipt_datagram(number_, channel.receipt(fragment.channel)));
   }
   const std::optional<Channel::Delivery> delivery =
       is_new ? channel.assemble(fragment) : std::nullopt;
   if (!delivery) return;
   if (const std::optional<Word> number = ping_number_in(delivery->message)) {
     if (session_kind(delivery->message) == SessionKind::ping) {
-      send(kUnreliableChannel, ping_message(SessionKind::pong, *number, tick));
+      if (may_answer()) send(kUnreliableChannel, ping_message(SessionKind::pong, *number, tick));
     } else if (*number - kFirstPing < pings_) {
       pongs_.insert(*number);
     }

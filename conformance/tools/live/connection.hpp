@@ -47,6 +47,7 @@ class Connection {
 
  private:
   void take(ByteSpan datagram);
+  bool may_answer();
   void take_fragment(const Fragment& fragment);
 
   Line& line_;
@@ -60,6 +61,8 @@ class Connection {
   bool peer_has_resent_ = false;
   Stopwatch since_reliable_;
   Stopwatch since_ping_;
+  Stopwatch answering_;
+  int answers_ = 0;
   WaitingTime silence_;
   std::uint64_t heard_ = 0;
   Word pings_ = 0;

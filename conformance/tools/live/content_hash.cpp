@@ -62,8 +62,15 @@ void judge_content_hash(const GameTypes& types, std::uint64_t hash,
                   "The handshake protects this game: {} holds the ManifestHash of the table {}{}.",
                   its, table, real ? ", which it uses" : ", if that is the one that it uses");
   }
-  if (findings.admits_other_hashes)
+  if (findings.admits_other_hashes) {
     sentence = does_not + "its server admits a client with another hash.";
+  } else if (findings.broke("NET-10")) {
+    sentence = does_not + "its server sends snapshots to a client whose hash it has not accepted.";
+  } else if (findings.broke("SND-1") && hashed) {
+    sentence =
+        "Whether the handshake protects this game cannot be told: its snapshots are not what this "
+        "registry gives.";
+  }
   findings.notes.push_back(sentence);
 }
 

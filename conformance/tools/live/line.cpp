@@ -95,6 +95,9 @@ void run_on(Line& line, LiveFindings& findings, const std::string& role,
   try {
     probes();
     if (findings.cut_short.empty()) findings.pass(role + "/stays", "NET-6");
+  } catch (const Interrupted&) {
+    findings.interrupted = true;
+    findings.cut_short = "it was interrupted";
   } catch (const LineDown& down) {
     if (line.longest_datagram() == 0) {
       throw InputError(down.why + " before it sent anything" +
@@ -106,6 +109,7 @@ void run_on(Line& line, LiveFindings& findings, const std::string& role,
                     down.message(fmt::format(", after packet {}", line.packets())));
     }
   }
+  if (line.longest_datagram() == 0) return;
   findings.judge(
       role + "/datagram-size", "NET-3",
       line.longest_datagram() <= kMessageHeaderBytes + kMaxFragmentBytes

@@ -36,6 +36,7 @@ struct LiveFindings {
   std::vector<std::string> notes;
   std::vector<std::string> not_judged;  // rules
   std::string cut_short;                // why, if the run did not reach its end
+  bool interrupted = false;
   RuleSet broken;
   bool admits_other_hashes = false;
 

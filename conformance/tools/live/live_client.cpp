@@ -37,7 +37,7 @@ class ClientJudge {
         : feed_.calibrate()
             ? ""
             : "the client does not acknowledge each snapshot as the engine's sample does";
-    real_table_ = probe_receiver(feed_, options_.types, why_not, findings_);
+    real_table_ = probe_receiver(feed_, options_.types, join_->content_hash, why_not, findings_);
     dismiss();
   }
 
@@ -69,8 +69,8 @@ class ClientJudge {
   }
 
   // The next of that kind, within the time. A request is answered meanwhile.
-  std::optional<Opening> await(PacketKind kind) {
-    for (WaitingTime waited; waited.so_far() < Seconds(4);) {
+  std::optional<Opening> await(PacketKind kind, Seconds longest) {
+    for (WaitingTime waited; waited.so_far() < longest;) {
       const std::optional<UdpSocket::Arrival> arrival = line_.receive();
       const std::optional<Opening> opening = arrival ? opening_in(arrival->bytes) : std::nullopt;
       if (opening && opening->kind == PacketKind::request) answer(*opening);
@@ -89,24 +89,34 @@ class ClientJudge {
   std::string problem_in_opening() {
     if (request_bytes_ < kPaddedHandshakeBytes)
       return fmt::format("its request has {} bytes, and a server needs 64", request_bytes_);
-    if (!await(PacketKind::request))
-      return "its request went unanswered, and it did not repeat it within 4 s";
-    const std::optional<Opening> response = await(PacketKind::response);
-    if (!response) return "it sent no response to the challenge within 4 s";
+    // The client gives up after 5 s, so its repeats cannot be awaited for long.
+    constexpr Seconds kForARepeat{2};
+    repeats_request_ = await(PacketKind::request, kForARepeat).has_value();
+    if (!repeats_request_) answer({PacketKind::request, salt_});
+    const Stopwatch since_challenge;
+    const std::optional<Opening> response = await(PacketKind::response, Seconds(10));
+    if (!response) return "it sent no response to the challenge within 10 s";
+    const bool was_awake = since_challenge.elapsed() < Seconds(0.25);
     if (response->salt != salt_ || response->value != cookie_) {
       return fmt::format(
           "its response has the salt {:08x} and the cookie {:08x}, for {:08x} and {:08x}",
           response->salt, response->value, salt_, cookie_);
     }
-    if (!await(PacketKind::response))
-      return "its response went unanswered, and it did not repeat it within 4 s";
+    repeats_response_ = await(PacketKind::response, kForARepeat).has_value();
     answer(*response);
-    return {};
+    // A game that is loading repeats nothing either.
+    return was_awake && !repeats_request_ && !repeats_response_
+               ? "it repeated neither its request nor its response, when each went unanswered for "
+                 "2 s"
+               : "";
   }
 
   bool open() {
     try {
       findings_.judge("client/opening", "NET-1", problem_in_opening());
+      if (!findings_.broke("NET-1") && !(repeats_request_ && repeats_response_))
+        findings_.skip("client/opening/repeats", "NET-1",
+                       "it did not repeat a datagram within 2 s, perhaps because it was loading");
     } catch (const LineDown& down) {
       if (!down.peer_is_gone) throw;
       findings_.fail("client/opening", "NET-1",
@@ -152,6 +162,8 @@ class ClientJudge {
   Word salt_ = 0;
   Word cookie_ = std::random_device()();
   std::size_t request_bytes_ = 0;
+  bool repeats_request_ = false;
+  bool repeats_response_ = false;
   std::optional<Join> join_;
   std::optional<Table> real_table_;
 };

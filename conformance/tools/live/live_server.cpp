@@ -46,6 +46,7 @@ class ServerJudge {
       : options_(options), line_(line), findings_(findings) {}
 
   void run() {
+    probe_repeats();
     if (!play()) return;
     probe_opening();
     const std::uint64_t hash = options_.content_hash;
@@ -72,16 +73,17 @@ class ServerJudge {
 
   // Sends it again and again until that kind of answer comes.
   std::optional<Opening> ask(const Bytes& datagram, PacketKind kind,
-                             Seconds patience = Seconds(4)) {
+                             Seconds patience = Seconds(10)) {
     for (WaitingTime waited; waited.so_far() < patience;) {
       line_.send(datagram);
       for (const Stopwatch sent; sent.elapsed() < kOpeningRepeat && waited.so_far() < patience;) {
         const std::optional<UdpSocket::Arrival> arrival = line_.receive();
         const std::optional<Opening> answer = arrival ? opening_in(arrival->bytes) : std::nullopt;
-        if (answer && answer->kind == PacketKind::deny)
-          throw InputError(
-              fmt::format("the server denied the connection, with reason {}; it may have no room",
-                          answer->value));
+        if (answer && answer->kind == PacketKind::deny) {
+          const std::string why = fmt::format(
+              "the server denied a connection, with reason {}; it may have no room", answer->value);
+          has_played_ ? throw LineDown{why} : throw InputError(why);
+        }
         if (answer && answer->kind == kind) return answer;
       }
     }
@@ -92,13 +94,12 @@ class ServerJudge {
     return opening_datagram(PacketKind::response, salt_, cookie);
   }
   Word insist_on(const Bytes& datagram, PacketKind kind) {
-    if (const std::optional<Opening> answer = ask(datagram, kind, Seconds(10)))
-      return answer->value;
-    throw LineDown{"the server answered no new connection for 10 s", true};
+    if (const std::optional<Opening> answer = ask(datagram, kind)) return answer->value;
+    throw LineDown{"the server answered no new connection for 10 s", !findings_.broke("NET-1")};
   }
 
-  // Each step is asked twice, as if its answer were lost. Gives the connection's number.
-  std::optional<Word> open_with_repeats() {
+  // Each step is asked twice, as if its answer were lost.
+  void probe_repeats() {
     const Seconds limit =
         options_.start_timeout.value_or(Seconds(options_.command.empty() ? 5 : 15));
     const std::optional<Opening> challenge = ask(request(), PacketKind::challenge, limit);
@@ -120,7 +121,7 @@ class ServerJudge {
                  : "it answers no repeat of a response";
     };
     findings_.judge("server/opening", "NET-1", problem());
-    return accept ? std::optional(accept->value) : std::nullopt;
+    if (accept) Connection(line_, accept->value).leave();
   }
 
   std::string problem_with_right_join(const JoinAttempt& attempt) const {
@@ -137,24 +138,25 @@ class ServerJudge {
 
   // The right join goes first: a wrong one that is admitted would take a seat.
   bool play() {
-    constexpr int kAttempts = 6;  // a refusal is sent only once
-    for (int tried = 1;; ++tried) {
+    // A refusal is sent only once, so silence is tried again. The game may also be slow to decide.
+    constexpr std::array kPatience = {3, 3, 3, 9};
+    for (const int& patience : kPatience) {
       ServerPlay play(options_, line_);
-      const std::optional<Word> number = tried == 1 ? open_with_repeats() : open();
-      if (!number) break;
-      JoinAttempt attempt(line_, *number);
+      JoinAttempt attempt(line_, open());
       Connection& connection = attempt.connection;
       connection.gives_receipts = false;
       if (attempt.join(join_message(options_.protocol, options_.content_hash), Seconds(0.3),
-                       Seconds(9)))
+                       Seconds(patience)))
         unasked_snapshot_ = "it sent a snapshot before any join";
-      if (!attempt.is_welcomed && !attempt.rejection && connection.is_closed() && tried < kAttempts)
-        continue;
-      findings_.judge("server/admits", "NET-8", problem_with_right_join(attempt));
+      if (attempt.has_snapshot)
+        connection.wait(Seconds(5), [&] { return attempt.is_welcomed || attempt.rejection; });
+      const bool is_answered = attempt.is_welcomed || attempt.rejection || attempt.has_snapshot;
+      if (is_answered || &patience == &kPatience.back())
+        findings_.judge("server/admits", "NET-8", problem_with_right_join(attempt));
       if (attempt.is_welcomed) play_on(connection, play);
       connection.leave();
-      if (attempt.is_welcomed) return true;
-      break;
+      if (attempt.is_welcomed) return has_played_ = true;
+      if (is_answered) break;
     }
     findings_.cut_short = "the server did not admit a right client";
     return false;
@@ -226,9 +228,11 @@ class ServerJudge {
             findings_.admits_other_hashes || hash != options_.content_hash;
         return "it welcomed " + join;
       }
-      if (attempt.has_snapshot && attempt.rejection && unasked_snapshot_.empty())
+      if (attempt.has_snapshot && unasked_snapshot_.empty())
         unasked_snapshot_ =
-            fmt::format("it sent a snapshot in answer to {}, which it rejected", join);
+            fmt::format("it sent a snapshot in answer to {}, which it did not welcome", join);
+      if (attempt.has_snapshot && !attempt.rejection && !attempt.connection.is_closed())
+        return fmt::format("it did not reject {}, but sent snapshots", join);
       if (attempt.rejection == kServerIsFull) return std::nullopt;
       if (attempt.rejection == reason) return "";
       if (attempt.rejection)
@@ -253,6 +257,7 @@ class ServerJudge {
   LiveFindings& findings_;
   Word salt_ = std::random_device()();
   std::string unasked_snapshot_;
+  bool has_played_ = false;
 };
 
 }  // namespace

@@ -109,7 +109,7 @@ std::string ServerPlay::problem_with_whole_records(const TracedConnection& trace
 
 void ServerPlay::judge(LiveFindings& findings) {
   const Traced all = tracer_.finish();
-  const TracedConnection& traced = all.connections.at(0);
+  const TracedConnection traced = all.connections.empty() ? TracedConnection() : all.connections[0];
   const auto fault_under = [&](Rule rule) {
     return std::ranges::find_if(traced.faults, [&](const SenderFault& fault) {
       return fault.cause.value_or(fault.rule) == rule;
@@ -132,11 +132,17 @@ void ServerPlay::judge(LiveFindings& findings) {
       findings.skip(id, rule, "its snapshots do not parse");
     } else if (repeats_ticks && rests_on_ticks) {
       findings.skip(id, rule, "it repeats ticks, so what a tick stands for is not known");
+    } else if (fault != traced.faults.end() && fault->may_be_a_repeat && rests_on_ticks) {
+      findings.skip(id, rule,
+                    "what seems to break it may follow from a repeated tick that was lost");
     } else if (fault != traced.faults.end()) {
       findings.fail(id, rule,
                     {fmt::format("{}, first in packet {}", counted(fault->count, "time"),
                                  fault->first_packet),
                      {fault->first_case}});
+    } else if (2 * traced.counts.partly_read > snapshots_ &&
+               (rule == Rule("SND-3") || rule == Rule("SND-6"))) {
+      findings.skip(id, rule, "most of its snapshots have a type whose lanes are unknown");
     } else if (traced.tested.test(shown_with.index()) || !whole.empty()) {
       findings.judge(id, rule, whole);
     } else {

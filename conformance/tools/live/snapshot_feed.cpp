@@ -42,23 +42,28 @@ std::vector<Entity> SnapshotFeed::entities() const {
   return all;
 }
 
-// A client that acknowledges only now and then never gets five in a row.
+// A client that acknowledges only now and then never gets five in a row. One that is still loading
+// may answer pings for a while before it takes snapshots.
 bool SnapshotFeed::calibrate() {
-  int in_a_row = 0;
-  for (int missed = 0; in_a_row < 5 && missed < 10;) {
+  constexpr std::size_t kInARow = 5;
+  std::vector<Seconds> times;
+  const Stopwatch since_welcome;
+  for (int missed = 0; times.size() < kInARow;) {
+    if (missed >= 10 && since_welcome.elapsed() > Seconds(8)) return false;
     const Stopwatch watch;
     const Tick tick = next_tick();
     send(Probe().bytes(tick));
-    if (connection_.wait(Seconds(0.3), [&] { return is_acknowledged(tick); })) {
-      slowest_ = std::max(slowest_, watch.elapsed());
-      ++in_a_row;
+    catch_up(tick);
+    if (connection_.wait(Seconds(0.25), [&] { return is_acknowledged(tick); })) {
+      times.push_back(watch.elapsed());
     } else {
-      catch_up(tick);
-      in_a_row = 0;
+      times.clear();
       ++missed;
     }
   }
-  return in_a_row == 5;
+  std::ranges::sort(times);
+  slowest_ = std::max(slowest_, times[kInARow - 2]);  // the slowest of all may have met a hitch
+  return true;
 }
 
 // The client drops the second copy of a datagram, if it gets the first.
@@ -83,7 +88,10 @@ void SnapshotFeed::catch_up(std::optional<Tick> tick) {
     return connection_.has_pong_since(first) || (tick && is_acknowledged(*tick));
   };
   connection_.ping();
-  while (!connection_.wait(2 * slowest_, is_done)) connection_.ping();
+  for (Seconds waited{0}; !connection_.wait(2 * slowest_, is_done); connection_.ping()) {
+    if ((waited += 2 * slowest_) > Seconds(10))
+      throw LineDown{"the game answered no ping for 10 s", true};
+  }
 }
 
 void SnapshotFeed::linger(const Connection::Condition& until) {
@@ -98,6 +106,13 @@ bool SnapshotFeed::applies(const Bytes& snapshot, Fragments order) {
   }
   linger([&] { return is_acknowledged(tick); });
   return is_acknowledged(tick);
+}
+
+bool SnapshotFeed::applies_all(const Maker& make, int count) {
+  std::vector<Tick> ticks;
+  for (int i = 0; i < count; ++i) send(make(ticks.emplace_back(next_tick())));
+  catch_up(ticks.back());
+  return std::ranges::all_of(ticks, [&](Tick tick) { return is_acknowledged(tick); });
 }
 
 std::optional<Tick> SnapshotFeed::settle(const Maker& make, int tries) {
@@ -117,12 +132,12 @@ std::optional<std::uint64_t> SnapshotFeed::takes_any(const Maker& make, Tick fir
     }
     return taken.has_value();
   };
-  for (Word round = 0; round < 3 && !is_taken(); ++round) {
+  for (Word round = 0; round < 3; ++round) {
     const Tick tick = first + round * step;
     send(make(tick), order);
     packets[tick] = last_packet_;
-    catch_up(tick);
   }
+  catch_up(first + 2 * step);
   linger(is_taken);
   return taken;
 }

@@ -54,6 +54,8 @@ class SnapshotFeed {
 
   // False may be due to loss.
   bool applies(const Bytes& snapshot, Fragments order = Fragments::in_order);
+  // Sends it under so many new ticks at once. It is true only on a link that keeps all in order.
+  bool applies_all(const Maker& make, int count);
   // Sends it under new ticks until it is applied, and gives that tick.
   std::optional<Tick> settle(const Maker& make, int tries = 8);
   // Sends it under three ticks, `step` apart. Gives the packet of one that is acknowledged.

@@ -231,7 +231,9 @@ std::vector<Character> read_cast(const ClipChoice& choice) {
   for (const CastFile* leader : leaders) {
     Character& character = cast.emplace_back(character_from(*leader, followers[leader], choice));
     character.difference = match_joints(*leaders[0], *leader).difference;
-    if (leader->model) character.unit = kMetre;
+    if (const auto metres = leader->skeleton.unit)
+      character.unit = parse_unit(fmt::format("{}", *metres));
+    if (leader->model || leader->skeleton.unit == 1.0) character.unit = kMetre;
     if (!choice.unit || (leader->model && has_text)) continue;  // it is meant for the others
     character.unit = parse_unit(*choice.unit);
     character.options.push_back("--unit=" + *choice.unit);

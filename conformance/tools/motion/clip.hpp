@@ -58,6 +58,7 @@ struct Skeleton {
   std::vector<Joint> joints;
   std::vector<int> parents_first;  // every joint, each after its parent
   bool has_offsets = false;
+  std::optional<double> unit;  // in metres, if a JSON Lines file says
 };
 
 // Each joint has a local rotation, which is what is sent. Its mount is where it sits on its parent:

@@ -120,6 +120,10 @@ class JsonLines : public Clip {
       rate_ = rate->real();
       if (*rate_ < kMinRate || *rate_ > kMaxRate) rate->reject("from 0.001 to 100000");
     }
+    if (const std::optional<JsonValue> unit = member_of(header, "unit")) {
+      skeleton_.unit = unit->real();
+      if (*skeleton_.unit < 1e-9 || *skeleton_.unit > 1e9) unit->reject("a number of metres");
+    }
     read_list(header, "joints",
               [](const JsonValue& item, Joint& joint, int /*index*/) { joint.name = item.text(); });
     const bool has_parents =

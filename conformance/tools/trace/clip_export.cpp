@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "support/json_writer.hpp"
+#include "support/sorting.hpp"
 #include "trace/own_decoding.hpp"
 
 namespace posewire::suite {
@@ -23,12 +24,20 @@ std::vector<const LoggedPose*> captures_of(const PoseTrack& track) {
   return captures;
 }
 
-// A capture's clock jitters, and games tick at round rates.
+// A capture's clock jitters and can stall, so this is the median over stretches of it. Games tick
+// at round rates.
 std::optional<double> rate_of(const PoseTrack& track, Word ticks_a_frame) {
-  const LoggedPose& first = track.poses.front();
-  const LoggedPose& last = track.poses.back();
-  const double rate = (last.sent - first.sent) / (last.seconds - first.seconds) / ticks_a_frame;
-  if (!(rate >= kMinRate && rate <= kMaxRate)) return std::nullopt;
+  const std::vector<LoggedPose>& poses = track.poses;
+  const std::size_t stretch = poses.size() / 6 + 1;
+  std::vector<double> rates;
+  for (std::size_t i = stretch; i < poses.size(); ++i) {
+    const LoggedPose& first = poses[i - stretch];
+    const double rate =
+        (poses[i].sent - first.sent) / (poses[i].seconds - first.seconds) / ticks_a_frame;
+    if (rate >= kMinRate && rate <= kMaxRate) rates.push_back(rate);
+  }
+  if (rates.empty()) return std::nullopt;
+  const double rate = rates[ascending_order(rates)[rates.size() / 2]];
   return rate < 5 ? rate : std::round(rate);
 }
 
@@ -49,6 +58,7 @@ std::string header_of(const SlotRig& rig, const std::vector<int>& order,
   };
   json.begin_object().member("made_by", "posewire trace");
   if (rate) json.member("rate", *rate);
+  if (rig.skeleton.unit) json.member("unit", *rig.skeleton.unit);
   for_each_joint("joints", [&](const Joint& joint, int /*number*/) { json.value(joint.name); });
   for_each_joint("parents", [&](const Joint& joint, int /*number*/) {
     json.value(joint.parent < 0 ? -1 : std::ranges::find(order, joint.parent) - order.begin());

@@ -9,20 +9,6 @@
 #include "trace/jumps.hpp"
 
 namespace posewire::suite {
-namespace {
-
-// The rule that an encoder breaks by writing this for these two values.
-std::optional<Rule> encoder_rule(const GameType& type, Lane lane, const ParsedLane& sent,
-                                 Word old_value, Word new_value) {
-  const std::optional<Change> right = make_change(lane, old_value, new_value);
-  if (!right) return type.table ? Rule("DEL-1") : Rule("LAN-1");
-  if (*right == Change{sent.value, sent.size}) return std::nullopt;
-  const bool went_up = sent.value % 2 == 0;
-  const bool wrapped = sent.size != Change::kWhole && went_up != (new_value > old_value);
-  return wrapped ? Rule("LAN-4") : Rule("LAN-5");
-}
-
-}  // namespace
 
 Follower::Follower(const GameTypes& types, SnapshotParser& parser, TracedConnection& connection,
                    const TraceOptions& options)
@@ -78,6 +64,7 @@ FollowedSnapshot Follower::receive(std::uint64_t packet, double seconds, ByteSpa
     note_misread();
     note_gap();
   } else {
+    watch_.note_snapshot(tick_, bytes, gap_);
     if (std::exchange(gap_, false)) watch_.note_missed_up_to(tick_ - 1);
     if (std::exchange(unknown_past_, false)) watch_.note_acknowledgements_missed_up_to(tick_ - 1);
     refusal = apply(snapshot, bytes);
@@ -94,41 +81,6 @@ FollowedSnapshot Follower::receive(std::uint64_t packet, double seconds, ByteSpa
   account(snapshot, bytes.size(), seconds);
   followed.parsed = &snapshot;
   return followed;
-}
-
-// The server will count these records as delivered, since their tick is acknowledged.
-void Follower::note_repeated_tick(Tick tick, ByteSpan bytes) {
-  watch_.blame("NET-13", packet_,
-               fmt::format("it repeats tick {} with other contents, so the client finds it stale, "
-                           "and yet acknowledges that tick",
-                           tick));
-  for (const ParsedEntry& entry : parser_.parse(bytes).entries) {
-    const auto entity = entities_.find(entry.entity);
-    if (entity == entities_.end() || !entity->second.contains(entry.wire_index)) continue;
-    entity->second[entry.wire_index].doubt(entry.captured);
-  }
-}
-
-// The handshake vouches for names, and so only for the lanes of the engine's types.
-void Follower::note_misread() {
-  ++connection_.counts.misread;
-  connection_.registry_in_doubt =
-      !connection_.hash_agrees || std::ranges::any_of(types_.by_index, [](const GameType& type) {
-        return !type.built_in && !type.lanes.empty();
-      });
-}
-
-void Follower::check_form(const ParsedSnapshot& snapshot, std::size_t bytes) {
-  if (snapshot.ending == SnapshotEnd::with_data_left) {
-    watch_.blame("SND-1", packet_, "what follows its last field is not just zero padding");
-    note_misread();
-  }
-  if (options_.budget && bytes > *options_.budget + 1) {
-    watch_.blame("SND-1", packet_,
-                 fmt::format("it has {} bytes, and the budget is {}", bytes, *options_.budget));
-  }
-  if (snapshot.has_long_varint)
-    watch_.blame("BIT-5", packet_, "a varint is longer than it need be");
 }
 
 // As in the engine, what comes before a missing baseline takes effect (RCV-12).
@@ -155,7 +107,7 @@ std::optional<Refusal> Follower::apply(ParsedSnapshot& snapshot, ByteSpan bytes)
     }
     const std::span<ParsedLane> lanes = snapshot.lanes_of(entry);
     entry.rebuilt = true;
-    doubted_ = false;
+    doubted_ = may_rest_on_a_repeat_ = false;
     if (entry.is_delta()) {
       if (std::optional<Refusal> refusal = resolve_delta(*track, entry, lanes)) return refusal;
     }
@@ -172,7 +124,7 @@ std::optional<Refusal> Follower::apply(ParsedSnapshot& snapshot, ByteSpan bytes)
   if (snapshot.ending == SnapshotEnd::unknown_type) {
     watch_.note_missed_up_to(tick_);
   } else {
-    watch_.note_read(tick_, bytes);
+    watch_.note_read(tick_);
   }
   return std::nullopt;
 }
@@ -182,7 +134,11 @@ std::vector<Entity> Follower::remove(const std::vector<Entity>& removals) {
   for (const Entity entity : removals) {
     const auto found = entities_.find(entity);
     if (found == entities_.end()) continue;
-    for (const auto& [index, track] : found->second) spending_.note_wait(track.account);
+    if (removed_again_.size() == kMaxListedRecords) removed_again_.clear();
+    for (const auto& [index, track] : found->second) {
+      spending_.note_wait(track.account);
+      if (track.came_with_its_removal) removed_again_[entity] = tick_;
+    }
     tracks_ -= found->second.size();
     entities_.erase(found);
     if (options_.concerns(entity)) gone.push_back(entity);
@@ -205,15 +161,6 @@ Follower::Track* Follower::track_for(const ParsedEntry& entry) {
   return &track;
 }
 
-std::string Follower::subject(const ParsedEntry& entry) const {
-  return fmt::format("the {} of entity {}", types_.by_index[entry.wire_index].name, entry.entity);
-}
-
-void Follower::blame(const ParsedEntry& entry, Rule rule, const std::string& what,
-                     std::optional<Rule> cause) {
-  if (options_.concerns(entry.entity)) watch_.blame(rule, packet_, what, cause);
-}
-
 std::optional<Refusal> Follower::resolve_delta(Track& track, ParsedEntry& entry,
                                                std::span<ParsedLane> lanes) {
   connection_.tested.set(Rule("SND-3").index());
@@ -231,6 +178,8 @@ std::optional<Refusal> Follower::resolve_delta(Track& track, ParsedEntry& entry,
     if (!baseline || !track.at(*baseline).known) baseline = n;
     acknowledged = acknowledged || watch_.acknowledged(track.at(n).sent);
   }
+  may_rest_on_a_repeat_ = watch_.may_have_been_repeated(wanted) ||
+                          (baseline && track.at(*baseline).may_rest_on_a_repeat);
   if (!baseline) {
     if (std::optional<Refusal> refusal = lacks_baseline(track, entry)) return refusal;
   }
@@ -244,110 +193,14 @@ std::optional<Refusal> Follower::resolve_delta(Track& track, ParsedEntry& entry,
                                 "acknowledged snapshot had carried",
                                 subject(entry), wanted),
                     wanted, tick_,
-                    watch_.was_repeated(wanted) ? std::optional(Rule("NET-13")) : std::nullopt});
+                    watch_.was_repeated(wanted) ? std::optional(Rule("NET-13")) : std::nullopt,
+                    watch_.may_have_been_repeated(wanted)});
   }
   entry.rebuilt = baseline && track.at(*baseline).known;
   if (baseline) track.last_baseline = wanted;
   doubted_ = baseline && track.at(*baseline).doubted;
   if (baseline && entry.rebuilt) rebuild(entry, track.values_at(*baseline, lanes.size()), lanes);
   return std::nullopt;
-}
-
-// Nothing if the client may have had the baseline.
-std::optional<Refusal> Follower::lacks_baseline(const Track& track, const ParsedEntry& entry) {
-  const Tick wanted = entry.baseline();
-  std::optional<Rule> cause;
-  std::string_view fate = "is not in the history";
-  if (std::ranges::count(removals_, entry.entity) > 0) {
-    cause = Rule("NET-14");
-    fate = "is gone, since the same snapshot removes that entity";
-  } else if (track.last_baseline == wanted &&
-             track.at(track.arrived - 1).captured == entry.captured) {
-    cause = Rule("NET-15");
-    fate = "its own resent copies have pushed out of the history";
-    note_gap();
-  } else if (watch_.client_may_know_more_since(wanted)) {
-    return std::nullopt;
-  } else if (watch_.was_repeated(wanted)) {
-    cause = Rule("NET-13");
-    fate = "is not in the history, since the server repeated that tick";
-  }
-  const std::string reason = fmt::format("the delta for {} wants the baseline of tick {}, which {}",
-                                         subject(entry), wanted, fate);
-  blame(entry, "SND-3", reason, cause);
-  return Refusal{.rule = Rule("RCV-11"), .reason = reason};
-}
-
-void Follower::rebuild(const ParsedEntry& entry, std::span<const Word> baseline,
-                       std::span<ParsedLane> lanes) {
-  const GameType& type = types_.by_index[entry.wire_index];
-  const std::span<const Lane> kinds = type.lanes;
-  connection_.tested.set((type.table ? Rule("DEL-1") : Rule("LAN-1")).index());
-  for (std::size_t i = 0; i < lanes.size(); ++i) {
-    ParsedLane& lane = lanes[i];
-    // Flags cannot be predicted, so the usual plain lane takes no branch on its own.
-    const Word sent = lane.sent ? 1 : 0;
-    const Word difference = (lane.value ^ baseline[i]) * sent;
-    if (kinds[i].offset ? !lane.sent : difference >= sent) {
-      lane.value = baseline[i] ^ difference;
-      continue;
-    }
-    const Word value = apply_change(kinds[i], baseline[i], Change{lane.value, lane.size});
-    const std::optional<Rule> rule = encoder_rule(type, kinds[i], lane, baseline[i], value);
-    if (rule && !doubted_) {
-      blame(entry, *rule,
-            fmt::format("in the delta for {}, {} goes from {} to {} in {} bits, as no "
-                        "encoder writes it",
-                        subject(entry), type.name_of_lane(i), baseline[i], value, lane.bits));
-    }
-    lane.value = value;
-  }
-}
-
-void Follower::check_record(Track& track, const ParsedEntry& entry,
-                            std::span<const ParsedLane> lanes) {
-  const bool may_be_a_copy = entry.captured != tick_;
-  const bool could_be_a_delta =
-      !entry.is_delta() && !may_be_a_copy && watch_.acknowledged(tick_ - 1);
-  if (!may_be_a_copy && !could_be_a_delta) return;
-
-  bool is_a_copy = false;
-  for (std::uint64_t n = track.oldest(); n < track.arrived; ++n) {
-    const Arrival& earlier = track.at(n);
-    is_a_copy = is_a_copy || earlier.captured == entry.captured;
-    if (!earlier.known || earlier.doubted) continue;
-    if (earlier.captured == entry.captured) connection_.tested.set(Rule("SND-2").index());
-    const std::span<const Word> values = track.values_at(n, lanes.size());
-    if (earlier.captured == entry.captured &&
-        !std::ranges::equal(values, lanes, {}, {}, &ParsedLane::value)) {
-      blame(entry, "SND-2",
-            fmt::format("{} differs from the one in tick {}, though both were captured at {}",
-                        subject(entry), earlier.sent, entry.captured));
-      doubted_ = true;
-      track.doubt(entry.captured);
-      return;
-    }
-    if (!could_be_a_delta || earlier.captured != tick_ - 1 || earlier.sent != tick_ - 1) continue;
-    if (n == 0 && track.came_with_its_removal) continue;
-    const Lanes& kinds = parser_.types()[entry.wire_index];
-    Word bits = 0;
-    for (std::size_t i = 0; i < lanes.size(); ++i)
-      bits += change_bits(kinds[i], make_change(kinds[i], values[i], lanes[i].value));
-    if (bits >= entry.body_bits) continue;
-    ++connection_.counts.could_be_deltas;
-    if (!sender_knew_last_tick_) return;
-    blame(entry, "SND-5",
-          fmt::format("{} goes whole, in {} bits, where a delta from tick {} has {}",
-                      subject(entry), entry.body_bits, tick_ - 1, bits));
-    return;
-  }
-  // An entity's first record may be old because it has only now come into view.
-  if (!is_a_copy && track.arrived > 0 && is_after(tick_, entry.captured) &&
-      is_after(entry.captured, track.at(track.arrived - 1).captured) &&
-      !watch_.missed_since(entry.captured)) {
-    Word& greatest = track.account.entity->greatest_age;
-    greatest = std::max(greatest, tick_ - entry.captured);
-  }
 }
 
 void Follower::remember(Track& track, const ParsedEntry& entry, std::span<const ParsedLane> lanes) {
@@ -360,7 +213,8 @@ void Follower::remember(Track& track, const ParsedEntry& entry, std::span<const 
               track.values_at(track.arrived - 1, lanes.size()), lanes);
   }
   const std::size_t place = track.arrived++ % kHistoryLength;
-  track.arrivals[place] = {entry.captured, tick_, entry.rebuilt, doubted_};
+  track.arrivals[place] = {entry.captured, tick_, entry.rebuilt, doubted_,
+                           may_rest_on_a_repeat_ && entry.is_delta()};
   if (track.arrived <= kHistoryLength) track.values.resize(track.arrived * lanes.size());
   std::ranges::transform(lanes, &track.values[place * lanes.size()], &ParsedLane::value);
 }
@@ -419,6 +273,7 @@ void Follower::finish() {
       connection_.state[{entity, index}].assign(values.begin(), values.end());
     }
   }
+  connection_.unsettled = watch_.unsettled();
   spending_.list_the_starving(types_);
   if (!connection_.lanes_are_trusted()) connection_.jumps.clear();
   if (connection_.registry_in_doubt) {

@@ -1,5 +1,6 @@
 // A receiver that stands where the capture was made. It differs from the reference's in that it
-// goes on where the capture lacks what the client had.
+// goes on where the capture lacks what the client had. follower_checks.cpp has what it blames on
+// the sender.
 #pragma once
 
 #include <unordered_map>
@@ -59,6 +60,7 @@ class Follower {
     Tick sent = 0;
     bool known = false;
     bool doubted = false;  // the sender may have another record under this tick
+    bool may_rest_on_a_repeat = false;
   };
   // An entity's history of one type: a ring in which arrival n has the place n % 16.
   struct Track {
@@ -107,6 +109,7 @@ class Follower {
   std::vector<Word> record_bits_;  // by wire index
   std::unordered_map<Entity, std::map<Word, Track>> entities_;
   std::size_t tracks_ = 0;
+  std::unordered_map<Entity, Tick> removed_again_;  // after they had come back with their removal
   std::optional<Tick> last_applied_;
   bool gap_ = false;
   bool unknown_past_ = false;
@@ -117,6 +120,7 @@ class Follower {
   std::vector<Track*> served_;  // by entry
   std::span<const Entity> removals_;
   bool doubted_ = false;  // the entry in hand rests on a doubted baseline
+  bool may_rest_on_a_repeat_ = false;
   bool suspected_ = false;
   bool sender_knew_last_tick_ = false;
 };

@@ -5,7 +5,9 @@
 namespace posewire::suite {
 
 SlotRig SlotRig::of(const ClipSet& clips) {
-  return {clips.skeleton(), clips.clip().timeline->rest(), clips.facts().selection};
+  SlotRig rig{clips.skeleton(), clips.clip().timeline->rest(), clips.facts().selection};
+  if (const std::optional<LengthUnit>& unit = clips.facts().unit) rig.skeleton.unit = unit->metres;
+  return rig;
 }
 
 SlotRig SlotRig::bare(std::size_t slots) {
@@ -16,6 +18,13 @@ SlotRig SlotRig::bare(std::size_t slots) {
   }
   rig.skeleton.parents_first = rig.selection;
   return rig;
+}
+
+std::vector<std::string> SlotRig::slot_names() const {
+  std::vector<std::string> names;
+  names.reserve(selection.size());
+  for (const int joint : selection) names.push_back(skeleton.joints[joint].name);
+  return names;
 }
 
 Frame SlotRig::posed(const Rotations& slots) const {

@@ -14,6 +14,7 @@ struct SlotRig {
   // A root for each slot.
   static SlotRig bare(std::size_t slots);
 
+  std::vector<std::string> slot_names() const;
   // The other joints are at rest, and so is one whose rotation is no rotation.
   Frame posed(const Rotations& slots) const;
 };

@@ -25,19 +25,28 @@ std::size_t digest_of(ByteSpan bytes) {
 
 }  // namespace
 
-void SenderWatch::note_read(Tick tick, ByteSpan bytes) {
-  snapshots_[tick % kRememberedTicks] = {.tick = tick, .read = true, .digest = digest_of(bytes)};
+void SenderWatch::note_read(Tick tick) { snapshots_[tick % kRememberedTicks] = {tick, true}; }
+
+void SenderWatch::note_snapshot(Tick tick, ByteSpan bytes, bool follows_gap) {
+  if (last_seen_ && follows_gap) ticks_[*last_seen_ % kRememberedTicks].is_beside_a_gap = true;
+  ticks_[tick % kRememberedTicks] = {tick, digest_of(bytes), last_seen_ != tick - 1, follows_gap};
+  last_seen_ = tick;
 }
 
 bool SenderWatch::repeats_a_tick(Tick tick, ByteSpan bytes) {
-  ReadSnapshot& first = snapshots_[tick % kRememberedTicks];
-  if (!first.read || first.tick != tick || first.digest == digest_of(bytes)) return false;
+  SeenTick& first = ticks_[tick % kRememberedTicks];
+  if (first.tick != tick || first.digest == digest_of(bytes)) return false;
   return first.repeated = true;
 }
 
 bool SenderWatch::was_repeated(Tick tick) const {
-  const ReadSnapshot& snapshot = snapshots_[tick % kRememberedTicks];
-  return snapshot.tick == tick && snapshot.repeated;
+  const SeenTick& seen = ticks_[tick % kRememberedTicks];
+  return seen.tick == tick && seen.repeated;
+}
+
+bool SenderWatch::may_have_been_repeated(Tick tick) const {
+  const SeenTick& seen = ticks_[tick % kRememberedTicks];
+  return seen.tick == tick && seen.skips_ticks && seen.is_beside_a_gap;
 }
 
 void SenderWatch::note_acknowledgements_missed_up_to(Tick tick) {
@@ -54,6 +63,7 @@ void SenderWatch::note_acknowledgement(Tick tick, bool after_gap) {
   // A client acknowledges its last applied tick, so those in the gap were for none after this one.
   if (after_gap || !was_read) raise_to(acknowledgements_missed_up_to_, tick);
   raise_to(newest_acknowledged_, tick);
+  ++acknowledgements_;
   settle();
 }
 
@@ -74,32 +84,42 @@ bool SenderWatch::client_may_know_more_since(Tick tick) const {
 }
 
 void SenderWatch::blame(Rule rule, std::uint64_t packet, const std::string& what,
-                        std::optional<Rule> cause) {
+                        std::optional<Rule> cause, bool may_be_a_repeat) {
   const auto found = std::ranges::find_if(faults_, [&](const SenderFault& fault) {
     return fault.rule == rule && fault.cause == cause;
   });
   if (found == faults_.end()) {
     // A client that lost some of the copies still has the baseline.
     const bool binding = !rule.is_advisory() && cause != Rule("NET-15");
-    faults_.push_back({rule, binding, 1, packet, what, cause});
+    faults_.push_back({rule, binding, 1, packet, what, cause, may_be_a_repeat});
   } else {
     ++found->count;
+    found->may_be_a_repeat = found->may_be_a_repeat && may_be_a_repeat;
   }
 }
 
 void SenderWatch::suspect(Suspicion suspicion) {
-  if (suspicions_.size() == kMaxSuspicions) suspicions_.pop_front();
+  if (suspicions_.size() == kMaxSuspicions) {
+    suspicions_.pop_front();
+    ++dropped_suspicions_;
+  }
+  suspicion.acknowledgements_before = acknowledgements_;
   suspicions_.push_back(std::move(suspicion));
   settle();
 }
 
 // Once that snapshot or a later one is acknowledged, any gap that matters has shown. The one before
-// is not enough, since a tick can be acknowledged twice.
+// is not enough, since a tick can be acknowledged twice. If the ticks stick, so many
+// more acknowledgements show as much.
 void SenderWatch::settle() {
-  while (!suspicions_.empty() && reaches(newest_acknowledged_, suspicions_.front().tick)) {
+  constexpr std::uint64_t kNeverOvertakenBy = 32;
+  while (!suspicions_.empty()) {
     const Suspicion& oldest = suspicions_.front();
+    if (!reaches(newest_acknowledged_, oldest.tick) &&
+        acknowledgements_ - oldest.acknowledgements_before < kNeverOvertakenBy)
+      return;
     if (!acknowledgement_missed_since(oldest.since))
-      blame(oldest.rule, oldest.packet, oldest.what, oldest.cause);
+      blame(oldest.rule, oldest.packet, oldest.what, oldest.cause, oldest.may_be_a_repeat);
     suspicions_.pop_front();
   }
 }

@@ -35,7 +35,7 @@ bool TracedConnection::failed() const {
 }
 
 bool Traced::failed() const {
-  return (receiver && receiver->difference) ||
+  return !could_not_run.empty() || (receiver && receiver->difference) ||
          std::ranges::any_of(connections, &TracedConnection::failed);
 }
 

@@ -96,7 +96,8 @@ struct SenderFault {
   std::uint64_t count = 0;
   std::uint64_t first_packet = 0;
   std::string first_case;
-  std::optional<Rule> cause;  // one of the engine's own faults, which led to this
+  std::optional<Rule> cause;     // one of the engine's own faults, which led to this
+  bool may_be_a_repeat = false;  // each case may follow from a repeated tick that was not seen
 };
 
 // The slot that turned furthest between two poses that arrived one after the other.
@@ -144,6 +145,7 @@ struct TracedConnection {
   bool registry_in_doubt = false;
   std::vector<SenderFault> faults;
   RuleSet tested;
+  std::uint64_t unsettled = 0;  // snapshots that only a later acknowledgement could clear or blame
   std::map<RecordKey, Values> state;  // at the end; only what is known for sure
 
   ManifestHash claimed_hash() const { return static_cast<Word>(content_hash.value_or(0) >> 32); }
@@ -193,6 +195,7 @@ struct Traced {
   bool too_many_connections = false;
   std::vector<TracedConnection> connections;
   std::optional<ReceiverOutcome> receiver;
+  std::string could_not_run;          // the error
   std::vector<std::string> warnings;  // of the rig and the clip
 
   bool failed() const;

@@ -246,6 +246,7 @@ void Tracer::take_from_server(Peers& peers, const CapturedPacket& packet, const 
   if (peers.traced.counts.applied == 0 &&
       (peers.token != Bytes() || delivery.overtaken || delivery.after_gap))
     peers.follower.note_unknown_past();
+  if (delivery.overtaken) peers.follower.note_gap();  // no gap shows among such sequences
   const FollowedSnapshot snapshot = peers.follower.receive(packet.number, packet.seconds, *bytes);
   if (snapshot.parsed != nullptr && snapshot.parsed->ending == SnapshotEnd::exact)
     peers.signs = kSignsOfAGame;

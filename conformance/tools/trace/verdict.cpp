@@ -57,6 +57,11 @@ std::vector<std::string> gaps_of(const Traced& traced, const SnapshotCounts& cou
         return each.counts.applied > 0 && each.counts.acknowledgements == 0;
       }),
       "connection", "showed no acknowledgement");
+  // A few are usual at the end of a capture.
+  add(connections([](const TracedConnection& each) {
+        return each.counts.acknowledgements > 0 && each.unsettled > kMaxDistance;
+      }),
+      "connection", "went on with deltas after the last acknowledgement that was seen");
   add(connections([](const TracedConnection& each) {
         return each.counts.snapshots() == 0 && each.counts.acknowledgements > 0;
       }),
@@ -85,6 +90,8 @@ std::string refusal_in(const Traced& traced) {
 }  // namespace
 
 TraceVerdict verdict_of(const Traced& traced) {
+  if (!traced.could_not_run.empty())
+    return {"could-not-run", "COULD NOT RUN: " + traced.could_not_run, 2};
   SnapshotCounts counts;
   RecordCost cost;
   for (const TracedConnection& connection : traced.connections) {
