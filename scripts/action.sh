@@ -5,7 +5,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 # shellcheck source=scripts/setup.sh
 source "$root/scripts/setup.sh"
 
-[[ -n ${POSEWIRE_PROGRAM:-} ]] || build_program
+[[ -n ${POSEWIRE_PROGRAM:-} ]] || build_program posewire
 reports=$(mktemp -d "${RUNNER_TEMP:?}/posewire.XXXXXX")
 options=() adapter=()
 eval "options=(${POSEWIRE_OPTIONS:-}

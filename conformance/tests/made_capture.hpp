@@ -62,12 +62,15 @@ inline std::vector<std::string> frames_of(const Udp& udp, const Form& form, int 
     const bool has_more = at + piece.size() < datagram.size();
     const std::string hop_by_hop = big(44ULL << 56, 8);
     const std::string fragment = big(17 << 8, 2) + big(at + (has_more ? 1 : 0), 2) + big(id, 4);
-    const std::string frame =
-        form.link_header +
-        (form.ipv6 ? big(0x60000000, 4) + big(16 + piece.size(), 2) + big(64, 2) +
-                         address(udp.from) + address(udp.to) + hop_by_hop + fragment + piece
-                   : ipv4(17, udp.from, udp.to, piece, id,
-                          static_cast<int>(at / 8) + (has_more ? 0x2000 : 0)));
+    std::string frame = form.link_header;
+    if (form.ipv6) {
+      frame += big(0x60000000, 4) + big(16 + piece.size(), 2) + big(64, 2) + address(udp.from) +
+               address(udp.to);
+      frame.append(hop_by_hop).append(fragment).append(piece);
+    } else {
+      frame +=
+          ipv4(17, udp.from, udp.to, piece, id, static_cast<int>(at / 8) + (has_more ? 0x2000 : 0));
+    }
     frames.insert(frames.begin(), form.tunnel ? form.tunnel(frame) : frame);
   }
   return frames;

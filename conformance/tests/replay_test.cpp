@@ -138,6 +138,9 @@ TEST(Released, FilesOfEveryReleaseStillOpen) {
             .status,
         0);
   }
+  const std::string later = source_path("conformance/tests/released/1.2.0/");
+  EXPECT_THAT(run_posewire({"report", later + "live.json"}).out, HasSubstr("FAIL NET-11"));
+  EXPECT_THAT(run_posewire({"measure", later + "clip.jsonl"}).out, HasSubstr("3 frames at 30 Hz"));
 }
 
 }  // namespace posewire::suite
