@@ -14,6 +14,7 @@ namespace {
 constexpr auto kOutputStarts = std::to_array<std::pair<OutputKind, std::string_view>>({
     {OutputKind::report, R"({"format":1,"kind":"*"verdict":"*"summary":"*)"},
     {OutputKind::report, R"({"format":1,"clip":*"frames":*"rate":*)"},
+    {OutputKind::report, R"({"format":1,"verdict":"*","error":"*)"},
     {OutputKind::report, R"({"format":1,"table":*"mean_bits":*)"},
     {OutputKind::report, R"({"format":1,"rate":*,"tables":*"widths":*"lanes":*)"},
     {OutputKind::report, R"({"capture":"*","failed":*)"},

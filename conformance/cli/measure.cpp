@@ -1,6 +1,8 @@
 #include "motion/measure.hpp"
 
 #include "cli/clip_options.hpp"
+#include "html/page.hpp"
+#include "motion/motion_report.hpp"
 #include "platform/interrupts.hpp"
 #include "protocol/reference_codec.hpp"
 #include "protocol/table_text.hpp"
@@ -35,6 +37,17 @@ bool measure_judged(ClipSet& clips, JudgedCodec& codec, Measurement& measurement
   }
 }
 
+// So that no earlier figures are left looking current.
+void write_no_figures(Outputs& outputs, OutputFile* json, OutputFile* html, const char* verdict,
+                      const std::string& why) {
+  std::string text;
+  JsonWriter writer(text);
+  writer.begin_object().member("format", 1).member("verdict", verdict).member("error", why);
+  writer.end_object();
+  outputs.commit_only(
+      {{json, text + '\n'}, {html, html_page("posewire: nothing measured", notes_html({why}))}});
+}
+
 int run_measure_command(MeasureArguments& arguments) {
   if (arguments.tables.empty())
     arguments.tables = {"full", "10x4,8x4,6x16", "uniform:6", "uniform:4"};
@@ -55,16 +68,24 @@ int run_measure_command(MeasureArguments& arguments) {
   std::string judged;
   int status = 0;
   if (arguments.subject.given()) {
-    Adapter adapter(arguments.subject.adapter_options());
-    JudgedCodec codec(adapter, arguments.level.level(),
-                      {Op("pack"), Op("unpack"), Op("encode"), Op("decode"), Op("delta_encode"),
-                       Op("delta_decode")});
-    const bool finished = measure_judged(clips, codec, measurement);
-    const Results results = codec.finish();
+    std::optional<Adapter> adapter;
+    std::optional<JudgedCodec> codec;
+    try {
+      codec.emplace(adapter.emplace(arguments.subject.adapter_options()), arguments.level.level(),
+                    std::initializer_list<Op>{Op("pack"), Op("unpack"), Op("encode"), Op("decode"),
+                                              Op("delta_encode"), Op("delta_decode")});
+    } catch (const InputError& error) {
+      write_no_figures(outputs, json, html, "could-not-run", error.what());
+      throw;
+    }
+    const bool finished = measure_judged(clips, *codec, measurement);
+    const Results results = codec->finish();
     judged = '\n' + terminal_report(results, outputs.takes_colour());
     status = verdict_of(results).exit_status;
     if (!finished) {
-      print("The clip could not be played to its end.\n" + judged);
+      const std::string why = "The clip could not be played to its end.";
+      write_no_figures(outputs, json, html, "fails", why);
+      outputs.print_text(why + '\n' + judged);
       return 1;
     }
   } else {

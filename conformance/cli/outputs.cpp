@@ -69,6 +69,10 @@ void Outputs::commit_only(const std::vector<std::pair<OutputFile*, std::string>>
 
 void Outputs::commit_and_print(std::string_view text) {
   commit();
+  print_text(text);
+}
+
+void Outputs::print_text(std::string_view text) const {
   if (has_standard_output()) {
     std::fwrite(text.data(), 1, text.size(), stderr);
   } else {

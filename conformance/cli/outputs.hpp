@@ -23,6 +23,7 @@ class Outputs {
   OutputFile* open(const std::optional<std::string>& path, const std::vector<std::string>& inputs,
                    OutputKind kind = OutputKind::report);
   // The text for people goes to standard error if a file has taken standard output.
+  void print_text(std::string_view text) const;
   void commit_and_print(std::string_view text);
   void commit();
   // After an error, and before any of them was written: writes these, and drops the rest.

@@ -118,6 +118,7 @@ TEST(SlowEveryRule, EachMutantFailsItsOwnAlone) {
 
 TEST(SlowEveryRule, ShardsMergeToTheSameFailedCases) {
   for (const Part part : kParts) {
+    if (part == Part::transport) continue;  // only `live` has it
     CheckOptions options = scoped(Level::exact, {std::string(name_of(part))});
     options.cases = 3;
     const Results whole = check_codec(nonsense(true), options);

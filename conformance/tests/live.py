@@ -82,7 +82,7 @@ def recording_and_known_failures():
         packet = re.search(r"in packet (\d+)", report["text"]).group(1)
         explained = subprocess.run([PROGRAM, "trace", pcap, *REGISTRY, "--packet", packet],
                                    capture_output=True, text=True).stdout
-        assert "6: no such type" in explained, explained
+        assert "100000: no such type" in explained, explained
         expect("client", fault, 0, ["RCV-10"], "NO NEW FAILURES",
                options=["--record", pcap, "--known-failures", known])
         sent = kinds_sent_by_the_server(pcap.read_bytes())

@@ -139,6 +139,22 @@ TEST(UserFiles, ARunThatCannotStartLeavesNoEarlierVerdict) {
               HasSubstr(R"("failed":true,"verdict":"could-not-run")"));
 }
 
+TEST(UserFiles, ACodecThatMeasuresNothingLeavesNoEarlierFigures) {
+  const Scratch scratch;
+  const std::string measure = fmt::format("$P measure '{}' --table full --json json --html html",
+                                          source_path("conformance/tools/motion/wave.bvh"));
+  for (const auto& [codec, status, verdict] :
+       {std::tuple("./missing", 2, "could-not-run"),
+        std::tuple("$P serve --mutant needs-spare-bit", 1, "fails")}) {
+    ASSERT_EQ(run_in(scratch, measure).status, 0);
+    EXPECT_EQ(run_in(scratch, measure + " -- " + codec).status, status);
+    EXPECT_THAT(read_file(scratch.path("json")),
+                testing::AllOf(HasSubstr(verdict), Not(HasSubstr("tables"))));
+    EXPECT_THAT(read_file(scratch.path("html")), HasSubstr("nothing measured"));
+  }
+  EXPECT_EQ(run_in(scratch, measure).status, 0);
+}
+
 TEST(UserFiles, ARewrittenFileKeepsItsMode) {
   const Scratch scratch;
   ASSERT_EQ(run_in(scratch, "touch report && chmod 600 report && check --json report").status, 0);

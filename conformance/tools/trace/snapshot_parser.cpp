@@ -1,6 +1,8 @@
 #include "trace/snapshot_parser.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 
 namespace posewire::suite {
 namespace {
@@ -8,13 +10,15 @@ namespace {
 // The longest entry, and the width of a load.
 constexpr std::size_t kPaddingBytes = 16 + kMaxLanes * 35 / 8 + 16;
 
-// At least 57 bits. Compilers make one load of it.
+// At least 57 bits. GCC makes one load of eight shifted bytes only from -O2 up.
 inline std::uint64_t bits_from(const std::uint8_t* bytes, std::size_t position) {
-  const std::uint8_t* const at = bytes + position / 8;
-  using Wide = std::uint64_t;
-  return (Wide{at[0]} | Wide{at[1]} << 8 | Wide{at[2]} << 16 | Wide{at[3]} << 24 |
-          Wide{at[4]} << 32 | Wide{at[5]} << 40 | Wide{at[6]} << 48 | Wide{at[7]} << 56) >>
-         (position % 8);
+  std::uint64_t word = 0;
+  if constexpr (std::endian::native == std::endian::little) {
+    std::memcpy(&word, bytes + position / 8, sizeof word);
+  } else {
+    word = little_endian({bytes + position / 8, sizeof word}, 0, sizeof word);
+  }
+  return word >> (position % 8);
 }
 
 inline Word lowest(std::uint64_t word, int bits) {
