@@ -54,7 +54,7 @@ fetch_source() {
 
 # build_library PREFIX PACKAGE [CMAKE_ARGUMENT...]: installs a static library, once.
 build_library() {
-  local prefix=$1 package=$2 work=$1/work/$2 target=install options=()
+  local prefix=$1 package=$2 work=$1/work/$2 options=()
   shift 2
   [[ ! -f $prefix/$package.complete ]] || return 0
   need "$package"
@@ -63,20 +63,27 @@ build_library() {
   case $package in
     libfmt-dev) options=(-DFMT_TEST=OFF -DFMT_DOC=OFF) ;;
     libgtest-dev) options=(-DCMAKE_CXX_FLAGS_RELEASE=-O0) ;;
-    zlib1g-dev) target=zlibstatic ;;
   esac
   rm -rf "$work"
   mkdir -p "$work"
   quietly cmake -B "$work" -S "$kept/sources/$package" "-DCMAKE_INSTALL_PREFIX=$prefix" \
     -DCMAKE_INSTALL_LIBDIR=lib -DCMAKE_BUILD_TYPE=Release -DCMAKE_C{,XX}_FLAGS_RELEASE="-O2 -DNDEBUG" \
     -DBUILD_SHARED_LIBS=OFF -DCMAKE_POSITION_INDEPENDENT_CODE=ON "${options[@]}" "$@"
-  quietly cmake --build "$work" --target "$target" -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
-  if [[ $target == zlibstatic ]]; then  # its own install wants the shared library too
-    install -D "$work"/libz*.a "$prefix/lib/libz.a"
-    install -D -t "$prefix/include" "$kept/sources/$package/zlib.h" "$work/zconf.h"
-  fi
+  quietly cmake --build "$work" --target install -j "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
   rm -rf "$work"
   touch "$prefix/$package.complete"
+}
+
+# add_zlib SYSTEM PREFIX: being plain C, a packaged archive suits any compiler and any glibc.
+add_zlib() {
+  local from=/usr archive
+  case $1 in
+    windows) need libz-mingw-w64-dev && from=/usr/x86_64-w64-mingw32 ;;
+    macos) conda_prefix macos-zlib --platform osx-arm64 --no-deps zlib && from=$kept/macos-zlib ;;
+    *) archive=$(g++ -print-file-name=libz.a) ;;
+  esac
+  install -C -D -t "$2/lib" "${archive:-$from/lib/libz.a}"
+  install -C -D -t "$2/include" "$from"/include/{zlib,zconf}.h
 }
 
 # configure_for SYSTEM [CMAKE_ARGUMENT...]: configures build/SYSTEM with cmake/toolchains/SYSTEM.cmake.
@@ -86,9 +93,10 @@ configure_for() {
   shift
   need_libraries
   local toolchain=("-DCMAKE_TOOLCHAIN_FILE=$root/cmake/toolchains/$system.cmake" "-DCMAKE_FIND_ROOT_PATH=$prefix")
-  for package in libfmt-dev libsimdjson-dev libpugixml-dev zlib1g-dev ${test_libraries:-}; do
+  for package in libfmt-dev libsimdjson-dev libpugixml-dev ${test_libraries:-}; do
     build_library "$prefix" "$package" "${toolchain[@]}"
   done
+  add_zlib "$system" "$prefix"
   # The rest are headers alone.
   ln -sfn /usr/include/{asio,CLI,fast_float,glm,utf8,utf8.h,xxhash.h} "$prefix/include/"
   install -D -t "$prefix/share/cmake/CLI11" /usr/share/cmake/CLI11/*
