@@ -18,6 +18,7 @@ constexpr Seconds kLongestRun{60};
 constexpr Seconds kBetweenSends{0.0005};
 constexpr std::size_t kFloodDatagrams = 10'000;  // in a second
 constexpr std::size_t kFloodBytes = 12'000'000;
+constexpr std::size_t kMoreThanASocketHolds = 500;
 
 }  // namespace
 
@@ -74,10 +75,22 @@ void Line::check_limits() {
   game_->pump(no_input, std::chrono::milliseconds(0));
 }
 
+// A socket that never runs dry is dropping the game's answers, and then silence proves nothing.
+std::optional<UdpSocket::Arrival> Line::next_arrival() {
+  if (auto arrival = socket_.value().receive(std::chrono::milliseconds(0))) {
+    ++read_since_dry_;
+    if (since_dry_.so_far() > Seconds(1) && read_since_dry_ > kMoreThanASocketHolds)
+      throw LineDown{"the game floods: its datagrams come faster than they can be read"};
+    return arrival;
+  }
+  since_dry_ = {};
+  read_since_dry_ = 0;
+  return socket_.value().receive(std::chrono::milliseconds(5));
+}
+
 std::optional<UdpSocket::Arrival> Line::receive() {
   check_limits();
-  const std::optional<UdpSocket::Arrival> arrival =
-      socket_.value().receive(std::chrono::milliseconds(5));
+  const std::optional<UdpSocket::Arrival> arrival = next_arrival();
   if (!arrival) {
     // A launcher may end, and leave its output to the game.
     const std::optional<Process::End> end = game_ ? game_->ending() : std::nullopt;

@@ -40,6 +40,7 @@ class Line {
 
  private:
   void check_limits();
+  std::optional<UdpSocket::Arrival> next_arrival();
   void note(const Endpoint& from, const Endpoint& to, ByteSpan datagram);
 
   const LiveOptions& options_;
@@ -52,6 +53,8 @@ class Line {
   Stopwatch this_second_;
   std::size_t arrived_this_second_ = 0;
   std::size_t bytes_this_second_ = 0;
+  WaitingTime since_dry_;
+  std::size_t read_since_dry_ = 0;
   std::uint64_t packets_ = 0;
   std::size_t longest_ = 0;
 };
