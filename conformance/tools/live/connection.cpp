@@ -120,7 +120,9 @@ bool Connection::insist(const std::function<void()>& act, const Condition& until
   const std::uint64_t heard = heard_;
   wait(2 * kLongestSilence, [&] { return heard_ > heard; });
   act();
-  return wait(2 * kResendAfter, until);
+  if (wait(2 * kResendAfter, until)) return true;
+  wait(kLongestSilence, [&] { return line_.is_drained(); });  // the answer may be in the queue
+  return until();
 }
 
 bool Connection::await_resend() {

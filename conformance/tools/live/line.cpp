@@ -20,6 +20,10 @@ constexpr std::size_t kFloodDatagrams = 10'000;  // in a second
 constexpr std::size_t kFloodBytes = 12'000'000;
 constexpr std::size_t kMoreThanASocketHolds = 500;
 
+LineDown flood(const std::string& how) {
+  return {.why = "the game floods: " + how, .is_a_flood = true};
+}
+
 }  // namespace
 
 Message LineDown::message(const std::string& when) const {
@@ -69,7 +73,7 @@ void Line::check_limits() {
     arrived_this_second_ = bytes_this_second_ = 0;
   }
   if (arrived_this_second_ > kFloodDatagrams || bytes_this_second_ > kFloodBytes)
-    throw LineDown{"the game floods: it sent more than 10,000 datagrams or 12 MB in a second"};
+    throw flood("it sent more than 10,000 datagrams or 12 MB in a second");
   if (!game_) return;
   std::string no_input;
   game_->pump(no_input, std::chrono::milliseconds(0));
@@ -80,7 +84,7 @@ std::optional<UdpSocket::Arrival> Line::next_arrival() {
   if (auto arrival = socket_.value().receive(std::chrono::milliseconds(0))) {
     ++read_since_dry_;
     if (since_dry_.so_far() > Seconds(1) && read_since_dry_ > kMoreThanASocketHolds)
-      throw LineDown{"the game floods: its datagrams come faster than they can be read"};
+      throw flood("its datagrams come faster than they can be read");
     return arrival;
   }
   since_dry_ = {};
@@ -116,6 +120,7 @@ void run_on(Line& line, LiveFindings& findings, const std::string& role,
       throw InputError(down.why + " before it sent anything" +
                        (down.last_words.empty() ? "" : '\n' + printable_lines(down.last_words)));
     }
+    if (down.is_a_flood) findings = {};  // it may have been drowning answers for some time
     findings.cut_short = down.why;
     if (down.peer_is_gone) {
       findings.fail(role + "/stays", "NET-6",

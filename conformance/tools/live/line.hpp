@@ -12,6 +12,7 @@ struct LineDown {
   std::string why;
   bool peer_is_gone = false;  // it crashed, or fell silent
   std::string last_words;
+  bool is_a_flood = false;
 
   Message message(const std::string& when) const;
 };
@@ -35,6 +36,7 @@ class Line {
   // Takes its sender for the peer.
   void adopt(const UdpSocket::Arrival& arrival);
 
+  bool is_drained() const { return read_since_dry_ == 0; }
   std::uint64_t packets() const { return packets_; }  // as a recording numbers them
   std::size_t longest_datagram() const { return longest_; }
 

@@ -116,9 +116,11 @@ class ServerJudge {
       if (!accept)
         return "after a repeated request, it accepts no response with the first challenge's cookie";
       if (accept->salt != salt_) return "its accept does not carry the request's salt";
-      return ask(response(challenge->value), PacketKind::accept)
+      const std::optional<Opening> again = ask(response(challenge->value), PacketKind::accept);
+      // One that ignores repeats still answers when the first connection has timed out.
+      return again && again->value == accept->value
                  ? ""
-                 : "it answers no repeat of a response";
+                 : "it does not answer a repeat of a response with the same connection";
     };
     findings_.judge("server/opening", "NET-1", problem());
     if (accept) Connection(line_, accept->value).leave();
