@@ -44,7 +44,7 @@ struct AdapterFlags : Flags {
          "record, delta, snapshot, rotation, identity, selection, sender, lanes,\n"
          "                          transform, mixed or all (the default)");
     text("--timeout", "SECONDS", timeout, "How long to wait for a reply (10)");
-    text("--write-seeds", "DIR", seeds, "Write a seed corpus from the golden vectors, and stop");
+    text("--write-seeds", "DIR", seeds, "Write seeds for what the codec offers, and stop");
   }
   std::string usage() const { return fmt::format(kUsage, help); }
 };

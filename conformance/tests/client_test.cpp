@@ -184,7 +184,7 @@ TEST(Socket, LeavesStandardOutputFreeForLogs) {
   EXPECT_THAT(ran.errors, HasSubstr("a log line"));
   const Ran lost = check_over("none");
   EXPECT_EQ(lost.status, 2);
-  EXPECT_THAT(lost.errors, HasSubstr("a command needs {port}"));
+  EXPECT_THAT(lost.errors, HasSubstr("must itself connect to {port}"));
 }
 
 }  // namespace posewire::suite

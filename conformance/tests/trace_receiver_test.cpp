@@ -107,7 +107,8 @@ TEST_F(TraceReceiver, ALateStartSaysThatNoPoseWasTested) {
   const Ran ran = run_posewire(
       {"trace", scratch.write("capture", made::file_of({packets.begin() + 8, packets.end()})),
        "--registry", scratch.write("registry", made::kRegistry), "--", POSEWIRE_PROGRAM, "serve"});
-  EXPECT_THAT(ran.out, ContainsRegex("on 4 snapshots: 0 poses.*PARTLY JUDGED.*no pose was tested"));
+  EXPECT_THAT(ran.out, ContainsRegex("on 4 snapshots: 0 poses.*PARTLY JUDGED.*the codec agrees on "
+                                     "0 poses and .*no pose was tested"));
 }
 
 TEST_F(TraceReceiver, TheCommandSavesARecordingThatReplayFails) {

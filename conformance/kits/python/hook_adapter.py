@@ -2,8 +2,9 @@
 """Puts your game's client under test. Fill in each "to do"; README.md has the command.
 
 If its snapshots hold more than poses, serve "mixed_receive" in place of "receive", and check with
---registry. A step then has "records" for "poses": each with "entity", "wire_index", and the fields
-from `float_pose` or `float_transform`, or the "values" of its lanes.
+--registry. The request then has "types" for "widths" and "names". A step has "records" for "poses":
+each with "entity", "wire_index", and the fields from `float_pose` or `float_transform`, or the
+"values" of its lanes.
 """
 
 from typing import Mapping, Sequence

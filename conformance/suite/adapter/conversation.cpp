@@ -96,7 +96,7 @@ void Conversation::fail_as_silent(Seconds waited) {
   if (!stream_.leftover().empty()) {
     hint = fmt::format("its output, {}, has no line feed", in_quotes(stream_.leftover()));
   } else if (link_.has_unread_input()) {
-    hint = link_.is_a_socket() ? "nothing has connected; a command needs {port} for the port"
+    hint = link_.is_a_socket() ? "nothing has connected; the adapter must itself connect to {port}"
                                : "the adapter is not reading its standard input";
   }
   fail(Fault::Kind::silent, fmt::format("no reply in {:g} s; {}", waited.count(), hint));

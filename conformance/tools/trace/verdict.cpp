@@ -108,7 +108,12 @@ TraceVerdict verdict_of(const Traced& traced) {
     if (!gaps.empty()) sentence += "; " + join(gaps, "; ");
     return TraceVerdict{code, sentence + '.', exit_status};
   };
-  const std::string clear = "no binding rule is broken by " + amount;
+  std::string clear = "no binding rule is broken by " + amount;
+  if (traced.receiver) {
+    clear += fmt::format(", and the codec agrees on {} and {}",
+                         counted(traced.receiver->poses.records, "pose"),
+                         counted(traced.receiver->transforms.records, "transform"));
+  }
   if (!traced.failed() && cost.records() > 0 && !refusal.empty())
     return verdict("client-refused",
                    fmt::format("CLIENT REFUSED: {}. Otherwise {}", refusal, clear), 0);
