@@ -58,7 +58,7 @@ class MirrorLike : public ReferenceCodec {
       Word word = static_cast<Word>(largest - q.begin());
       for (const float& component : q) {
         const float share = ((*largest < 0 ? -component : component) + 0.707107F) / 1.414214F;
-        if (&component != largest)
+        if (&component != &*largest)
           word = word << 10 | (share > 0 ? static_cast<Word>(std::min(share, 1.0F) * 1023) : 0);
       }
       reply.packed.push_back(word);

@@ -54,7 +54,6 @@ class Shrinker {
   }
 
   bool try_instead(const Request& candidate) {
-    constexpr std::size_t kCostOfAsking = 2000;
     allowance_ -= std::min(allowance_, size_of(candidate) + kCostOfAsking);
     if (!is_lawful(candidate) || !still_fails_(candidate)) return false;
     accept(candidate);

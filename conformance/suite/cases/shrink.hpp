@@ -24,6 +24,9 @@ struct ListShrinker {
   bool run() const;
 };
 
+// What a request takes from an allowance, besides its size.
+inline constexpr std::size_t kCostOfAsking = 2000;
+
 // Takes types, steps, entities, entries and the items of lists out of a request for as long as it
 // `still_fails`, which is asked only about lawful ones. Each costs its size, out of `allowance`.
 Request shrunk(const Request& request, const std::function<bool(const Request&)>& still_fails,

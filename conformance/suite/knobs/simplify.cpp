@@ -11,7 +11,6 @@ namespace posewire::suite {
 
 Request simplified(const Request& request, const std::function<bool(const Request&)>& still_fails,
                    std::size_t& allowance) {
-  constexpr std::size_t kCostOfAsking = 2000;
   Request best = request;
   // A knob that goes, or an entity with another number, renames others. So there are several
   // passes, and each takes only one kind.
