@@ -162,7 +162,8 @@ void add_model(Character& character, CastFile& file, const std::vector<int>& num
   for (const std::string& warning : model.warnings)
     character.warnings.push_back(model.name + warning);
   if (!model.mesh_error.empty()) character.mesh_error = model.name + ": " + model.mesh_error;
-  if (choice.is_for_its_rig && model.animations.empty()) model.animations.emplace_back();
+  if (choice.is_for_its_rig && model.animations.empty())
+    model.animations.push_back({.first_time = 0, .last_time = 0});
   const double rate = choice.rate.value_or(kGltfRate);
   for (std::size_t i = 0; i < model.animations.size(); ++i) {
     const GltfAnimation& animation = model.animations[i];
