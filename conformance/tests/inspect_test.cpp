@@ -148,6 +148,12 @@ TEST(CommandLine, BadUsageIsStatusTwoWithTheCause) {
   }
 }
 
+TEST(CommandLine, HelpOffersOnlyTheLevelsThatACommandTakes) {
+  EXPECT_THAT(run_posewire({"check", "--help"}).out, HasSubstr("behaviour, wire or exact"));
+  for (const char* command : {"replay", "measure", "trace"})
+    EXPECT_THAT(run_posewire({command, "--help"}).out, Not(HasSubstr("behaviour"))) << command;
+}
+
 TEST(CommandLine, HelpVersionAndARulesReason) {
   EXPECT_THAT(run_posewire({"check", "--help"}).out, HasSubstr("Examples:\n  posewire check"));
   EXPECT_THAT(run_posewire({"--version"}).out,

@@ -24,7 +24,7 @@ class VariantCodec : public Codec {
   bool offers(Op op) const override { return op == hook_.value_or(op); }
 
   // The same for every variant: nothing may be diagnosed from a name.
-  std::string name() const override { return "posewire mutant"; }
+  std::string name() const override { return hook_ ? "posewire hook" : "posewire mutant"; }
 
   Reply carry_out(const Request& request) override {
     return dispatch(request, [&](const auto& asked) { return mistaken(asked); });

@@ -8,10 +8,12 @@ namespace posewire::suite {
 class LevelOption {
  public:
   explicit LevelOption(Level usual = Level::exact) : usual_(usual) {}
-  void add_to(auto& command) {
+  // The help offers no level below `lowest`; the command refuses it, with its own reason.
+  void add_to(auto& command, Level lowest) {
     command.text("--level", "LEVEL", level_,
-                 usual_ == Level::exact ? "behaviour, wire or exact (the default)"
-                                        : "wire (the default) or exact");
+                 usual_ == Level::wire   ? "wire (the default) or exact"
+                 : lowest == Level::wire ? "wire or exact (the default)"
+                                         : "behaviour, wire or exact (the default)");
   }
   Level level() const;
 
@@ -41,8 +43,8 @@ class CodecOptions {
 
 class Expectations {
  public:
-  void add_to(auto& command) {
-    level_.add_to(command);
+  void add_to(auto& command, Level lowest = Level::behaviour) {
+    level_.add_to(command, lowest);
     codec_.add_to(command);
     command.text("--budget", "N", budget_,
                  "The bytes that the sender may put in a snapshot (1200)");
