@@ -182,7 +182,7 @@ TEST(SlowProperties, ASeedGivesTheSameRequestsFromEveryCompiler) {
                 return reply;
               }),
               options);
-  EXPECT_EQ(requests.value(), 1671076373165541616U);
+  EXPECT_EQ(requests.value(), 15486963931358087517U);
 }
 
 TEST(SlowProperties, TheSeedDecidesTheInputs) {

@@ -333,6 +333,8 @@ inline constexpr auto kQuirkTable = std::to_array<QuirkInfo>({
      "when not everything fits, the same entities are always sent"},
     {"sender-ack-hides-held-back", "SND-11",
      "an acknowledgement is taken to cover the entities that its snapshot held back"},
+    {"sender-old-pose-once", "SND-11",
+     "a record that was acknowledged, and then replaced, is sent once on its return, even if lost"},
     {"sender-starts-from-the-top", "SND-12",
      "entities are served in a fixed order, not by how long they have waited"},
     {"sender-trusts-old-ack", "SND-9",

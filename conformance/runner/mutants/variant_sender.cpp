@@ -140,6 +140,12 @@ class VariantCodec::Sender {
     const std::vector<Sent>& history = sent_[entity];
     if (has("sender-gives-up") && history.size() > 500 && history.end()[-500].record == record)
       return false;
+    const auto once_held = [&](const Sent& sent) {
+      return sent.acknowledged && sent.record == record;
+    };
+    if (has("sender-old-pose-once") && history.back().record == record &&
+        std::any_of(history.begin(), history.end(), once_held))
+      return false;
     for (auto sent = history.rbegin(); sent != history.rend(); ++sent) {
       const bool same = looks_the_same(sent->record, record);
       if (sent->acknowledged) return !same;

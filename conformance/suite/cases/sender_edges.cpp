@@ -49,6 +49,16 @@ void add_delivery(EdgeCases& cases) {
   for (EntityPose& each : change.world) each.pose.packed.fill(1);
   change.prompt(28).add_to(cases, "arrival/after-a-change", "SND-11",
                            "what was held back from an acknowledged snapshot is still owed");
+  // Random worlds never return to a pose, though a character that goes back to rest does.
+  for (const int between : {1, 2, 14, 15, 16}) {
+    Script back(narrowest());
+    const std::vector<EntityPose> first = back.add(1).prompt().world;
+    for (int i = 0; i < between; ++i) back.move().prompt();
+    back.world = first;
+    back.prompt().step().prompt(23).add_to(
+        cases, fmt::format("arrival/return-after-{}", between), "SND-11",
+        "an old pose that returns and is lost is sent again, though it was once acknowledged");
+  }
   Script restless = crowd(20);
   for (Word step = 0; step < 22; ++step) {
     for (EntityPose& each : restless.world) each.pose.packed.fill(step);
