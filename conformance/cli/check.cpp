@@ -97,7 +97,7 @@ void add_check_command(Command& program) {
   posewire check --junit report.xml --known-failures known.txt -- dotnet Adapter.dll
   posewire check --exhaustive --shard 1/4 --json shard-1.json --plugin ./libcodec.so)");
   const auto arguments = std::make_shared<CheckArguments>();
-  arguments->judging.add_to(command, Level::behaviour);
+  arguments->judging.add_to(command);
   command.integer("--seed", 0, INT64_MAX, arguments->seed,
                   "The seed of the properties' inputs (1)");
   command.integer("--cases", 1, 1'000'000'000, arguments->cases, "Cases for each property (200)");

@@ -22,7 +22,7 @@ struct MeasureArguments {
   std::optional<std::string> json;
   std::optional<std::string> html;
   Outputs outputs;
-  LevelOption level;
+  LevelOption level{Level::wire};
   SubjectOptions subject;
 };
 
@@ -129,7 +129,7 @@ void add_measure_command(Command& program) {
   command.text("--json", "FILE", arguments->json,
                "Write the figures as JSON; - is standard output");
   command.text("--html", "FILE", arguments->html, "Write a page with plots");
-  arguments->level.add_to(command, Level::wire);
+  arguments->level.add_to(command);
   arguments->subject.add_to(command);
   arguments->outputs.add_to(command);
   command.action([arguments] { return run_measure_command(*arguments); });

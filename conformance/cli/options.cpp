@@ -43,8 +43,8 @@ std::vector<std::string> comma_separated(const std::vector<std::string>& values)
   return items;
 }
 
-void JudgingOptions::add_to(Command& command, Level lowest) {
-  Expectations::add_to(command, lowest);
+void JudgingOptions::add_to(Command& command) {
+  Expectations::add_to(command);
   command.repeated("--only", "PART|RULE,...", only_, "Check only these, such as rotation,NAR-3");
   command.flag("--fail-fast", fail_fast_, "Stop at the first failure");
 }

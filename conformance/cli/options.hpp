@@ -21,7 +21,8 @@ KnownFailures known_failures_from(const std::optional<std::string>& list,
 
 class JudgingOptions : public Expectations {
  public:
-  void add_to(Command& command, Level lowest);
+  using Expectations::Expectations;
+  void add_to(Command& command);
   RunOptions run_options(const std::optional<std::string>& list_to_update) const;
   void add_inputs_to(std::vector<std::string>& inputs) const {
     if (registry()) inputs.push_back(*registry());

@@ -10,7 +10,7 @@ namespace {
 struct ReplayArguments {
   std::vector<std::string> files;
   std::optional<std::string> requests;
-  JudgingOptions judging;
+  JudgingOptions judging{Level::wire};
   ReportOptions reports;
 };
 
@@ -42,7 +42,7 @@ void add_replay_command(Command& program) {
   command.repeated("FILE", "", arguments->files, "Recordings; with --requests, the replies");
   command.text("--requests", "FILE", arguments->requests,
                "The requests of an offline run, to pair with its replies by id");
-  arguments->judging.add_to(command, Level::wire);
+  arguments->judging.add_to(command);
   arguments->reports.add_to(command);
   command.action([arguments] { return run_replay_command(*arguments); });
 }

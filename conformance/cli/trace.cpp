@@ -31,7 +31,7 @@ struct TraceArguments {
   std::optional<std::string> snapshots;
   std::optional<std::string> record;
   CharacterOptions character;
-  LevelOption level{Level::wire};
+  LevelOption level{Level::wire, /*usual=*/Level::wire};
   SubjectOptions subject;
 };
 
@@ -178,7 +178,7 @@ void add_trace_command(Command& program) {
   command.text(
       "--record", "FILE", arguments->record,
       "Where to save the case in which the receiver differs (difference-at-packet-N.jsonl)");
-  arguments->level.add_to(command, Level::wire);
+  arguments->level.add_to(command);
   arguments->subject.add_to(command);
   arguments->outputs.add_to(command);
   command.action([arguments] { return run_trace_command(*arguments); });

@@ -7,17 +7,18 @@ namespace posewire::suite {
 
 class LevelOption {
  public:
-  explicit LevelOption(Level usual = Level::exact) : usual_(usual) {}
   // The help offers no level below `lowest`; the command refuses it, with its own reason.
-  void add_to(auto& command, Level lowest) {
+  explicit LevelOption(Level lowest, Level usual = Level::exact) : lowest_(lowest), usual_(usual) {}
+  void add_to(auto& command) {
     command.text("--level", "LEVEL", level_,
-                 usual_ == Level::wire   ? "wire (the default) or exact"
-                 : lowest == Level::wire ? "wire or exact (the default)"
-                                         : "behaviour, wire or exact (the default)");
+                 usual_ == Level::wire    ? "wire (the default) or exact"
+                 : lowest_ == Level::wire ? "wire or exact (the default)"
+                                          : "behaviour, wire or exact (the default)");
   }
   Level level() const;
 
  private:
+  Level lowest_;
   Level usual_;
   std::optional<std::string> level_;
 };
@@ -43,8 +44,9 @@ class CodecOptions {
 
 class Expectations {
  public:
-  void add_to(auto& command, Level lowest = Level::behaviour) {
-    level_.add_to(command, lowest);
+  explicit Expectations(Level lowest = Level::behaviour) : level_(lowest) {}
+  void add_to(auto& command) {
+    level_.add_to(command);
     codec_.add_to(command);
     command.text("--budget", "N", budget_,
                  "The bytes that the sender may put in a snapshot (1200)");
