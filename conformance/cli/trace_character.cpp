@@ -76,8 +76,8 @@ std::string CharacterOptions::write_clip(const PoseLog& log, Traced& traced,
   if (table != Table::Full()) {
     traced.warnings.push_back(
         fmt::format("The capture was made under the table {}, so the clip has already lost "
-                    "precision, and a table's error "
-                    "on it will look smaller than it is. To choose a table, capture under `full`.",
+                    "precision, and a table's error on it will look smaller than it is. To choose "
+                    "a table, capture under `full`.",
                     spelling_of(table)));
   }
   if (log.is_full())

@@ -24,6 +24,7 @@ using ::testing::Not;
 ::testing::Matcher<std::string> ContainsRegex(const std::string& posix_pattern);
 
 std::string source_path(const std::string& relative);
+inline std::string wave_path() { return source_path("conformance/tools/motion/wave.bvh"); }
 // Such as that of "example_codec".
 std::string plugin_path(const std::string& name);
 std::string read_file(const std::string& path);

@@ -224,8 +224,7 @@ TEST(Measure, NamesTheRestingJointsThatFlickerAndTheirCost) {
 }
 
 TEST(Mesh, PruningMissesNoVertex) {
-  const std::unique_ptr<Timeline> clip =
-      resampled(clip_of(read_file(source_path("conformance/tools/motion/wave.bvh"))), 30);
+  const std::unique_ptr<Timeline> clip = resampled(clip_of(read_file(wave_path())), 30);
   const Skeleton& skeleton = clip->skeleton();
   MeshParts parts = stand_in_for(skeleton);
   Random random(1);
@@ -354,7 +353,7 @@ TEST(MeasureCommand, RefusesTooManyFramesBeforeItPlaysAny) {
 
 TEST(MeasureCommand, ReportsTablesInOrderAndJudgesAnAdapter) {
   const Scratch scratch;
-  const std::string clip = source_path("conformance/tools/motion/wave.bvh");
+  const std::string clip = wave_path();
   const Ran own = run_posewire({"measure", "--table", "uniform:4", clip, "--table", "Full",
                                 "--json", "-", "--html", scratch.path("html")});
   JsonParser parser;

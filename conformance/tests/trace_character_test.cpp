@@ -31,7 +31,7 @@ class TraceCharacter : public testing::Test {
     return run_posewire(options);
   }
 
-  const std::string rig = source_path("conformance/tools/motion/wave.bvh");
+  const std::string rig = wave_path();
   Scratch scratch;
   made::Packets packets;
   made::Connection connection{packets, made::types_of(made::kRegistry)};
@@ -95,6 +95,14 @@ TEST_F(TraceCharacter, ItsClipHasTheRigAndTheMotionThatWereSent) {
   EXPECT_EQ(tick, frames.size());
   EXPECT_EQ(command({"--entity", "7", "--clip", clip}).status, 0);
   EXPECT_EQ(ClipSet({{clip}}).facts().slots.at(15), "slot 15");
+}
+
+TEST_F(TraceCharacter, AClipFromANarrowTableIsWarnedOf) {
+  const std::string game = source_path("conformance/tests/data/traffic/reconnect");
+  const Ran ran = run_posewire({"trace", game + ".pcap", "--registry", game + ".registry.txt",
+                                "--entity", "1", "--clip", scratch.path("clip.jsonl")});
+  EXPECT_EQ(ran.status, 0) << ran.errors;
+  EXPECT_THAT(ran.out, HasSubstr("lost precision"));
 }
 
 TEST_F(TraceCharacter, ARigNeedsNoAnimationAndItsScaleGoesIntoTheOffsets) {

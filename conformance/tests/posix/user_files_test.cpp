@@ -48,7 +48,7 @@ TEST(UserFiles, AFileThatIsNoEarlierOutputOfThatKindIsReplacedOnlyByForce) {
   const std::string traffic = source_path("conformance/tests/data/traffic/session");
   const std::string prepare = fmt::format(
       "cp '{}' clip.bvh && T='trace {}.pcap --registry {}.registry.txt' && mkdir -p data && ",
-      source_path("conformance/tools/motion/wave.bvh"), traffic, traffic);
+      wave_path(), traffic, traffic);
   ASSERT_EQ(
       run_in(
           scratch,
@@ -89,7 +89,7 @@ TEST(UserFiles, EveryOutputOfThisAndEarlierReleasesIsReplaced) {
       "$P trace '{1}.pcap' --registry '{1}.registry.txt' --entity 1 --json 12 --html 13 "
       "--snapshots 14 --clip 15 && "
       "$P vectors generate 16",
-      source_path("conformance/tools/motion/wave.bvh"), traffic);
+      wave_path(), traffic);
   const Ran twice = run_in(scratch, all + " && " + all);
   EXPECT_EQ(twice.status, 0) << twice.errors;
   for (const auto& release : fs::directory_iterator(source_path("conformance/tests/released"))) {
@@ -141,8 +141,8 @@ TEST(UserFiles, ARunThatCannotStartLeavesNoEarlierVerdict) {
 
 TEST(UserFiles, ACodecThatMeasuresNothingLeavesNoEarlierFigures) {
   const Scratch scratch;
-  const std::string measure = fmt::format("$P measure '{}' --table full --json json --html html",
-                                          source_path("conformance/tools/motion/wave.bvh"));
+  const std::string measure =
+      fmt::format("$P measure '{}' --table full --json json --html html", wave_path());
   for (const auto& [codec, status, verdict] :
        {std::tuple("./missing", 2, "could-not-run"),
         std::tuple("$P serve --mutant needs-spare-bit", 1, "fails")}) {
