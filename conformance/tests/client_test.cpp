@@ -158,6 +158,15 @@ TEST(AfterARefusal, BothWaysAreRightButNoOtherRecordIs) {
               ElementsAre("MIX-7"));
 }
 
+TEST(AfterARefusal, TakingItsTickAsAppliedIsBlamedEvenOnABadSnapshot) {
+  const Bytes only_a_tick = {2, 0, 0, 0};
+  const op::Receive request{{}, {}, {only_a_tick, only_a_tick}, true};
+  const Judgement judgement =
+      judge(request, op::Receive::Result{{{StepOutcome::refused}, {StepOutcome::stale}}});
+  EXPECT_TRUE(judgement.broke("RCV-12"));
+  EXPECT_EQ(judgement.findings().size(), 1);
+}
+
 TEST(AfterARefusal, OneThatStopsConformsAndIsToldWhatItMisses) {
   const auto stops = tampered([](const Request& request, const Reply& reply) {
     const auto* asked = request.as<op::Receive>();

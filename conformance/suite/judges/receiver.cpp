@@ -171,6 +171,8 @@ class ReceiverJudge {
     const bool was_due = expected == StepOutcome::applied;
     if (after_refusal_.has_happened() && was_due)
       clause = {"RCV-12", "an earlier snapshot was refused, and this one is good"};
+    if (after_refusal_.has_happened() && !was_due && got == StepOutcome::stale)
+      clause = {"RCV-12", "an earlier snapshot was refused, and this one is not stale"};
     // An entry that no encoder would write is the likeliest reason to refuse an otherwise plain
     // one.
     if (const std::vector<MixedEntry>& entries = blame_.snapshot().entries;
