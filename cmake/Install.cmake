@@ -13,7 +13,7 @@ install(DIRECTORY reference/include/ TYPE INCLUDE)
 install(FILES cmake/PosewireConformance.cmake DESTINATION ${data}/cmake)
 # posewire_add_fuzzers() compiles these with the user's compiler.
 install(FILES fuzz/PosewireFuzzers.cmake fuzz/codec_entry.c fuzz/replay_main.cpp
-  fuzz/comparison_filter.cpp DESTINATION ${data}/fuzz)
+  fuzz/comparisons.cpp DESTINATION ${data}/fuzz)
 install(DIRECTORY reference/src DESTINATION ${data}/reference)
 
 if(POSEWIRE_BUILD_PROGRAM)

@@ -76,7 +76,7 @@ BUGS = [
 ]
 LEAK = Bug("leak", "snapshot", "receiver.c", "map_erase(held, 0, held->count);", "(void)held;",
            "LeakSanitizer: detected memory leaks", True)
-# Only libFuzzer's tracing of comparisons can find this one.
+# Only the tracing of comparisons finds this one. It gets several seeds, since one can be lucky.
 ONE_TICK = Bug("one_tick", "snapshot", "receiver.c", "if (receiver->has_applied &&",
                "if (tick == 0x5EEDC0DE) return POSEWIRE_STALE;\n  if (receiver->has_applied &&",
                "FAIL RCV-", True)
@@ -103,8 +103,8 @@ def hunt(bug: Bug, program: Path, folder: Path, seconds: float = SECONDS, seed: 
     return run_for(seconds, [program, f"-seed={seed}", corpus, *adapter], folder)
 
 
-def is_found(bug: Bug, program: Path, folder: Path, adapter: Words = ()) -> bool:
-    run = hunt(bug, program, folder, adapter=adapter)
+def is_found(bug: Bug, program: Path, folder: Path, seed: int = 1, adapter: Words = ()) -> bool:
+    run = hunt(bug, program, folder, seed=seed, adapter=adapter)
     saved = list(folder.glob("finding-*.jsonl"))
     commands = re.findall(r"^  again: +(.*)$", run.log, re.MULTILINE)
     if bug.report not in run.log or len(saved) != 1 or len(commands) != 1:
@@ -128,11 +128,12 @@ def main(prefix: Path) -> int:
             plant(bug, KITS / "c/example", work / "codecs")
         build_codecs(work / "codecs", work / "build", [f"-DCMAKE_PREFIX_PATH={prefix}"],
                      list(programs.values()))
-        found = [is_found(bug, work / "build" / program, fresh(work / bug.name))
-                 for bug, program in programs.items()]
+        found = [is_found(bug, work / "build" / program, fresh(work / bug.name), seed)
+                 for bug, program in programs.items()
+                 for seed in (range(1, 11) if bug is ONE_TICK else [1])]
         plant(PYTHON_BUG, KITS / "python", work)
         found.append(is_found(PYTHON_BUG, prefix / "bin/posewire-fuzz", work / PYTHON_BUG.name,
-                              ["--", sys.executable, "example_adapter.py"]))
+                              adapter=["--", sys.executable, "example_adapter.py"]))
     return 0 if all(found) else 1
 
 

@@ -44,7 +44,7 @@ std::string with_file_found(const std::string& flag) {
 }  // namespace
 
 extern "C" {
-int posewire_profiles_values = 0;  // for comparison_filter.cpp
+int posewire_profiles_values = 0;  // for comparisons.cpp
 }
 
 // `blind` names the parts of the codec that report no coverage. A service, such as OSS-Fuzz or
