@@ -283,6 +283,15 @@ class Options(InAFolder):
                    for each in (f"{mutant} --hook receive", mutant)}
         self.assertEqual(len(reports), 1, reports)
 
+    def test_a_bystander_is_not_blamed(self) -> None:
+        (self.folder / "count-255-and-spare-bytes").write_bytes(b"\x01\x00\xff" + bytes(200))
+        flags = "--as-is --target=record count-255-and-spare-bytes"
+        self.fuzz(77, flags, "--mutant count-refused", "FAIL REC-5 ")
+        self.fuzz(77, flags, "--mutant refuses-trailing-bytes", "FAIL BIT-3 ")
+        # Its first finding follows a refusal that it does not need.
+        self.fuzz(77, "--as-is --target=snapshot -len_control=0 -runs=5000",
+                  "--mutant unknown-removal-refused", "FAIL RCV-4 ")
+
     def test_a_finding_that_needs_earlier_requests(self) -> None:
         log = self.fuzz(77, "--target=delta --role=decoder", "--mutant caches-table")
         self.assertIn("needs 1 earlier request", log)

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <map>
 
+#include "cases/shrink.hpp"
 #include "harness/deep_seeds.hpp"
 #include "harness/raw_request.hpp"
 #include "harness/saved_finding.hpp"
 #include "judges/judge.hpp"
+#include "knobs/simplify.hpp"
 #include "protocol/reference_codec.hpp"
 #include "results/known_failures.hpp"
 #include "support/error.hpp"
@@ -20,6 +22,7 @@ namespace posewire::suite {
 namespace {
 
 constexpr std::size_t kMaxSeedBytes = 2048;
+constexpr std::size_t kAllowance = 1 << 20;  // in bytes of requests
 // With this bit of the first byte, a request also goes to each operation that does the same work.
 constexpr std::uint8_t kAsOthersToo = 0x80;
 
@@ -157,6 +160,33 @@ JudgedCase Differential::run_choice(const Choice& choice, ByteDraw draw, bool as
   return {};
 }
 
+// A judge blames the likeliest of the rules that a request leans on, and a fuzzer's leans on many.
+// If a smaller request fails without putting that rule to the test, it was only a bystander.
+JudgedCase Differential::with_least_request(JudgedCase trial) const {
+  const Finding& fault = *fault_in(trial);
+  const bool is_of_one_request = fault.exchange || !trial.promise;
+  // Asking again after a crash or a hang is slow, and would blur the journal.
+  if (!is_of_one_request || fault.rule == Rule("PRO-1") || notes_requests) return trial;
+  const Request request = trial.exchanges.at(fault.exchange.value_or(0)).request;
+  if (request.op() == Op("send")) return trial;  // its judge needs no guess
+
+  const auto still_fails = [&](const Request& smaller) {
+    if (!scope_.layout().admits(smaller)) return false;
+    Reply reply;
+    JudgedCase judged = examine(smaller, reply);
+    const Finding* left = fault_in(judged);
+    if (left == nullptr || left->rule == Rule("PRO-1")) return false;
+    const Rule blamed = fault_in(trial)->rule;
+    if (left->rule != blamed && judged.judgement.covered()[blamed.index()]) return false;
+    trial = std::move(judged);
+    return true;
+  };
+  std::size_t to_shrink = kAllowance;
+  std::size_t to_simplify = kAllowance;
+  simplified(shrunk(request, still_fails, to_shrink), still_fails, to_simplify);
+  return trial;
+}
+
 std::optional<FuzzFinding> Differential::run(std::string_view input) const try {
   pack(kIdentity);  // libFuzzer gives up if its first input has no coverage
   ByteDraw draw(input);
@@ -164,14 +194,11 @@ std::optional<FuzzFinding> Differential::run(std::string_view input) const try {
   const Word first = draw.little_endian(1);
   const Choice& choice = choices_[first % kAsOthersToo % choices_.size()];
   if (input.empty() || !choice.can_run) return std::nullopt;
-  const JudgedCase trial = run_choice(choice, draw, first >= kAsOthersToo);
+  JudgedCase trial = run_choice(choice, draw, first >= kAsOthersToo);
+  if (fault_in(trial) == nullptr) return std::nullopt;
+  trial = with_least_request(std::move(trial));
   const Finding* fault = fault_in(trial);
-  if (fault == nullptr) return std::nullopt;
-  const Rule rule = fault->rule;
-  // Asking again after a crash or a hang is slow, and would blur the journal.
-  const bool can_shorten = rule != Rule("PRO-1") && !trial.exchanges.empty() && !notes_requests;
-  FuzzFinding found =
-      finding_of(rule, can_shorten ? without_needless_snapshots(trial, rule, subject_) : trial);
+  FuzzFinding found = finding_of(fault->rule, trial);
   if (trial.promise && !fault->exchange) found.trial = label_of_trial(*choice.property, draw);
   found.input = input;
   return found;

@@ -52,6 +52,7 @@ class Differential {
   JudgedCase examine(const Request& request, Reply& reply) const;
   JudgedCase examine_all(const Request& request, bool as_others_too) const;
   JudgedCase run_choice(const Choice& choice, ByteDraw draw, bool as_others_too) const;
+  JudgedCase with_least_request(JudgedCase trial) const;
 
   Scope scope_;
   int budget_;

@@ -89,7 +89,7 @@ class Minimiser {
         for (std::size_t i = 0; i < last.size() && !found; ++i) found = differential_.run(last[i]);
         return found;
       });
-      if (!again || again->rule != finding.rule) continue;
+      if (!again) continue;  // its rule may differ, since its request is not shrunk
       const std::string asked = journal->requests.text();
       std::vector<std::string> earlier;
       auto own = std::count(again->requests.begin(), again->requests.end(), '\n');

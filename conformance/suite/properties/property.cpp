@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "cases/script_edits.hpp"
-#include "cases/shrink.hpp"
 #include "judges/describe.hpp"
 #include "judges/geometry.hpp"
 #include "judges/judge.hpp"
@@ -93,21 +91,6 @@ std::vector<Request> drawn_requests(const Property& property, Draw& draw, int bu
   probe.drawn_ = &requests;
   property.run(draw, probe);
   return requests;
-}
-
-JudgedCase without_needless_snapshots(JudgedCase trial, Rule rule, Subject& subject) {
-  const Request script = trial.exchanges.back().request;
-  std::size_t allowance = is_script(script) && script.op() != Op("send") ? std::size_t{1} << 20 : 0;
-  shrunk(
-      script,
-      [&](const Request& shorter) {
-        JudgedCase judged = judge_case(trial.id, subject.exchange(shorter));
-        const bool breaks = judged.judgement.broke(rule);
-        if (breaks) trial = std::move(judged);
-        return breaks;
-      },
-      allowance);
-  return trial;
 }
 
 Reply Probe::ask_or_refuse(const Request& request) {

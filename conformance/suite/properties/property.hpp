@@ -53,10 +53,6 @@ JudgedCase run_trial(const Property& property, Draw& draw, Subject* subject, Lev
 std::vector<Request> drawn_requests(const Property& property, Draw& draw,
                                     int budget = kDefaultBudget);
 
-// Drops each snapshot of the trial's last request that is not needed to break the rule. They come
-// from a seed, which shrinking cannot take apart.
-JudgedCase without_needless_snapshots(JudgedCase trial, Rule rule, Subject& subject);
-
 // A property's line to the codec. A call that finds a broken promise does not return.
 class Probe {
  public:
