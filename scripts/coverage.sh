@@ -25,7 +25,7 @@ echo '#define POSEWIRE_FUZZ_BLIND ""' >"$work/facts.h"
   clang++ -std=c++20 "${counted[@]}" "-I$root/reference/include" -c reference.cpp
   clang "${counted[@]}" "-I$root/conformance/kits/c/include" -c "$root"/conformance/kits/c/example/*.c
   clang++ -std=c++20 -c "$root/fuzz/replay_main.cpp"
-  clang -include stdlib.h '-DPOSEWIRE_FUZZ_TARGET=getenv("TARGET")' '-DPOSEWIRE_FUZZ_LEVEL="exact"' \
+  clang -include stdlib.h '-DPOSEWIRE_FUZZ_TARGET=getenv("TARGET")' '-DPOSEWIRE_FUZZ_FLAGS="--level=exact"' \
     '-DPOSEWIRE_FUZZ_CODEC_FACTS="facts.h"' -DPOSEWIRE_FUZZ_FOR_SERVICE=1 -I. -c "$root/fuzz/codec_entry.c"
 )
 clang++ -fprofile-instr-generate "$work"/*.o "$harness" -lfmt -o "$work/replay"
