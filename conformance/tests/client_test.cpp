@@ -158,13 +158,16 @@ TEST(AfterARefusal, BothWaysAreRightButNoOtherRecordIs) {
               ElementsAre("MIX-7"));
 }
 
-TEST(AfterARefusal, TakingItsTickAsAppliedIsBlamedEvenOnABadSnapshot) {
-  const Bytes only_a_tick = {2, 0, 0, 0};
-  const op::Receive request{{}, {}, {only_a_tick, only_a_tick}, true};
-  const Judgement judgement =
-      judge(request, op::Receive::Result{{{StepOutcome::refused}, {StepOutcome::stale}}});
-  EXPECT_TRUE(judgement.broke("RCV-12"));
-  EXPECT_EQ(judgement.findings().size(), 1);
+TEST(AfterARefusal, AStaleSnapshotIsBlamedOnItOnlyIfItsTickExplainsThat) {
+  const auto blamed = [](const Bytes& next) {
+    const op::Receive request{{}, {}, {{2, 0, 0, 0}, next}, true};
+    const Judgement judgement =
+        judge(request, op::Receive::Result{{{StepOutcome::refused}, {StepOutcome::stale}}});
+    return std::string(judgement.findings().at(0).rule.id());
+  };
+  EXPECT_EQ(blamed({2, 0, 0, 0}), "RCV-12");
+  EXPECT_EQ(blamed({2, 0, 0, 0, 0}), "RCV-12");
+  EXPECT_EQ(blamed({3, 0, 0, 0, 0}), "RCV-2");
 }
 
 TEST(AfterARefusal, OneThatStopsConformsAndIsToldWhatItMisses) {

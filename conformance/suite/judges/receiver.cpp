@@ -119,6 +119,7 @@ class ReceiverJudge {
   }
 
   void note_refusal(const Bytes& snapshot) {
+    if (8 * snapshot.size() >= kTickBits) refused_tick_ = tick_;
     const MixedSnapshot readable =
         readable_part(snapshot_layout([&](Word index) { return type_at(index); }, snapshot));
     after_refusal_.note_refused(readable, blame_.rebuilt_from(readable));
@@ -169,10 +170,12 @@ class ReceiverJudge {
   void blame_outcome(StepOutcome expected, StepOutcome got) {
     Clause clause = blame_.of_outcome(expected, got);
     const bool was_due = expected == StepOutcome::applied;
-    if (after_refusal_.has_happened() && was_due)
+    if (got == StepOutcome::stale) {
+      if (refused_tick_ && !is_after(tick_, *refused_tick_))
+        clause = {"RCV-12", fmt::format("tick {} was refused, not applied", *refused_tick_)};
+    } else if (after_refusal_.has_happened() && was_due) {
       clause = {"RCV-12", "an earlier snapshot was refused, and this one is good"};
-    if (after_refusal_.has_happened() && !was_due && got == StepOutcome::stale)
-      clause = {"RCV-12", "an earlier snapshot was refused, and this one is not stale"};
+    }
     // An entry that no encoder would write is the likeliest reason to refuse an otherwise plain
     // one.
     if (const std::vector<MixedEntry>& entries = blame_.snapshot().entries;
@@ -335,7 +338,8 @@ class ReceiverJudge {
 
   std::size_t step_ = 0;
   Tick tick_ = 0;
-  std::function<Request()> so_far_;  // the request, up to that step
+  std::optional<Tick> refused_tick_;  // the last
+  std::function<Request()> so_far_;   // the request, up to that step
 };
 
 }  // namespace
