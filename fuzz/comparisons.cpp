@@ -1,6 +1,5 @@
 // Lets the codec's comparisons lead the fuzzer to a bug at one value, such as one tick. The
-// linker's
-// --wrap sends them here before libFuzzer sees them.
+// linker's --wrap sends them here before libFuzzer sees them.
 #include <cstdint>
 #include <cstring>
 

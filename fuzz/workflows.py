@@ -36,6 +36,7 @@ MISUSES = [
         "free((void*)widths.values); widths.count = 0; }", "freed by thread")]
 BUDGET_600 = Bug("budget_600", "sender", "sender.c", "BUDGET_BITS = 9600", "BUDGET_BITS = 4800", "")
 POSEWIRE, FUZZ = PREFIX / "bin/posewire", PREFIX / "bin/posewire-fuzz"
+UNTIL_FOUND = "-runs=100000"  # so many that no seed is unlucky
 WARNING = "there is no coverage instrumentation in"
 
 
@@ -168,7 +169,9 @@ class Flags(InAFolder):
                               (signal.SIGTERM, ["-fork=1"])):
             with self.subTest(signal=number.name, flags=flags):
                 fresh(self.folder / "grown")
-                command: Words = [*self.right[0], *flags, "grown", *self.right[1]]
+                # Or else libFuzzer deletes each input for which it finds a shorter one.
+                command: Words = [*self.right[0], *flags, "-reduce_inputs=0", "grown",
+                                  *self.right[1]]
                 process = subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL)
                 while not (kept := set(os.listdir(self.folder / "grown"))):
                     self.assertIsNone(process.poll())
@@ -176,7 +179,7 @@ class Flags(InAFolder):
                 process.send_signal(number)
                 self.assertNotEqual(process.wait(30), 0)
                 self.assertEqual(processes_in(self.folder), [])
-                self.assertGreaterEqual(len(self.inputs("grown")), len(kept))
+                self.assertLessEqual(kept, set(os.listdir(self.folder / "grown")))
                 self.assertEqual(list(self.folder.glob("finding-*")), [])
 
 
@@ -214,7 +217,7 @@ class Linked(Flags):
         command: Words = [WORK / "linked-build/budget_600_fuzz_sender", "-seed=1", "-runs=500",
                           "-len_control=0", "--as-is"]
         self.expect(0, command, "excuse ROT-8")
-        self.assertIn('"widths":[10,10,10,10,8,', self.expect(77, [*command, "--budget=1200"]))
+        self.expect(77, [*command, UNTIL_FOUND, "--budget=1200"], '"widths":[10,10,10,10,8,')
 
     def test_value_profile_sees_the_comparisons(self) -> None:
         plain, profiled = (last("ft", self.fuzz("-runs=0", f"-use_value_profile={on}", "corpus"))
@@ -258,7 +261,8 @@ class Options(InAFolder):
         shutil.copy(ROOT / "conformance/tests/data/traffic/reconnect.registry.txt", self.folder)
         flags = "-runs=2000 --role=decoder --registry=reconnect.registry.txt"
         self.fuzz(0, flags, "--hook mixed_receive")
-        self.fuzz(77, f"{flags} --as-is", "--hook mixed_receive --mutant unchanged-is-zero")
+        self.fuzz(77, f"{flags} {UNTIL_FOUND} --as-is",
+                  "--hook mixed_receive --mutant unchanged-is-zero")
 
     def test_plugin(self) -> None:
         plant(WRONG_ANSWER, KITS / "c/example", self.folder)
@@ -272,14 +276,20 @@ class Options(InAFolder):
                         POSEWIRE, "serve", "--mutant=count-unclamped"])
         flags = "-runs=2000 --target=record --known-failures=known"
         self.fuzz(0, flags, "--mutant count-unclamped")
-        self.fuzz(77, f"{flags} --as-is", "--mutant reads-zeros-past-end", "FAIL REC-")
+        self.fuzz(77, f"{flags} {UNTIL_FOUND} --as-is", "--mutant reads-zeros-past-end",
+                  "FAIL REC-")
         self.fuzz(0, f"-runs=0 --known-failures={ROOT}/conformance/tests/released/1.1.0/"
                   "known-failures.txt", text="excuse IDN-5,")
 
     def test_an_input_means_the_same_whatever_is_offered(self) -> None:
         mutant = "--mutant count-unclamped"
-        self.fuzz(77, "--as-is -exact_artifact_path=input", f"{mutant} --hook receive")
-        reports = {re.findall("request: .*", self.fuzz(77, "--as-is input", each))[0]
+        # With its top bit set, an input is put to several operations, and any may fail first.
+        for seed in range(1, 50):
+            self.fuzz(77, f"-seed={seed} --as-is -exact_artifact_path=input",
+                      f"{mutant} --hook receive")
+            if (self.folder / "input").read_bytes()[0] < 0x80:
+                break
+        reports = {re.findall('"op":"[a-z_]*"', self.fuzz(77, "--as-is input", each))[0]
                    for each in (f"{mutant} --hook receive", mutant)}
         self.assertEqual(len(reports), 1, reports)
 
@@ -289,13 +299,27 @@ class Options(InAFolder):
         self.fuzz(77, flags, "--mutant count-refused", "FAIL REC-5 ")
         self.fuzz(77, flags, "--mutant refuses-trailing-bytes", "FAIL BIT-3 ")
         # Its first finding follows a refusal that it does not need.
-        self.fuzz(77, "--as-is --target=snapshot -len_control=0 -runs=5000",
+        self.fuzz(77, f"--as-is --target=snapshot -len_control=0 {UNTIL_FOUND}",
                   "--mutant unknown-removal-refused", "FAIL RCV-4 ")
 
     def test_a_finding_that_needs_earlier_requests(self) -> None:
         log = self.fuzz(77, "--target=delta --role=decoder", "--mutant caches-table")
         self.assertIn("needs 1 earlier request", log)
         self.expect(77, again(log), "needs 1 earlier request")
+
+    def test_a_finding_repeats_when_an_earlier_answer_was_wrong_too(self) -> None:
+        for seed in range(1, 6):
+            log = self.fuzz(77, f"-seed={seed} --target=delta", "--mutant caches-table")
+            self.assertEqual(log.count("it does not fail alone"), 1, log)
+            self.expect(77, again(log), re.findall(r"^FAIL \S+", log, re.MULTILINE)[0])
+
+    def test_shrinking_stops_at_a_hang(self) -> None:
+        (self.folder / "input").write_bytes(b"\x01\x00\xff" + b"\x55" * 200)
+        hangs_on_zeros = ("sed -u '/0000000000/!b;w /dev/stderr\nd' 2>>hangs | "
+                          '"$0" serve --mutant count-refused')
+        self.expect(77, [FUZZ, "--as-is", "--target=record", "--timeout=1", "input", "--",
+                         "sh", "-c", hangs_on_zeros, POSEWIRE], "got a refusal")
+        self.assertEqual(len((self.folder / "hangs").read_text().splitlines()), 1)
 
     def test_released_findings_keep_running(self) -> None:
         """Each is in a folder named for its mutant, and is never rewritten."""

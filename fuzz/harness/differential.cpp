@@ -15,6 +15,7 @@
 #include "results/known_failures.hpp"
 #include "support/error.hpp"
 #include "support/escape.hpp"
+#include "support/stopwatch.hpp"
 #include "support/text.hpp"
 #include "vectors/vector_set.hpp"
 
@@ -22,7 +23,8 @@ namespace posewire::suite {
 namespace {
 
 constexpr std::size_t kMaxSeedBytes = 2048;
-constexpr std::size_t kAllowance = 1 << 20;  // in bytes of requests
+constexpr std::size_t kAllowance = 2 << 20;  // in bytes of requests
+constexpr Seconds kMostTimeToShrink{2};
 // With this bit of the first byte, a request also goes to each operation that does the same work.
 constexpr std::uint8_t kAsOthersToo = 0x80;
 
@@ -170,20 +172,22 @@ JudgedCase Differential::with_least_request(JudgedCase trial) const {
   const Request request = trial.exchanges.at(fault.exchange.value_or(0)).request;
   if (request.op() == Op("send")) return trial;  // its judge needs no guess
 
+  std::size_t allowance = kAllowance;
+  const Stopwatch stopwatch;
   const auto still_fails = [&](const Request& smaller) {
     if (!scope_.layout().admits(smaller)) return false;
     Reply reply;
     JudgedCase judged = examine(smaller, reply);
+    const bool broke_down = judged.judgement.broke("PRO-1");
+    if (broke_down || stopwatch.elapsed() > kMostTimeToShrink) allowance = 0;
     const Finding* left = fault_in(judged);
-    if (left == nullptr || left->rule == Rule("PRO-1")) return false;
+    if (broke_down || left == nullptr) return false;
     const Rule blamed = fault_in(trial)->rule;
     if (left->rule != blamed && judged.judgement.covered()[blamed.index()]) return false;
     trial = std::move(judged);
     return true;
   };
-  std::size_t to_shrink = kAllowance;
-  std::size_t to_simplify = kAllowance;
-  simplified(shrunk(request, still_fails, to_shrink), still_fails, to_simplify);
+  simplified(shrunk(request, still_fails, allowance), still_fails, allowance);
   return trial;
 }
 

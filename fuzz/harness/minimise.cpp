@@ -16,6 +16,18 @@ namespace {
 
 constexpr unsigned kMostSeconds = 10;
 
+// Splits what the last attempt asked into the finding's own requests, and those before them.
+std::vector<std::string> asked_before(FuzzFinding& finding) {
+  const std::string asked = journal->requests.text();
+  std::vector<std::string> earlier;
+  auto own = std::count(finding.requests.begin(), finding.requests.end(), '\n');
+  finding.requests = finding.input = "";
+  for (const std::string_view line : split(asked, "\n")) earlier.emplace_back(line);
+  for (; own > 0 && !earlier.empty(); --own, earlier.pop_back())
+    finding.requests.insert(0, earlier.back() + '\n');
+  return earlier;
+}
+
 // Each result that it keeps has failed again from its saved form, on a fresh codec.
 class Minimiser {
  public:
@@ -44,10 +56,14 @@ class Minimiser {
   bool has_time() const { return stopwatch_.elapsed().count() < seconds_; }
   static unsigned seconds_for(std::size_t requests) { return kSecondsForAnInput + requests / 20; }
 
-  bool repeats(const FuzzFinding& finding, std::span<const std::string> earlier) const {
-    const std::optional<FuzzFinding> again = afresh_(seconds_for(earlier.size()), [&] {
+  std::optional<FuzzFinding> replayed(const FuzzFinding& finding,
+                                      std::span<const std::string> earlier) const {
+    return afresh_(seconds_for(earlier.size()), [&] {
       return run_saved(differential_, TextFile::from_memory("", saved_form(finding, earlier)));
     });
+  }
+  bool repeats(const FuzzFinding& finding, std::span<const std::string> earlier) const {
+    const std::optional<FuzzFinding> again = replayed(finding, earlier);
     return again && again->rule == finding.rule;
   }
 
@@ -90,14 +106,15 @@ class Minimiser {
         return found;
       });
       if (!again) continue;  // its rule may differ, since its request is not shrunk
-      const std::string asked = journal->requests.text();
-      std::vector<std::string> earlier;
-      auto own = std::count(again->requests.begin(), again->requests.end(), '\n');
-      again->requests = again->input = "";
-      for (const std::string_view line : split(asked, "\n")) earlier.emplace_back(line);
-      for (; own > 0 && !earlier.empty(); --own, earlier.pop_back())
-        again->requests.insert(0, earlier.back() + '\n');
-      if (!repeats(*again, earlier)) continue;
+      std::vector<std::string> earlier = asked_before(*again);
+      // An earlier answer may be wrong too, which its own trial did not judge.
+      const std::optional<FuzzFinding> first = replayed(*again, earlier);
+      if (!first || first->rule.empty()) continue;
+      if (first->rule != again->rule) {
+        again = first;
+        earlier = asked_before(*again);
+        if (!repeats(*again, earlier)) continue;
+      }
       finding = *again;
       return fewest(finding, earlier);
     }

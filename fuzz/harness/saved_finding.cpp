@@ -153,7 +153,8 @@ std::optional<FuzzFinding> run_saved(const Differential& differential, TextFile 
     const Saved saved = read_saved(file);
     place = file.name() + ": ";
     std::optional<FuzzFinding> finding = fault_in(saved, differential);
-    if (finding) finding->explanation += note_of_earlier(saved.earlier);
+    const bool is_its_own = finding && saved.rule && finding->rule == saved.rule->id();
+    if (is_its_own) finding->explanation += note_of_earlier(saved.earlier);
     return finding;
   } catch (const InputError& error) {
     return FuzzFinding{{}, place + error.what()};
