@@ -54,9 +54,9 @@ def right(role, *options):
     assert set(report["not_judged"]) <= {"SND-2", "SND-5"}, report["text"]
 
 
-def wrong(role, fault):
+def wrong(role, fault, *options):
     rule = "-".join(fault.split("-")[:2])
-    expect(role, ["--fault", fault], 0 if rule in ("NET-13", "NET-14") else 1, [rule])
+    expect(role, ["--fault", fault, *options], 0 if rule in ("NET-13", "NET-14") else 1, [rule])
 
 
 def other_table(suffix, says, *options):
@@ -112,8 +112,13 @@ def trials():
     yield expect, "client", ["--content-hash", "1234567890abcdef"], 0, [], "cannot be told"
     yield expect, "client", ["--table", LISTED[:-1] + "5"], 1, ["NET-11", "NET-12"], "23 has 5 bits"
     yield other_table, "A" * 24, "full"
-    yield other_table, "456789A" * 3 + "456", ",".join((["4,5,6,7,8,9,10"] * 3) + ["4,5,6"]), \
-        "--loss", "10"
+    # This table moves the poses from wire index 2 to 4.
+    moved = other_table, "456789A" * 3 + "456", "4,5,6,7,8,9,10," * 3 + "4,5,6"
+    yield *moved, "--loss", "10"
+    yield *moved, "--loss", "10", "--acknowledge", "frame"
+    yield *moved, "--burst", "2", "2", "5"  # the type that is now at 2 looks like a pose
+    yield *moved, "--burst", "4", "1", "5"  # the poses look like no pose
+    yield wrong, "client", "RCV-2-equal", "--acknowledge", "frame"  # not blamed on its history
     yield lambda: expect("server", ["--content-hash", "0"], 1, ["NET-11"], content_hash="0"),
     yield expect, "server", ["--fault", "NET-8-full"], 2, [], "keeps a seat for 30 s"
     yield lambda: expect("server", [], 1, ["NET-8"], "are --content-hash", content_hash="5"),

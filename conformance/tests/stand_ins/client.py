@@ -60,6 +60,7 @@ class Client:
         self.receiver = Receiver(options.types, self.faults)
         self.session = self.owed = None
         self.tick = 0
+        self.lost_ticks = set()
         self.started = time.monotonic()
         self.offer(link.REQUEST)
 
@@ -110,8 +111,15 @@ class Client:
         elif message[0] == peer.REJECT and len(message) >= 2:
             self.leave(2, f"rejected, reason {message[1]}")
         elif message.startswith(peer.SNAPSHOT):
-            if self.session.welcomed:
+            if self.session.welcomed and not self.loses(message[2:6]):
                 self.take(message[2:])
+
+    def loses(self, tick):
+        index, records, ticks = self.options.burst
+        held = sum(len(each.get(index, [])) for each in self.receiver.histories.values())
+        if held >= records and len(self.lost_ticks) < ticks:
+            self.lost_ticks.add(tick)
+        return tick in self.lost_ticks
 
     def take(self, snapshot):
         try:
@@ -145,6 +153,9 @@ def main():
     parser.add_argument("--table", metavar="SUFFIX", help="use this table, not the registry's")
     parser.add_argument("--acknowledge", choices=["sample", "applied", "frame", "other"],
                         default="sample")
+    parser.add_argument("--burst", type=int, nargs=3, metavar=("INDEX", "RECORDS", "TICKS"),
+                        default=[0, 0, 0],
+                        help="lose so many ticks, once it holds so many records of a wire index")
     client = Client(peer.parse_options(parser, FAULTS))
     try:
         for _ in peer.frames(lambda: [client.session] if client.session else []):

@@ -16,8 +16,10 @@ namespace {
 using Fragments = SnapshotFeed::Fragments;
 using Maker = SnapshotFeed::Maker;
 
-// A probe's preparation was not applied.
-struct Unprepared {};
+// A probe cannot be judged.
+struct Unprepared {
+  std::string why = "a right snapshot that prepares for them was not applied";
+};
 
 class ReceiverProbes {
  public:
@@ -70,9 +72,7 @@ class ReceiverProbes {
   }
   bool applies(const Probe& probe) { return feed_.applies(probe.bytes(feed_.next_tick())); }
   std::optional<std::uint64_t> takes(const Maker& make, Fragments order = Fragments::in_order) {
-    const Tick first = feed_.next_tick();
-    feed_.leap_to(first + 2);
-    return feed_.takes_any(make, first, 1, order);
+    return feed_.takes_any(make, feed_.reserve_ticks(), 1, order);
   }
 
   // Before silence is held against a rule. After a wrap, the client may find everything stale.
@@ -92,9 +92,9 @@ class ReceiverProbes {
     }
     try {
       findings_.judge(id, rule, problem());
-    } catch (const Unprepared&) {
+    } catch (const Unprepared& unprepared) {
       require_acknowledgements();
-      findings_.skip(id, rule, "a right snapshot that prepares for them was not applied");
+      findings_.skip(id, rule, unprepared.why);
     }
   }
   void must_apply(const std::string& name, Rule rule, Rules leans_on, std::string_view what,
@@ -153,6 +153,17 @@ class ReceiverProbes {
                      for (std::size_t i = 0; i < bad.size(); ++i) taken[i] = takes(bad[i]);
                      return taken[1] && taken[2] ? taken[0] : std::nullopt;
                    });
+    // Before the kinds: a client that keeps a refused tick may acknowledge it later.
+    must_apply("refusal/tick-unchanged", "RCV-12", {"RCV-12"},
+               "a right snapshot whose tick is before that of a refused one", [&] {
+                 const Tick earlier = feed_.next_tick();
+                 const Bytes refused = bad.at(std::find(taken.begin(), taken.end(), std::nullopt) -
+                                              taken.begin())(feed_.next_tick());
+                 feed_.send(refused);
+                 feed_.send(refused);
+                 feed_.keep_order();
+                 return feed_.applies(Probe().bytes(earlier));
+               });
     must_not_apply("refusal/cut-short", "RCV-9", {"RCV-12"},
                    "a snapshot that ends inside its entry", [&] { return taken[0]; });
     must_not_apply("refusal/wire-index", "RCV-10", {"RCV-12"},
@@ -164,16 +175,6 @@ class ReceiverProbes {
     }
     must_not_apply("refusal/no-baseline", "RCV-11", {"RCV-12"},
                    "a delta for an entity that it does not have", [&] { return taken[2]; });
-    must_apply("refusal/tick-unchanged", "RCV-12", {"RCV-12"},
-               "a right snapshot whose tick is before that of a refused one", [&] {
-                 const Tick earlier = feed_.next_tick();
-                 const Bytes refused = bad.at(std::find(taken.begin(), taken.end(), std::nullopt) -
-                                              taken.begin())(feed_.next_tick());
-                 feed_.send(refused);
-                 feed_.send(refused);
-                 feed_.catch_up();
-                 return feed_.applies(Probe().bytes(earlier));
-               });
     must_not_apply("refusal/no-last-bit", "RCV-9", {"RCV-12", "RCV-4"},
                    "a snapshot that lacks its final 0 bit", [&] {
                      return takes([](Tick tick) {
@@ -196,14 +197,18 @@ class ReceiverProbes {
   std::optional<Table> probe_table() {
     std::optional<Table> real;
     probe("table", "NET-12", {"RCV-4", "RCV-9", "RCV-12"}, [&]() -> std::string {
-      const std::optional<Word> index = find_wire_index(feed_, whole(0), types_.by_index.size());
-      if (!index) require_acknowledgements();
-      if (!index)
+      ClientPoses poses;
+      // Loss may hide them once.
+      for (int tried = 0; tried < 2 && !poses.table; ++tried) {
+        poses = find_poses(feed_, whole(0), types_.by_index.size(), table_);
+        if (!poses.table) require_acknowledgements();
+      }
+      if (!poses.wire_index)
         return "it reads no wire index at or near the registry's as a pose, with 25 lanes";
-      const Word listed = std::exchange(wire_index_, *index);
-      real = find_table(feed_, whole(feed_.new_entity()), table_);
-      if (!real) throw Unprepared();
-      if (*real == table_ && listed != *index) judge_wire_index(listed);
+      const Word listed = std::exchange(wire_index_, *poses.wire_index);
+      real = poses.table;
+      if (!real) throw Unprepared{"its answers fit no table with widths from 4 to 10"};
+      if (*real == table_ && listed != wire_index_) judge_wire_index(listed);
       if (*real == table_) return {};
       const Widths ours = widths_of(table_);
       const Widths theirs = widths_of(*real);
@@ -219,8 +224,7 @@ class ReceiverProbes {
   void probe_staleness() {
     must_not_apply("stale/earlier-tick", "RCV-2", {"RCV-12"}, "a tick before its last applied one",
                    [&] {
-                     const Tick unused = feed_.next_tick();
-                     feed_.leap_to(unused + 2);
+                     const Tick unused = feed_.reserve_ticks();
                      prepare({});
                      return feed_.takes_any(made({}), unused);
                    });
@@ -229,13 +233,20 @@ class ReceiverProbes {
         "a delta for an entity that only a stale snapshot, with the last applied tick, had removed",
         [&] {
           const auto [entity, tick] = spawn();
+          feed_.keep_order();
           for (int copy = 0; copy < 2; ++copy) feed_.send(Probe{{entity}}.bytes(tick));
-          feed_.catch_up();
+          feed_.keep_order();
           if (applies(delta(entity, tick))) return true;
           const auto [other, other_tick] = spawn();
           if (!feed_.settle(made(delta(other, other_tick)))) throw Unprepared();
           return false;
         });
+  }
+
+  // Under one tick, so that it joins the history once at most.
+  void repeat(const Probe& probe) {
+    const Bytes snapshot = probe.bytes(feed_.next_tick());
+    if (!feed_.applies(snapshot)) feed_.applies(snapshot);
   }
 
   // A delta against a record that so many copies of another capture have followed. Where loss
@@ -245,7 +256,7 @@ class ReceiverProbes {
       const auto [entity, tick] = spawn();
       Probe copy = whole(entity);
       copy.captured = feed_.next_tick();
-      for (int i = 0; !at_once && i < records; ++i) at_least ? prepare(copy) : applies(copy);
+      for (int i = 0; !at_once && i < records; ++i) at_least ? void(prepare(copy)) : repeat(copy);
       if (!at_once || feed_.applies_all(made(copy), records)) return delta(entity, tick, tick + 2);
     }
   }
@@ -270,7 +281,8 @@ class ReceiverProbes {
                      prepare({{entity}});
                      return takes(made(delta(entity, tick)));
                    });
-    must_apply("history/keeps-16", "RCV-7", {"RCV-6"}, "a delta against the 16th newest record",
+    must_apply("history/keeps-16", "RCV-7", {"RCV-2", "RCV-6"},
+               "a delta against the 16th newest record",
                [&] { return applies(delta_behind(kHistoryLength - 1, false)); });
     must_not_apply("history/drops-17th", "RCV-7", {"RCV-6", "RCV-11", "RCV-12"},
                    "a delta against the 17th newest record, repeats included",

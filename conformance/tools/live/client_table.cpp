@@ -8,7 +8,7 @@ namespace {
 // A probe or its acknowledgement is lost about once in eight, at a loss of 10 %.
 constexpr int kMissesForARefusal = 8;
 // Fewer will do where a mistake could fail no one.
-constexpr int kMissesBelowTheExpected = 4;
+constexpr int kMissesBelowTheExpected = 6;
 // Each that is applied joins the history, and the baseline must stay in it.
 constexpr std::size_t kProbesOnOneBaseline = 12;
 
@@ -29,11 +29,9 @@ bool has_lanes_of_a_pose(SnapshotFeed& feed, const Probe& whole, int tries) {
     if (!baseline) return false;
     if (!feed.applies(delta_to_the_last_bit(whole, *baseline, kLanes).bytes(feed.next_tick())))
       continue;
-    const Tick first = feed.next_tick();
-    feed.leap_to(first + 2);
     return !feed.takes_any(
         [&](Tick tick) { return delta_to_the_last_bit(whole, *baseline, kLanes - 1).bytes(tick); },
-        first);
+        feed.reserve_ticks());
   }
   return false;
 }
@@ -62,13 +60,19 @@ class WidthSearch {
     return least;
   }
 
-  void try_slots(const Probe& whole, Tick baseline, const std::vector<std::pair<int, int>>& slots) {
+  void try_slots(const Probe& whole, Tick baseline, std::vector<std::pair<int, int>> slots) {
+    // Those that seem refused go last, where they hide no other and none hides them.
+    std::ranges::sort(slots, {}, [&](const std::pair<int, int>& each) {
+      return std::pair(misses(each.first, each.second), each.first);
+    });
     const Tick last = baseline + static_cast<Word>(slots.size());
     for (const auto& [slot, width] : slots) {
       Probe probe = delta_to_the_last_bit(whole, baseline, kLanes + 2 + 3 * width);
       probe.set_bit = 1 + slot;
       const Tick tick = feed_.next_tick();
       feed_.send(probe.bytes(tick));
+      if (was_hidden(slot, width))
+        feed_.await_next_frame([&] { return feed_.is_acknowledged(tick); });
       attempts_[slot].push_back({width, tick, last});
     }
     feed_.catch_up(last);
@@ -81,34 +85,29 @@ class WidthSearch {
     Tick last_of_its_burst;
   };
 
-  // One that a later probe may have overtaken says nothing.
+  // In a row. A later probe that was applied may have overtaken one, or shared its acknowledgement.
+  // To count on past such a try would collect only the acknowledgements that were lost.
   int misses(int slot, int width) const {
-    return static_cast<int>(std::ranges::count_if(attempts_[slot], [&](const Attempt& each) {
+    int in_a_row = 0;
+    for (const Attempt& each : attempts_[slot]) {
+      if (each.width != width) continue;
+      ++in_a_row;
       for (Tick tick = each.tick; tick <= each.last_of_its_burst; ++tick) {
-        if (feed_.is_acknowledged(tick)) return false;
+        if (feed_.is_acknowledged(tick)) in_a_row = 0;
       }
-      return each.width == width;
-    }));
+    }
+    return in_a_row;
+  }
+
+  bool was_hidden(int slot, int width) const {
+    return !attempts_[slot].empty() && attempts_[slot].back().width == width &&
+           misses(slot, width) == 0;
   }
 
   SnapshotFeed& feed_;
   Widths expected_;
   std::array<std::vector<Attempt>, kSlots> attempts_;
 };
-
-}  // namespace
-
-std::optional<Word> find_wire_index(SnapshotFeed& feed, Probe whole, std::size_t types) {
-  constexpr Word kFurthest = 16;
-  const Word listed = whole.wire_index;
-  for (Word step = 0; step <= 2 * kFurthest; ++step) {
-    whole.wire_index = step % 2 == 0 ? listed + step / 2 : listed - (step + 1) / 2;
-    if (whole.wire_index >= types) continue;
-    whole.entity = feed.new_entity();
-    if (has_lanes_of_a_pose(feed, whole, step == 0 ? 8 : 4)) return whole.wire_index;
-  }
-  return std::nullopt;
-}
 
 std::optional<Table> find_table(SnapshotFeed& feed, const Probe& whole, const Table& expected) {
   WidthSearch search(feed, expected);
@@ -131,6 +130,23 @@ std::optional<Table> find_table(SnapshotFeed& feed, const Probe& whole, const Ta
   const auto [least, most] = std::ranges::minmax(widths);
   if (least < Table::MinBits || most > Table::MaxBits) return std::nullopt;
   return table_of(widths);
+}
+
+}  // namespace
+
+ClientPoses find_poses(SnapshotFeed& feed, Probe whole, std::size_t types, const Table& expected) {
+  constexpr Word kFurthest = 16;
+  const Word listed = whole.wire_index;
+  ClientPoses found;
+  // Loss can make a type with fewer lanes look like a pose, so only a table ends the search.
+  for (Word step = 0; step <= 2 * kFurthest && !found.table; ++step) {
+    whole.wire_index = step % 2 == 0 ? listed + step / 2 : listed - (step + 1) / 2;
+    if (whole.wire_index >= types) continue;
+    whole.entity = feed.new_entity();
+    if (has_lanes_of_a_pose(feed, whole, step == 0 ? 8 : 4))
+      found = {whole.wire_index, find_table(feed, whole, expected)};
+  }
+  return found;
 }
 
 }  // namespace posewire::suite

@@ -9,10 +9,13 @@
 
 namespace posewire::suite {
 
-// Another table gives the type another id, and so perhaps another wire index. Nothing if no type
-// near the registry's has 25 lanes. `whole` has the registry's index.
-std::optional<Word> find_wire_index(SnapshotFeed& feed, Probe whole, std::size_t types);
-// Nothing if some slot has no width from 4 to 10.
-std::optional<Table> find_table(SnapshotFeed& feed, const Probe& whole, const Table& expected);
+struct ClientPoses {
+  std::optional<Word> wire_index;  // nothing if no type near the registry's has 25 lanes
+  std::optional<Table> table;      // nothing if some slot has no width from 4 to 10
+};
+
+// Another table gives the type another id, and so perhaps another wire index. `whole` has the
+// registry's index.
+ClientPoses find_poses(SnapshotFeed& feed, Probe whole, std::size_t types, const Table& expected);
 
 }  // namespace posewire::suite

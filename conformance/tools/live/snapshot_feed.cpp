@@ -8,6 +8,11 @@
 namespace posewire::suite {
 namespace {
 
+// At a loss of 10 %, a client that takes them all is missed about once in 20,000.
+constexpr Word kTicksOfARefusal = 5;
+constexpr Seconds kLongestFrame{0.05};
+constexpr Seconds kLongestReordering{0.15};
+
 Tick tick_of(const Bytes& snapshot) { return static_cast<Tick>(little_endian(snapshot, 0, 4)); }
 
 }  // namespace
@@ -34,6 +39,12 @@ Bytes Probe::bytes(Tick tick) const {
 
 void SnapshotFeed::take_message(ByteSpan message) {
   if (const std::optional<Tick> tick = acknowledgement_in(message)) acknowledged_.insert(*tick);
+}
+
+Tick SnapshotFeed::reserve_ticks() {
+  const Tick first = next_tick();
+  leap_to(first + kTicksOfARefusal - 1);
+  return first;
 }
 
 std::vector<Entity> SnapshotFeed::entities() const {
@@ -74,8 +85,7 @@ void SnapshotFeed::send(const Bytes& snapshot, Fragments order) {
   if (order == Fragments::first_alone) datagrams.resize(1);
   last_packet_ = line_.packets() + 1;
   for (const Bytes& datagram : datagrams) {
-    // So that a network which reorders does not undo it.
-    if (order == Fragments::reversed && &datagram != datagrams.data()) linger([] { return false; });
+    if (order == Fragments::reversed && &datagram != datagrams.data()) keep_order();
     line_.send(datagram);
     line_.send(datagram);
   }
@@ -93,6 +103,12 @@ void SnapshotFeed::catch_up(std::optional<Tick> tick) {
       throw LineDown{"the game answered no ping for 10 s", true};
   }
 }
+
+bool SnapshotFeed::await_next_frame(const Connection::Condition& until) {
+  return connection_.wait(std::min(slowest_, kLongestFrame), until);
+}
+
+void SnapshotFeed::keep_order() { connection_.wait(kLongestReordering); }
 
 void SnapshotFeed::linger(const Connection::Condition& until) {
   connection_.wait(1.25 * slowest_, until);
@@ -132,12 +148,13 @@ std::optional<std::uint64_t> SnapshotFeed::takes_any(const Maker& make, Tick fir
     }
     return taken.has_value();
   };
-  for (Word round = 0; round < 3; ++round) {
+  for (Word round = 0; round < kTicksOfARefusal; ++round) {
+    if (round > 0 && await_next_frame(is_taken)) return taken;
     const Tick tick = first + round * step;
     send(make(tick), order);
     packets[tick] = last_packet_;
   }
-  catch_up(first + 2 * step);
+  catch_up(first + (kTicksOfARefusal - 1) * step);
   linger(is_taken);
   return taken;
 }

@@ -42,12 +42,18 @@ class SnapshotFeed {
 
   Tick next_tick() { return ++connection_.tick; }
   void leap_to(Tick tick) { connection_.tick = tick; }
+  // The first of as many new ticks as `takes_any` uses.
+  Tick reserve_ticks();
   Entity new_entity() { return next_entity_++; }
   std::vector<Entity> entities() const;
 
   void send(const Bytes& snapshot, Fragments order = Fragments::in_order);
   // Waits until the client has dealt with all that was sent, or has acknowledged `tick`.
   void catch_up(std::optional<Tick> tick = std::nullopt);
+  // A client may answer all that it gets in one frame with one acknowledgement.
+  bool await_next_frame(const Connection::Condition& until);
+  // Waits so that a network which reorders cannot put what follows before what was sent.
+  void keep_order();
   // Waits for as long as the slowest acknowledgement took.
   void linger(const Connection::Condition& until);
   bool is_acknowledged(Tick tick) const { return acknowledged_.contains(tick); }
@@ -58,7 +64,7 @@ class SnapshotFeed {
   bool applies_all(const Maker& make, int count);
   // Sends it under new ticks until it is applied, and gives that tick.
   std::optional<Tick> settle(const Maker& make, int tries = 8);
-  // Sends it under three ticks, `step` apart. Gives the packet of one that is acknowledged.
+  // Sends it under several ticks, `step` apart. Gives the packet of one that is acknowledged.
   std::optional<std::uint64_t> takes_any(const Maker& make, Tick first, Word step = 1,
                                          Fragments order = Fragments::in_order);
   std::uint64_t last_packet() const { return last_packet_; }
