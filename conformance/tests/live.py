@@ -107,6 +107,7 @@ def trials():
     for way in ("applied", "frame"):
         for seed in range(1, 6 if EVERYTHING else 2):
             yield right, "client", "--acknowledge", way, "--loss", "10", "--seed", str(seed)
+    yield right, "client", "--late-copy", "0.12"  # an old tick is new again after a wrap
     yield expect, "client", ["--acknowledge", "other"], 0, [], "does not acknowledge each snapshot"
     yield expect, "client", ["--content-hash", "0"], 1, ["NET-11"], "does not protect this game"
     yield expect, "client", ["--content-hash", "1234567890abcdef"], 0, [], "cannot be told"

@@ -61,6 +61,7 @@ class Client:
         self.session = self.owed = None
         self.tick = 0
         self.lost_ticks = set()
+        self.late_copies = []  # (when it is due, snapshot)
         self.started = time.monotonic()
         self.offer(link.REQUEST)
 
@@ -71,6 +72,8 @@ class Client:
 
     def frame(self):
         self.tick += 1
+        while self.late_copies and self.late_copies[0][0] <= time.monotonic():
+            self.take(self.late_copies.pop(0)[1])
         for data, address in self.socket.receive():
             if address != self.server:
                 continue
@@ -113,6 +116,9 @@ class Client:
         elif message.startswith(peer.SNAPSHOT):
             if self.session.welcomed and not self.loses(message[2:6]):
                 self.take(message[2:])
+                if self.options.late_copy and message[5:6] == b"\0":
+                    due = time.monotonic() + self.options.late_copy
+                    self.late_copies.append((due, message[2:]))
 
     def loses(self, tick):
         index, records, ticks = self.options.burst
@@ -156,6 +162,8 @@ def main():
     parser.add_argument("--burst", type=int, nargs=3, metavar=("INDEX", "RECORDS", "TICKS"),
                         default=[0, 0, 0],
                         help="lose so many ticks, once it holds so many records of a wire index")
+    parser.add_argument("--late-copy", type=float, metavar="SECONDS",
+                        help="get each snapshot with a tick below 2^24 again, so much later")
     client = Client(peer.parse_options(parser, FAULTS))
     try:
         for _ in peer.frames(lambda: [client.session] if client.session else []):

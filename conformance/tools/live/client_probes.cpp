@@ -318,6 +318,7 @@ class ReceiverProbes {
       must_apply(edge == 0 ? "wrap/zero" : "wrap/signed", "RCV-3", {"RCV-3"},
                  fmt::format("a tick just past {}, after one just below", name), [&, first = edge] {
                    if (!before) {
+                     feed_.keep_order();  // or a late snapshot would be new again
                      feed_.leap_to(first - 256);
                      before = prepare({});
                      feed_.leap_to(first);

@@ -9,6 +9,8 @@ namespace {
 constexpr int kMissesForARefusal = 8;
 // Fewer will do where a mistake could fail no one.
 constexpr int kMissesBelowTheExpected = 6;
+// A mistake here costs only time.
+constexpr int kMissesBeforeWider = 4;
 // Each that is applied joins the history, and the baseline must stay in it.
 constexpr std::size_t kProbesOnOneBaseline = 12;
 
@@ -44,7 +46,8 @@ class WidthSearch {
   // A width at which the slot is still to be tried.
   std::optional<int> next_width(int slot) const {
     const int least = least_applied(slot);
-    if (least > Table::MaxBits && misses(slot, expected_[slot]) < 2) return expected_[slot];
+    if (least > Table::MaxBits && misses(slot, expected_[slot]) < kMissesBeforeWider)
+      return expected_[slot];
     if (least < Table::MinBits ||
         misses(slot, least - 1) >=
             (least == expected_[slot] ? kMissesBelowTheExpected : kMissesForARefusal))
