@@ -110,6 +110,27 @@ TEST_F(TraceSender, ARemovalThatOutlastsItsEntitysReturnIsTheCauseOfTheRefusal) 
   EXPECT_EQ(followed(packets).faults.at(0).cause, Rule("NET-14"));
 }
 
+TEST_F(TraceSender, WhatARefusedSnapshotRemovedIsNotHeldAgainstOneThatItOvertook) {
+  start();
+  connection.send(connection.bytes_of({2, {}, {delta(2, 1)}}));
+  connection.send(connection.bytes_of({3, {1, 2}, {delta(1, 2)}}));
+  std::swap(packets.back(), packets[packets.size() - 2]);
+  connection.exchange({4, {1, 2}});
+  EXPECT_THAT(broken(), ElementsAre("SND-3"));
+  EXPECT_EQ(followed(packets).faults.at(0).cause, Rule("NET-14"));
+  connection.send(connection.bytes_of({5, {}, {delta(3, 1)}}));
+  EXPECT_THAT(broken(), ElementsAre("SND-3", "SND-3"));
+}
+
+TEST_F(TraceSender, WhereCopiesOfARecordDifferAndOneWasMissedNoDeltaIsBlamedForItsForm) {
+  start();
+  connection.exchange({2, {}, {whole(2, 7, 1)}});
+  connection.send(connection.bytes_of({3, {}, {whole(1, 7, 2)}}));
+  packets.pop_back();
+  connection.exchange({4, {}, {delta(1, 3, {5})}});  // from 7, which the capture lacks
+  EXPECT_THAT(broken(), ElementsAre("SND-2"));
+}
+
 TEST_F(TraceSender, AcknowledgementsThatStickShowTheFaultAndOnesThatStopLeaveItOpen) {
   start();
   for (Tick tick = 2; tick < 50; ++tick) {

@@ -218,6 +218,8 @@ class ServerJudge {
   std::optional<std::string> problem_with_wrong_join(Word protocol, std::uint64_t hash,
                                                      int reason) {
     constexpr int kAttempts = 7;
+    constexpr int kAttemptsIfServed = 3;  // since each may take a seat
+    int served = 0;
     const std::string join = protocol == options_.protocol
                                  ? fmt::format("a join with the hash {:016x}", hash)
                                  : fmt::format("a join with the protocol {}", protocol);
@@ -233,7 +235,8 @@ class ServerJudge {
       if (attempt.has_snapshot && unasked_snapshot_.empty())
         unasked_snapshot_ =
             fmt::format("it sent a snapshot in answer to {}, which it did not welcome", join);
-      if (attempt.has_snapshot && !attempt.rejection && !attempt.connection.is_closed())
+      if (attempt.has_snapshot && !attempt.rejection && !attempt.connection.is_closed() &&
+          ++served == kAttemptsIfServed)
         return fmt::format("it did not reject {}, but sent snapshots", join);
       if (attempt.rejection == kServerIsFull) return std::nullopt;
       if (attempt.rejection == reason) return "";

@@ -132,6 +132,9 @@ void ServerPlay::judge(LiveFindings& findings) {
       findings.skip(id, rule, "its snapshots do not parse");
     } else if (repeats_ticks && rests_on_ticks) {
       findings.skip(id, rule, "it repeats ticks, so what a tick stands for is not known");
+    } else if (traced.baselines_in_doubt &&
+               (shown_with == Rule("DEL-1") || shown_with == Rule("LAN-1"))) {
+      findings.skip(id, rule, "it breaks SND-2 or SND-3, so its baselines are not known");
     } else if (fault != traced.faults.end() && fault->may_be_a_repeat && rests_on_ticks) {
       findings.skip(id, rule,
                     "what seems to break it may follow from a repeated tick that was lost");

@@ -68,6 +68,7 @@ FollowedSnapshot Follower::receive(std::uint64_t packet, double seconds, ByteSpa
     if (std::exchange(gap_, false)) watch_.note_missed_up_to(tick_ - 1);
     if (std::exchange(unknown_past_, false)) watch_.note_acknowledgements_missed_up_to(tick_ - 1);
     refusal = apply(snapshot, bytes);
+    if (!is_overtaken()) refused_ahead_ = refusal ? std::optional(tick_) : std::nullopt;
   }
   if (refusal) {
     ++counts.refused;
@@ -186,7 +187,7 @@ std::optional<Refusal> Follower::resolve_delta(Track& track, ParsedEntry& entry,
   // An earlier copy that was acknowledged may have left the history.
   const bool may_have_left =
       baseline && track.oldest() > 0 && is_after(track.at(track.oldest()).sent, wanted);
-  if (!acknowledged && !may_have_left && options_.concerns(entry.entity) &&
+  if (!acknowledged && !may_have_left && !is_overtaken() && options_.concerns(entry.entity) &&
       !std::exchange(suspected_, true)) {
     watch_.suspect({"SND-3", packet_,
                     fmt::format("the delta for {} has the baseline of tick {}, which no "
@@ -274,6 +275,7 @@ void Follower::finish() {
     }
   }
   connection_.unsettled = watch_.unsettled();
+  withdraw_blame_on_deltas();
   spending_.list_the_starving(types_);
   if (!connection_.lanes_are_trusted()) connection_.jumps.clear();
   if (connection_.registry_in_doubt) {

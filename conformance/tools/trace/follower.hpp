@@ -96,6 +96,8 @@ class Follower {
   void remember(Track& track, const ParsedEntry& entry, std::span<const ParsedLane> lanes);
   void account(ParsedSnapshot& snapshot, std::size_t bytes, double seconds);
   void note_misread();
+  bool is_overtaken() const { return refused_ahead_ && is_after(*refused_ahead_, tick_); }
+  void withdraw_blame_on_deltas();
   std::string subject(const ParsedEntry& entry) const;
   void blame(const ParsedEntry& entry, Rule rule, const std::string& what,
              std::optional<Rule> cause = std::nullopt);
@@ -111,6 +113,8 @@ class Follower {
   std::size_t tracks_ = 0;
   std::unordered_map<Entity, Tick> removed_again_;  // after they had come back with their removal
   std::optional<Tick> last_applied_;
+  // The latest that was refused, while it is ahead of the last applied. It took effect out of turn.
+  std::optional<Tick> refused_ahead_;
   bool gap_ = false;
   bool unknown_past_ = false;
 

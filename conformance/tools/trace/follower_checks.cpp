@@ -91,7 +91,7 @@ std::optional<Refusal> Follower::lacks_baseline(const Track& track, const Parsed
   }
   const std::string reason = fmt::format("the delta for {} wants the baseline of tick {}, which {}",
                                          subject(entry), wanted, fate);
-  blame(entry, "SND-3", reason, cause);
+  if (cause || !is_overtaken()) blame(entry, "SND-3", reason, cause);
   return Refusal{.rule = Rule("RCV-11"), .reason = reason};
 }
 
@@ -119,6 +119,18 @@ void Follower::rebuild(const ParsedEntry& entry, std::span<const Word> baseline,
     }
     lane.value = value;
   }
+}
+
+// A sender that confuses its records may have meant a baseline that the capture lacks.
+void Follower::withdraw_blame_on_deltas() {
+  connection_.baselines_in_doubt =
+      watch_.missed_any() && std::ranges::any_of(connection_.faults, [](const SenderFault& fault) {
+        return !fault.cause && (fault.rule == Rule("SND-2") || fault.rule == Rule("SND-3"));
+      });
+  std::erase_if(connection_.faults, [&](const SenderFault& fault) {
+    return connection_.baselines_in_doubt &&
+           (fault.rule.id().starts_with("DEL") || fault.rule.id().starts_with("LAN"));
+  });
 }
 
 void Follower::check_record(Track& track, const ParsedEntry& entry,

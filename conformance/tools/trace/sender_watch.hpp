@@ -26,6 +26,7 @@ class SenderWatch {
   void note_acknowledgement(Tick tick, bool after_gap);
   void note_acknowledgements_missed_up_to(Tick tick);
 
+  bool missed_any() const { return missed_up_to_.has_value(); }
   bool missed_since(Tick tick) const;
   bool was_repeated(Tick tick) const;
   // A slow frame skips ticks and repeats the last, and the repeat may be what was missed.

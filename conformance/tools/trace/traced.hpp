@@ -145,6 +145,7 @@ struct TracedConnection {
   bool registry_in_doubt = false;
   std::vector<SenderFault> faults;
   RuleSet tested;
+  bool baselines_in_doubt = false;  // so the form of deltas was not judged
   std::uint64_t unsettled = 0;  // snapshots that only a later acknowledgement could clear or blame
   std::map<RecordKey, Values> state;  // at the end; only what is known for sure
 
