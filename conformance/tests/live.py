@@ -37,6 +37,8 @@ def live(role, peer_options, options=(), content_hash=HASH):
     ran = subprocess.run([PROGRAM, "live", role, *REGISTRY, *own, *options, "--json", "-", "--",
                           *stand_in(role, "--port", "{port}", *peer_options)],
                          capture_output=True, text=True, timeout=120)
+    if "Address already in use" in ran.stderr:  # another trial took the port first
+        return live(role, peer_options, options, content_hash)
     report = json.loads(ran.stdout)
     report["text"] = ran.stderr
     return ran.returncode, {each["rule"] for each in report["failures"]}, report
@@ -101,6 +103,9 @@ def trials():
                 by_rule.setdefault(fault if EVERYTHING else tuple(fault.split("-")[:2]), fault)
         for fault in by_rule.values():
             yield wrong, role, fault
+            if EVERYTHING and fault.startswith(("RCV", "NET-12")):
+                for way in ("applied", "frame"):
+                    yield wrong, role, fault, "--loss", "10", "--acknowledge", way
         yield expect, role, ["--fault", "flood"], 1, [], "INCOMPLETE: the game floods"
         yield lambda role=role: expect(role, ["--fault", "silent"], 2, says="within 2 s",
                                        options=["--start-timeout", "2"]),
@@ -121,6 +126,8 @@ def trials():
     yield *moved, "--burst", "4", "1", "5"  # the poses look like no pose
     yield wrong, "client", "RCV-2-equal", "--acknowledge", "frame"  # not blamed on its history
     yield lambda: expect("server", ["--content-hash", "0"], 1, ["NET-11"], content_hash="0"),
+    yield wrong, "server", "NET-10-unchecked", "--fault", "first-reject-lost"
+    yield expect, "server", ["--fault", "two-quiet-seats"], 1, ["NET-9", "NET-10"]
     yield expect, "server", ["--fault", "NET-8-full"], 2, [], "keeps a seat for 30 s"
     yield lambda: expect("server", [], 1, ["NET-8"], "are --content-hash", content_hash="5"),
     yield recording_and_known_failures,

@@ -129,6 +129,15 @@ TEST_F(TraceSender, WhereCopiesOfARecordDifferAndOneWasMissedNoDeltaIsBlamedForI
   packets.pop_back();
   connection.exchange({4, {}, {delta(1, 3, {5})}});  // from 7, which the capture lacks
   EXPECT_THAT(broken(), ElementsAre("SND-2"));
+  EXPECT_TRUE(followed(packets).baselines_in_doubt);
+}
+
+TEST_F(TraceSender, CopiesThatMayDifferByARepeatedTickExcuseNoDelta) {
+  start();
+  connection.exchange({3, {}, {whole(1, 5)}});
+  connection.skip(1);
+  connection.exchange({4, {}, {whole(1, 6, 1), delta(2, 3, {5})}});
+  EXPECT_THAT(broken(), ElementsAre("SND-2", "LAN-5"));
 }
 
 TEST_F(TraceSender, AcknowledgementsThatStickShowTheFaultAndOnesThatStopLeaveItOpen) {

@@ -53,6 +53,8 @@ FAULTS = {
     "SND-5-plain": "sends no delta for a type whose lanes are all plain",
     "SND-6-once": "lists a removal only once",
     "SND-6-timer": "repeats a removal only every fifth tick",
+    "two-quiet-seats": "has two seats, and gives one to another content hash with no welcome",
+    "first-reject-lost": "loses its first reject, and the disconnect after it",
     "silent": "never sends anything",
     "flood": "sends a player keep-alives as fast as it can for 5 s after the welcome",
 }
@@ -150,25 +152,31 @@ class Server:
         if protocol != peer.PROTOCOL and "NET-8-protocol" not in self.faults:
             return self.reject(session, 1)
         high, low = divmod(content_hash ^ self.options.content_hash, WORD + 1)
+        if (high or low) and "two-quiet-seats" in self.faults:
+            return self.seat(session, token, welcomes=False)
         if high and "NET-9-high" not in self.faults or low and "NET-9-low" not in self.faults:
             return self.reject(session, 1 if "NET-9-reason" in self.faults else 2)
         self.seat(session, token)
 
-    def seat(self, session, token):
+    def seat(self, session, token, welcomes=True):
         self.seats = {key: seat for key, seat in self.seats.items() if seat[1] > time.monotonic()}
         player, until = self.seats.get(token, (None, math.inf))
         if until == math.inf:  # The token is unknown, or its player is still connected.
-            if len(self.seats) >= 8 or "NET-8-full" in self.faults:
+            seats = 2 if "two-quiet-seats" in self.faults else 8
+            if len(self.seats) >= seats or "NET-8-full" in self.faults:
                 return self.reject(session, 3)
             player, token = next(self.players), os.urandom(16)
         self.seats[token] = player, math.inf
         session.token = token
         session.begin()
-        if "NET-8-unwelcomed" not in self.faults:
+        if welcomes and "NET-8-unwelcomed" not in self.faults:
             head = Writer().field(peer.WELCOME, 8).varint(player).field(self.tick, 32)
             session.send(0, head.bytes() + blob(token) + blob(b""))
 
     def reject(self, session, reason):
+        if "first-reject-lost" in self.faults:
+            self.faults.remove("first-reject-lost")
+            return self.close(session)
         session.send(0, bytes([peer.REJECT, reason]) + blob(b"rejected"))
         self.close(session, 3)
 

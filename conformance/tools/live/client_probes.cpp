@@ -72,7 +72,7 @@ class ReceiverProbes {
   }
   bool applies(const Probe& probe) { return feed_.applies(probe.bytes(feed_.next_tick())); }
   std::optional<std::uint64_t> takes(const Maker& make, Fragments order = Fragments::in_order) {
-    return feed_.takes_any(make, feed_.reserve_ticks(), 1, order);
+    return feed_.takes_any(make, feed_.reserve_ticks(), order);
   }
 
   // Before silence is held against a rule. After a wrap, the client may find everything stale.
@@ -333,7 +333,11 @@ class ReceiverProbes {
         "wrap/half-way", "RCV-3", {"RCV-2", "RCV-3", "RCV-12"},
         "a tick exactly 2^31 from its last applied one", [&] {
           feed_.leap_to(0x10000);  // so that the tick opposite is one that was never sent
-          return feed_.takes_any(made({}), prepare({}) + 0x80000000, 0);
+          const Tick opposite = prepare({}) + 0x80000000;
+          feed_.send(Probe().bytes(opposite));
+          const std::uint64_t packet = feed_.last_packet();
+          // The ticks after it are stale too, unless it was applied.
+          return feed_.takes_any(made({}), opposite) ? std::optional(packet) : std::nullopt;
         });
   }
 

@@ -146,8 +146,9 @@ ClientPoses find_poses(SnapshotFeed& feed, Probe whole, std::size_t types, const
     whole.wire_index = step % 2 == 0 ? listed + step / 2 : listed - (step + 1) / 2;
     if (whole.wire_index >= types) continue;
     whole.entity = feed.new_entity();
-    if (has_lanes_of_a_pose(feed, whole, step == 0 ? 8 : 4))
-      found = {whole.wire_index, find_table(feed, whole, expected)};
+    if (!has_lanes_of_a_pose(feed, whole, step == 0 ? 8 : 4)) continue;
+    found.table = find_table(feed, whole, expected);
+    if (found.table || !found.wire_index) found.wire_index = whole.wire_index;
   }
   return found;
 }

@@ -235,8 +235,8 @@ class ServerJudge {
       if (attempt.has_snapshot && unasked_snapshot_.empty())
         unasked_snapshot_ =
             fmt::format("it sent a snapshot in answer to {}, which it did not welcome", join);
-      if (attempt.has_snapshot && !attempt.rejection && !attempt.connection.is_closed() &&
-          ++served == kAttemptsIfServed)
+      if (attempt.has_snapshot && !attempt.rejection && !attempt.connection.is_closed()) ++served;
+      if (served == kAttemptsIfServed || (served > 0 && attempt.rejection == kServerIsFull))
         return fmt::format("it did not reject {}, but sent snapshots", join);
       if (attempt.rejection == kServerIsFull) return std::nullopt;
       if (attempt.rejection == reason) return "";

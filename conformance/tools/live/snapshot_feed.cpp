@@ -138,7 +138,7 @@ std::optional<Tick> SnapshotFeed::settle(const Maker& make, int tries) {
   return std::nullopt;
 }
 
-std::optional<std::uint64_t> SnapshotFeed::takes_any(const Maker& make, Tick first, Word step,
+std::optional<std::uint64_t> SnapshotFeed::takes_any(const Maker& make, Tick first,
                                                      Fragments order) {
   std::map<Tick, std::uint64_t> packets;
   std::optional<std::uint64_t> taken;
@@ -150,11 +150,11 @@ std::optional<std::uint64_t> SnapshotFeed::takes_any(const Maker& make, Tick fir
   };
   for (Word round = 0; round < kTicksOfARefusal; ++round) {
     if (round > 0 && await_next_frame(is_taken)) return taken;
-    const Tick tick = first + round * step;
+    const Tick tick = first + round;
     send(make(tick), order);
     packets[tick] = last_packet_;
   }
-  catch_up(first + (kTicksOfARefusal - 1) * step);
+  catch_up(first + kTicksOfARefusal - 1);
   linger(is_taken);
   return taken;
 }

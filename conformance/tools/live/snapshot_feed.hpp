@@ -64,8 +64,8 @@ class SnapshotFeed {
   bool applies_all(const Maker& make, int count);
   // Sends it under new ticks until it is applied, and gives that tick.
   std::optional<Tick> settle(const Maker& make, int tries = 8);
-  // Sends it under several ticks, `step` apart. Gives the packet of one that is acknowledged.
-  std::optional<std::uint64_t> takes_any(const Maker& make, Tick first, Word step = 1,
+  // Sends it under several ticks, from `first` on. Gives the packet of one that is acknowledged.
+  std::optional<std::uint64_t> takes_any(const Maker& make, Tick first,
                                          Fragments order = Fragments::in_order);
   std::uint64_t last_packet() const { return last_packet_; }
 

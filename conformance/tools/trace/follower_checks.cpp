@@ -123,14 +123,15 @@ void Follower::rebuild(const ParsedEntry& entry, std::span<const Word> baseline,
 
 // A sender that confuses its records may have meant a baseline that the capture lacks.
 void Follower::withdraw_blame_on_deltas() {
-  connection_.baselines_in_doubt =
-      watch_.missed_any() && std::ranges::any_of(connection_.faults, [](const SenderFault& fault) {
-        return !fault.cause && (fault.rule == Rule("SND-2") || fault.rule == Rule("SND-3"));
-      });
-  std::erase_if(connection_.faults, [&](const SenderFault& fault) {
-    return connection_.baselines_in_doubt &&
-           (fault.rule.id().starts_with("DEL") || fault.rule.id().starts_with("LAN"));
+  const auto confuses_records = [](const SenderFault& fault) {
+    return !fault.cause && !fault.may_be_a_repeat &&
+           (fault.rule == Rule("SND-2") || fault.rule == Rule("SND-3"));
+  };
+  if (!watch_.missed_any() || std::ranges::none_of(connection_.faults, confuses_records)) return;
+  const std::size_t withdrawn = std::erase_if(connection_.faults, [](const SenderFault& fault) {
+    return fault.rule.id().starts_with("DEL") || fault.rule.id().starts_with("LAN");
   });
+  connection_.baselines_in_doubt = withdrawn > 0;
 }
 
 void Follower::check_record(Track& track, const ParsedEntry& entry,

@@ -129,6 +129,9 @@ void remark_on_reading(std::vector<Remark>& remarks, const TracedConnection& con
       fmt::format("{} could not be rebuilt, for want of a baseline in the capture. Their bits are "
                   "counted.",
                   counted(counts.not_rebuilt, "record")));
+  add(connection.baselines_in_doubt, Tone::note,
+      "Some deltas seem wrongly written, but are not judged: the sender confuses its records, and "
+      "may have meant baselines that the capture lacks. Mend SND-2 or SND-3 first.");
   add(counts.before_welcome > 0, Tone::note,
       fmt::format("The client ignores the {} before its welcome.",
                   counted(counts.before_welcome, "snapshot")));
