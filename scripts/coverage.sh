@@ -28,7 +28,7 @@ echo '#define POSEWIRE_FUZZ_BLIND ""' >"$work/facts.h"
   clang -include stdlib.h '-DPOSEWIRE_FUZZ_TARGET=getenv("TARGET")' '-DPOSEWIRE_FUZZ_FLAGS="--level=exact"' \
     '-DPOSEWIRE_FUZZ_CODEC_FACTS="facts.h"' -DPOSEWIRE_FUZZ_FOR_SERVICE=1 -I. -c "$root/fuzz/codec_entry.c"
 )
-clang++ -fprofile-instr-generate "$work"/*.o "$harness" -lfmt -o "$work/replay"
+clang++ -fprofile-instr-generate "$work"/*.o "$harness" -lfmt -lsimdjson -o "$work/replay"
 
 for corpora in "$@"; do
   rm -f "$work"/*.profraw
